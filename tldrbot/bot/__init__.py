@@ -1,0 +1,1 @@
+"""Decisions: which posts, when to reply, summons and retraction."""

@@ -1,0 +1,1 @@
+"""What the bot needs from a forum, and a client for each kind."""

@@ -1,0 +1,1 @@
+"""Loopback stand-ins for forums and news sites, for the demo and the tests."""

@@ -1,0 +1,1 @@
+"""Choosing an article's best sentences and keywords."""
