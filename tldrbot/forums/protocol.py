@@ -1,0 +1,98 @@
+"""The seam between the bot and a forum."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from tldrbot.forums.values import Comment, Finding, Message, Post, Quota, SettingsPage
+
+
+class Markdown(Protocol):
+    """A forum's markup. `text` is anyone's text; `markup` has already been made safe."""
+
+    def escape(self, text: str) -> str:
+        """One line that shows as `text` wherever it stands, links nothing and notifies nobody."""
+
+    def link(self, text: str, url: str) -> str: ...
+
+    def fold(self, markup: str) -> str:
+        """Blocks hidden behind a click, or unchanged where the forum has no such thing."""
+
+    def fits(self, markup: str) -> bool:
+        """Whether the forum accepts a comment this long."""
+
+
+class Forum(Protocol):
+    """One account on one forum. Only one thread calls it.
+
+    Every call has a deadline, raises only `ForumError`, and never waits for a rate limit. A write
+    is sent at most once. Building a client makes no request.
+    """
+
+    name: str
+    markdown: Markdown
+    listing_size: int  # How many communities `new_posts` takes at once.
+
+    def log_in(self) -> str:
+        """Prove the credentials and return the account's name, spelled as in `Post.author`."""
+
+    def quota(self) -> Quota | None:
+        """What the last answer said. Makes no request."""
+
+    def new_posts(
+        self, communities: Sequence[str], *, since: float, is_known: Callable[[str], bool]
+    ) -> list[Post]:
+        """Every post on the pages read, or an error; never a part.
+
+        Paging stops when a page ends in a run of posts that are known or older than `since`.
+        """
+
+    def posts(self, ids: Sequence[str]) -> dict[str, Post]:
+        """The posts as they are now, by id. One that the forum no longer shows is left out."""
+
+    def comments(self, ids: Sequence[str]) -> dict[str, Comment]:
+        """The same for comments."""
+
+    def own_comments(self, *, since: float) -> list[Comment]:
+        """The account's comments, back to `since` or as far as the forum lists them."""
+
+    def own_comments_under(self, post_id: str) -> list[Comment]:
+        """The account's comments that the post's thread shows, at any depth."""
+
+    def reply(
+        self, post: Post, markup: str, *, parent_id: str | None, language: str | None
+    ) -> Comment:
+        """Comment on the post, or on its comment `parent_id`."""
+
+    def pin(self, comment: Comment) -> None:
+        """Put an own comment first. Refused if that is not allowed or would displace another."""
+
+    def delete(self, comment_id: str) -> None:
+        """Delete an own comment. Deleting it again is no error."""
+
+    def inbox(self, *, since: float) -> list[Message]:
+        """Oldest first: all that is unread, and the latest read items newer than `since`."""
+
+    def mark_read(self, messages: Sequence[Message]) -> None: ...
+
+    def answer(self, message: Message, markup: str) -> None:
+        """Answer a private message in private."""
+
+    def settings_page(self, community: str) -> SettingsPage | None:
+        """None if there surely is none; `Refused` if there may be one that cannot be read."""
+
+    def confirm_open(self, community: str) -> None:
+        """Raise `CommunityClosed` unless the account can read and comment there."""
+
+    def moderators(self, community: str) -> list[str]:
+        """Their names, spelled as in `Message.author`."""
+
+    def tell_moderators(self, community: str, subject: str, markup: str) -> None: ...
+
+    def accept_invitation(self, community: str) -> bool:
+        """Become a moderator there. False if the account neither was invited nor is one."""
+
+    def check_account(self) -> list[Finding]:
+        """Whether the account is fit for the job. Changes nothing."""
+
+    def check_community(self, community: str, *, sticky: bool) -> list[Finding]:
+        """The account's standing there, and who may edit the settings. Changes nothing."""

@@ -1,0 +1,93 @@
+"""What a forum holds, in terms that suit any forum.
+
+Ids are opaque text, unique within one forum. Community names are canonical: lower case, as in
+the name of the moderator's file. Times are seconds since the Unix epoch.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Post:
+    """A crosspost carries its original's kind, link and text. `author` is None once deleted."""
+
+    id: str
+    community: str
+    kind: Literal["link", "self", "media"]
+    title: str
+    url: str = ""
+    text: str = ""  # A self post's prose, without markup; blank lines separate paragraphs.
+    author: str | None
+    created: float
+    permalink: str
+    flair: str = ""
+    comment_count: int = 0
+    nsfw: bool = False
+    locked: bool = False
+    archived: bool = False
+    removed: bool = False
+    deleted: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comment:
+    """`parent_id` is the comment that this one answers, or None at the top of the thread."""
+
+    id: str
+    post_id: str
+    parent_id: str | None
+    community: str
+    created: float
+    permalink: str
+    score: int = 1
+    removed: bool = False
+    deleted: bool = False
+    has_link: bool = False  # Tells a summary, or a pointer to one, from a refusal.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message:
+    """An inbox item. Mentions and replies are comments, so they say where they stand.
+
+    A reply to the bot that also names it is a `reply`. An `invitation` is only a claim until
+    `Forum.accept_invitation` agrees.
+    """
+
+    id: str
+    kind: Literal["mention", "reply", "private", "invitation", "other"]
+    author: str | None
+    body: str
+    created: float
+    unread: bool = True
+    from_bot: bool = False
+    community: str = ""
+    post_id: str = ""
+    comment_id: str = ""
+    parent_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingsPage:
+    """The settings that moderators keep on the forum. Only a `trusted` revision may be used."""
+
+    text: str
+    revision: str
+    trusted: bool
+    place: str  # How to name it to a moderator: "the wiki page tldrbot".
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quota:
+    """Requests left until `resets_at`, as the forum last stated."""
+
+    remaining: int
+    resets_at: float
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `tldrbot check`. Unless all is well, the text ends with the fix."""
+
+    level: Literal["ok", "warning", "error"]
+    text: str
