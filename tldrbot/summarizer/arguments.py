@@ -1,0 +1,64 @@
+"""Checks on what callers of the public API pass in."""
+
+import re
+
+from tldrbot.language import detect_language
+from tldrbot.text import one_line, split_paragraphs
+from tldrbot.values import Article
+
+MAX_TEXT_CHARACTERS = 5_000_000
+
+# `zxx` is what detection calls a text in no language. A region or script is allowed and ignored.
+_LANGUAGE_TAG = re.compile(r"([a-z]{2}|zxx)(?:[-_][a-z0-9]{2,8})*")
+
+
+def as_article(source: object, *, title: object = None, language: object = None) -> Article:
+    """A text or an article as a clean article. A title or language given here overrides its own."""
+    if not isinstance(source, str | Article):
+        raise TypeError(
+            f"expected a str or a tldrbot.Article, not {type(source).__name__}; "
+            "use tldrbot.extract for the bytes of a page"
+        )
+    if not isinstance(title, str | None):
+        raise TypeError(f"title must be a str or None, not {type(title).__name__}")
+    code = None if language is None else language_code(language)
+    paragraphs = _paragraphs_of(source)
+    if isinstance(source, Article):
+        title = source.title if title is None else title
+        code = code or source.language.lower()
+    return Article(
+        title=one_line(title or ""),
+        language=code or detect_language(paragraphs),
+        paragraphs=paragraphs,
+    )
+
+
+def language_code(language: object) -> str:
+    """`en` for `en`, `EN` or `en-GB`."""
+    if not isinstance(language, str):
+        raise TypeError(f"language must be a str or None, not {type(language).__name__}")
+    tag = _LANGUAGE_TAG.fullmatch(language.strip().lower())
+    if not tag:
+        raise ValueError(f"language must be an ISO 639-1 code such as 'en', not {language!r}")
+    return tag[1]
+
+
+def require_count(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise TypeError(f"{name} must be an int, not {type(value).__name__}")
+    if value < 1:
+        raise ValueError(f"{name} must be at least 1, not {value}")
+
+
+def _paragraphs_of(source: str | Article) -> list[str]:
+    if isinstance(source, Article) and isinstance(source.paragraphs, str):
+        raise TypeError("an Article's paragraphs must be a list of str, not one str")
+    size = len(source) if isinstance(source, str) else sum(map(len, source.paragraphs))
+    if size > MAX_TEXT_CHARACTERS:
+        raise ValueError(
+            f"the text has {size:,} characters and the limit is {MAX_TEXT_CHARACTERS:,}; "
+            "pass it in parts"
+        )
+    if isinstance(source, str):
+        return split_paragraphs(source)
+    return [line for paragraph in source.paragraphs if (line := one_line(paragraph))]
