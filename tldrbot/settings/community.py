@@ -1,0 +1,136 @@
+"""What moderators can set, and how their choices combine with the operator's."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Protocol, get_args
+
+from pydantic import ConfigDict
+
+from tldrbot.settings.document import Document
+from tldrbot.settings.lists import Authors, Domains, Languages, Phrases
+from tldrbot.settings.problems import Section, validate
+from tldrbot.settings.scalars import Flag, Template, one_of, whole_number
+from tldrbot.values import Method
+
+_MINUTES = {
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1),
+    **dict.fromkeys(("h", "hour", "hours"), 60),
+    **dict.fromkeys(("d", "day", "days"), 24 * 60),
+}
+
+Trigger = Annotated[
+    Literal["all", "mention"], one_of("all", "mention", aliases={"mentions": "mention"})
+]
+Sentences = Annotated[int, whole_number(1, 10)]
+Characters = Annotated[int, whole_number(50, 10_000, units={"characters": 1})]
+AgeMinutes = Annotated[int, whole_number(1, 7 * 24 * 60, units=_MINUTES)]
+CommentsPerHour = Annotated[int, whole_number(1, 1_000_000_000)]
+# A new comment scores 1, so any higher threshold would delete every summary at once.
+Threshold = Annotated[int | None, whole_number(-1_000_000, 1, may_be_off=True)]
+
+
+class CommunitySettings(Section):
+    """How tldrbot behaves in one community."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    enabled: Flag = True
+    """Whether the bot posts summaries here."""
+    trigger: Trigger = "all"
+    """Summarize all link posts, or only those where someone mentions the bot."""
+    sentences: Sentences = 3
+    """The most sentences to quote."""
+    method: Annotated[Method, one_of(*get_args(Method), aliases={"tf-idf": "tfidf"})] = "ranked"
+    """How sentences are chosen."""
+    max_characters: Characters = 900
+    """The most characters of quoted text."""
+    min_words: Annotated[int, whole_number(0, 1_000_000, units={"words": 1})] = 150
+    """Shorter articles are left alone."""
+    min_reduction: Annotated[int, whole_number(0, 100, units={"%": 1, "percent": 1})] = 50
+    """A summary must be this many percent shorter than its article."""
+    max_post_age_minutes: AgeMinutes = 60
+    """Older posts are left alone, unless someone mentions the bot."""
+    max_comments_per_hour: CommentsPerHour = 20
+    """Past this, posts wait their turn until they are too old."""
+    allow_domains: Domains = ()
+    """If any are listed, only links to these sites and their subdomains are summarized."""
+    deny_domains: Domains = ()
+    """Links to these sites and their subdomains are left alone."""
+    allow_flairs: Phrases = ()
+    """If any are listed, only posts with one of these flairs are summarized."""
+    deny_flairs: Phrases = ()
+    """Posts with these flairs are left alone."""
+    deny_authors: Authors = ()
+    """Posts by these users are left alone."""
+    deny_title_words: Phrases = ()
+    """Posts whose title has one of these whole words or phrases are left alone."""
+    languages: Languages = ()
+    """If any are listed, only articles in these languages are summarized."""
+    nsfw: Flag = False
+    """Whether posts marked NSFW are summarized."""
+    self_posts: Flag = False
+    """Whether text posts are summarized."""
+    sticky: Flag = False
+    """Whether to pin the summary. The bot must be a moderator."""
+    spoiler: Flag = False
+    """On Lemmy, whether to fold the summary into a spoiler."""
+    keywords: Flag = True
+    """Whether the comment lists the article's keywords."""
+    delete_below_score: Threshold = -3
+    """The bot deletes a comment whose score falls below this. Write off to keep them all."""
+    header: Template = None
+    """The line above the summary. It may use {title}, {url}, {reduction} and {keywords}."""
+    footer: Template = None
+    """The line below the summary, with the same fields. The bot notice always follows it."""
+
+
+class Ceilings(Section):
+    """The operator's limits. Each default is the most that a moderator could ask for anyway."""
+
+    sentences: Sentences | None = None
+    max_characters: Characters | None = None
+    max_post_age_minutes: AgeMinutes | None = None
+    max_comments_per_hour: CommentsPerHour | None = None
+    nsfw: Flag = True
+    self_posts: Flag = True
+    sticky: Flag = True
+    deny_domains: Domains = ()
+
+
+class Policy(Protocol):
+    """The part of the operator's settings that bears on every community."""
+
+    @property
+    def defaults(self) -> CommunitySettings: ...
+
+    @property
+    def ceilings(self) -> Ceilings: ...
+
+
+def effective_settings(operator: Policy, *layers: Mapping[str, object]) -> CommunitySettings:
+    """The operator's defaults, then each layer key by key, all within the ceilings."""
+    wanted = _wanted(operator, layers)
+    denied = tuple(dict.fromkeys(wanted.deny_domains + operator.ceilings.deny_domains))
+    return wanted.model_copy(update={**_lowered(wanted, operator.ceilings), "deny_domains": denied})
+
+
+def clamped_keys(operator: Policy, *layers: Mapping[str, object]) -> list[str]:
+    """The keys that someone set above their ceiling."""
+    wanted = _wanted(operator, layers)
+    return [key for key in _lowered(wanted, operator.ceilings) if key in wanted.model_fields_set]
+
+
+def _wanted(operator: Policy, layers: tuple[Mapping[str, object], ...]) -> CommunitySettings:
+    values = {key: value for layer in layers for key, value in layer.items()}
+    chosen = validate(CommunitySettings, Document(values))
+    return operator.defaults.model_copy(
+        update={key: getattr(chosen, key) for key in chosen.model_fields_set}
+    )
+
+
+def _lowered(wanted: CommunitySettings, ceilings: Ceilings) -> dict[str, int]:
+    # False is less than True, so one comparison serves numbers and switches.
+    return {
+        key: ceiling
+        for key, ceiling in ceilings
+        if isinstance(ceiling, int) and getattr(wanted, key) > ceiling
+    }

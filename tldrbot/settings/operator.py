@@ -1,0 +1,120 @@
+"""The operator's settings: one file, and the environment over it."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+
+from tldrbot.errors import SettingsError
+from tldrbot.settings.community import Ceilings, CommunitySettings
+from tldrbot.settings.document import read_document, split_lines
+from tldrbot.settings.environment import apply_environment
+from tldrbot.settings.files import read_settings_file
+from tldrbot.settings.logins import LemmyLogin, RedditApp, RedditLogin
+from tldrbot.settings.problems import Section, validate
+from tldrbot.settings.scalars import NO, one_of, text, whole_number
+from tldrbot.settings.sections import (
+    CorpusSettings,
+    Delay,
+    FetchSettings,
+    Seconds,
+    SummonsSettings,
+    WebSettings,
+)
+from tldrbot.text import one_line
+
+# Only the indentation and the gap after the key: the value may be a password.
+_LAYOUT = re.compile(r"^\s*(?:[\w-]+:\s+)?")
+
+
+def _path(value: object, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path())
+    if not text(value).strip():
+        raise ValueError("is empty; write a path, or remove the key")
+    try:
+        return (folder / Path(text(value)).expanduser()).resolve()
+    except (OSError, RuntimeError, ValueError):
+        raise ValueError("is not a usable path; check its spelling and any links in it") from None
+
+
+AbsolutePath = Annotated[Path, BeforeValidator(_path), Field(validate_default=True)]
+
+
+class OperatorSettings(Section):
+    database: AbsolutePath = Path("tldrbot.db")
+    communities: AbsolutePath = Path("communities")
+    poll_seconds: Seconds = 30.0
+    resend_after_seconds: Delay = 120.0
+    # A post's outcome must outlast the greatest max_post_age_minutes, or it is answered again.
+    keep_outcomes_days: Annotated[int, whole_number(8, 36_500)] = 30
+    log_format: Annotated[Literal["text", "json"], one_of("text", "json")] = "text"
+    reddit: RedditLogin | None = None
+    lemmy: LemmyLogin | None = None
+    fetch: FetchSettings = FetchSettings()
+    corpus: CorpusSettings = CorpusSettings()
+    web: WebSettings = WebSettings()
+    summons: SummonsSettings = SummonsSettings()
+    defaults: CommunitySettings = CommunitySettings()
+    ceilings: Ceilings = Ceilings()
+
+    @field_validator("reddit", "lemmy", mode="before")
+    @classmethod
+    def _only_if_used(cls, section: object, info: ValidationInfo) -> object:
+        if not (info.context or {}).get("logins", True):
+            return None
+        if not isinstance(section, dict):
+            return section
+        given = {key: value for key, value in section.items() if value not in (None, "")}
+        if str(given.get("accept_invitations")).lower() in NO:
+            del given["accept_invitations"]
+        return given or None
+
+
+class _BeforeLogin(OperatorSettings):
+    reddit: RedditApp | None = None  # type: ignore[assignment]
+
+
+Model = TypeVar("Model", bound=OperatorSettings)
+
+
+def load_operator_settings(
+    path: Path | None, environ: Mapping[str, str] = os.environ, *, logins: bool = True
+) -> OperatorSettings:
+    """Without a `path`, the defaults and the environment, relative to the working folder.
+
+    With `logins=False` no secret is required, and `reddit` and `lemmy` are None.
+    """
+    return _load(OperatorSettings, path, environ, logins=logins)
+
+
+def load_reddit_app(path: Path | None, environ: Mapping[str, str] = os.environ) -> RedditApp:
+    """Reddit's section for `tldrbot login`, which needs no password or refresh token yet."""
+    if app := _load(_BeforeLogin, path, environ, logins=True).reddit:
+        return app
+    raise SettingsError(
+        "no Reddit application is set up; "
+        "set TLDRBOT_REDDIT__CLIENT_ID and TLDRBOT_REDDIT__CLIENT_SECRET"
+    )
+
+
+def _load(
+    model: type[Model], path: Path | None, environ: Mapping[str, str], *, logins: bool
+) -> Model:
+    if path and not os.path.lexists(path):
+        advice = "name yours with --config, or write one with `tldrbot init`"
+        raise SettingsError(one_line(f"{path}: no such file; {advice}"))
+    lines = split_lines(read_settings_file(path)) if path else []
+    context = {"folder": path.absolute().parent if path else Path.cwd(), "logins": logins}
+    try:
+        document = read_document("\n".join(_LAYOUT.sub(_plain_spaces, line) for line in lines))
+        apply_environment(document, environ, model)
+        return validate(model, document, context=context)
+    except SettingsError as error:
+        raise SettingsError(one_line(f"{path}: {error}" if path else str(error))) from None
+
+
+def _plain_spaces(match: re.Match[str]) -> str:
+    return re.sub(r"\s", " ", match[0].expandtabs(4))
