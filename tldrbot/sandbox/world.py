@@ -27,6 +27,8 @@ class Community:
     settings_editor: str | None = MODERATOR
     settings_readable: bool = True
     settings_revision: int = 0
+    settings_open: bool = False  # Anyone may edit the wiki page.
+    wiki_disabled: bool = False
     post_ids: list[str] = field(default_factory=list)  # In listing order, oldest first.
 
 

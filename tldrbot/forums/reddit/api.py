@@ -1,0 +1,206 @@
+"""Requests through PRAW, with its sleeps and its retries taken away.
+
+prawcore sends a write up to three times after a fault, and sleeps where nothing can wake it. So
+the requestor here shows it nothing but successes: every other answer leaves as an exception that
+prawcore does not know. Answers stay plain JSON, because PRAW's models fetch when a field is absent.
+"""
+
+import io
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+import praw
+import prawcore
+import requests
+
+from tldrbot.clock import Clock
+from tldrbot.forums.errors import OutcomeUnknown, Unavailable
+from tldrbot.forums.reddit.limits import QuotaKeeper
+from tldrbot.forums.reddit.refusals import Rejected, refusal_of_write
+from tldrbot.forums.reddit.things import value_at
+from tldrbot.forums.reddit.tokens import (
+    Credentials,
+    grant_in,
+    lack_of_scope,
+    lasting_rejection,
+)
+from tldrbot.forums.reddit.wire import Answer, Broken, Wire
+
+_READ_RETRY_PAUSES = (0.3, 0.9)
+_TOKEN_RENEWALS = 2
+_TOKEN_ROUTE = "/api/v1/access_token"
+
+
+class _Unauthorized(Exception):
+    """A 401: the request was not carried out, so even a write may be sent again."""
+
+
+class _ScopeMissing(Exception):
+    pass
+
+
+@dataclass(kw_only=True)
+class _Line:
+    """What outlives a `praw.Reddit`, which is replaced whenever its token is refused."""
+
+    credentials: Credentials
+    limits: QuotaKeeper
+    wire: Wire = field(default_factory=Wire)
+    deadline: float = 0.0
+    scopes: frozenset[str] = frozenset()
+
+
+class Api:
+    def __init__(self, credentials: Credentials, *, clock: Clock, timeout_seconds: float) -> None:
+        self.limits = QuotaKeeper(clock)
+        self._clock = clock
+        self._timeout_seconds = timeout_seconds
+        self._line = _Line(credentials=credentials, limits=self.limits)
+        self._reddit = self._connect()
+
+    @property
+    def scopes(self) -> frozenset[str]:
+        """Those of the latest token; "*" stands for all."""
+        return self._line.scopes
+
+    def get(self, path: str, *, scope: str, **params: str | int) -> Any:
+        """The token, the request and its retries share one deadline."""
+        self._start_deadline()
+        pauses = list(_READ_RETRY_PAUSES)
+        while True:
+            try:
+                return self._request(scope, method="GET", path=path, params=params)
+            except Broken as broken:
+                if not (pauses and broken.worth_retrying):
+                    raise Unavailable(str(broken)) from None
+            self._clock.sleep(pauses.pop(0))
+
+    def post(self, path: str, *, scope: str, **form: str) -> Any:
+        """Send a write once, and return the `data` of the answer if it has any."""
+        self._start_deadline()
+        try:
+            answer = self._request(scope, method="POST", path=path, data=form)
+        except Broken as broken:
+            raise (OutcomeUnknown if broken.sent else Unavailable)(str(broken)) from None
+        except Rejected as rejected:
+            if rejected.status == 400 and rejected.reason:
+                raise refusal_of_write([[rejected.reason, rejected.explanation]]) from None
+            if rejected.status == 403 or rejected.stated_closure(""):
+                raise
+            raise OutcomeUnknown(str(rejected)) from None
+        return _data_of_write(answer)
+
+    def consent_url(self, *, scopes: list[str], state: str) -> str:
+        return self._reddit.auth.url(duration="permanent", scopes=scopes, state=state)
+
+    def redeem(self, code: str) -> str | None:
+        """Trade the code from the consent page for a refresh token."""
+        self._start_deadline()
+        try:
+            return self._reddit.auth.authorize(code)
+        except Broken as broken:
+            raise Unavailable(str(broken)) from None
+
+    def _start_deadline(self) -> None:
+        self._line.deadline = time.monotonic() + self._timeout_seconds
+
+    def _request(self, scope: str, **request: Any) -> Any:
+        self._line.credentials.raise_if_incomplete()
+        for _ in range(1 + _TOKEN_RENEWALS):
+            try:
+                return self._reddit.request(**request)
+            except _ScopeMissing:
+                raise lack_of_scope(scope) from None
+            except _Unauthorized:
+                # prawcore would sleep before it renewed; a new instance simply has no token yet.
+                self._reddit = self._connect()
+        raise lasting_rejection()
+
+    def _connect(self) -> praw.Reddit:
+        """Every setting is stated, or PRAW would fill it in from a praw.ini or the environment."""
+        login = self._line.credentials
+        owner = f" (by /u/{quote(login.username)})" if login.username else ""
+        return praw.Reddit(
+            "DEFAULT",
+            client_id=login.client_id,
+            client_secret=login.client_secret,
+            username=login.username,
+            # PRAW prefers the password, which cannot work for an account with two-factor login.
+            password=None if login.refresh_token else login.password,
+            refresh_token=login.refresh_token,
+            redirect_uri=login.redirect_uri,
+            oauth_url=(login.oauth_url or "https://oauth.reddit.com").rstrip("/") + "/",
+            reddit_url=(login.reddit_url or "https://www.reddit.com").rstrip("/"),
+            user_agent=f"python:tldrbot:{version('tldrbot')}{owner}",
+            check_for_updates=False,
+            check_for_async=False,
+            requestor_class=_Requestor,
+            requestor_kwargs={"line": self._line},
+        )
+
+
+def _data_of_write(answer: Any) -> Any:
+    if answer == {}:
+        return None
+    errors = value_at(answer, "json", "errors")
+    if not isinstance(errors, list) or not all(isinstance(e, list) and e for e in errors):
+        raise OutcomeUnknown("Reddit's answer does not say whether the request was carried out")
+    if errors:
+        raise refusal_of_write(errors, value_at(answer, "json", "ratelimit"))
+    return value_at(answer, "json", "data")
+
+
+class _Requestor(prawcore.Requestor):
+    def __init__(self, *, line: _Line, **settings: Any) -> None:
+        super().__init__(session=line.wire.session, **settings)
+        self._line = line
+
+    def request(self, *args: Any, timeout: float | None = None, **kwargs: Any) -> requests.Response:
+        method, url = args
+        self._line.limits.raise_if_spent()
+        send = self._ask_for_token if url.endswith(_TOKEN_ROUTE) else self._call
+        # No headers: given the quota's, prawcore would pace itself by sleeping.
+        response = requests.Response()
+        response.status_code, response.raw = 200, io.BytesIO(send(method, url, kwargs).body)
+        return response
+
+    def _ask_for_token(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
+        line = self._line
+        # requests would encode these as Latin-1, and fail on a mistyped character.
+        options = {**options, "auth": tuple(part.encode() for part in options["auth"])}
+        try:
+            answer = line.wire.exchange(method, url, deadline=line.deadline, **options)
+        except Broken as broken:
+            broken.sent = False  # The request that needed the token never left.
+            raise
+        if answer.status == 429:
+            raise line.limits.note_refusal(answer.headers)
+        grant = grant_in(answer, line.credentials)
+        line.scopes = grant.scopes
+        if line.credentials.refresh_token and grant.refresh_token:
+            line.credentials = replace(line.credentials, refresh_token=grant.refresh_token)
+        return answer
+
+    def _call(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
+        answer = self._line.wire.exchange(method, url, deadline=self._line.deadline, **options)
+        self._line.limits.note(answer.headers)
+        status = answer.status
+        if status == 429:
+            raise self._line.limits.note_refusal(answer.headers)
+        if "insufficient_scope" in answer.headers.get("www-authenticate", "") and status == 403:
+            raise _ScopeMissing
+        if status == 401:
+            raise _Unauthorized
+        if status == 403 and answer.is_web_page:
+            raise Unavailable("Reddit is blocking this network (HTTP 403 with a web page)")
+        if 300 <= status < 500 and status != 408:
+            raise Rejected(answer)
+        if status >= 300:
+            raise Broken(f"Reddit answered HTTP {status}", sent=True)
+        if answer.json is None:
+            raise Broken("Reddit's answer is not JSON", sent=True)
+        return answer

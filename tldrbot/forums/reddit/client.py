@@ -1,0 +1,210 @@
+"""Reddit as a `Forum`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tldrbot.clock import Clock
+from tldrbot.forums.errors import (
+    CommunityClosed,
+    LoginRefused,
+    OutcomeUnknown,
+    Refused,
+    Unavailable,
+)
+from tldrbot.forums.protocol import Markdown
+from tldrbot.forums.reddit import checks, listings, subreddits
+from tldrbot.forums.reddit.api import Api
+from tldrbot.forums.reddit.inbox import read_inbox
+from tldrbot.forums.reddit.markdown import RedditMarkdown
+from tldrbot.forums.reddit.refusals import Rejected
+from tldrbot.forums.reddit.things import comment_from, id_of, post_from, text_at, value_at
+from tldrbot.forums.reddit.tokens import Credentials
+from tldrbot.forums.values import Comment, Finding, Message, Post, Quota, SettingsPage
+from tldrbot.text import one_line
+
+_MARKED_AT_ONCE = 25
+_MAX_SUBJECT_CHARACTERS = 100
+
+
+class RedditForum:
+    """`timeout_seconds` bounds each request as a whole, with its token and its retries."""
+
+    name = "reddit"
+    listing_size = 50
+
+    def __init__(
+        self,
+        *,
+        clock: Clock,
+        client_id: str,
+        client_secret: str,
+        username: str | None = None,
+        password: str | None = None,
+        refresh_token: str | None = None,
+        oauth_url: str | None = None,
+        reddit_url: str | None = None,
+        timeout_seconds: float = 15.0,
+    ) -> None:
+        credentials = Credentials(
+            client_id=client_id,
+            client_secret=client_secret,
+            username=username,
+            password=password,
+            refresh_token=refresh_token,
+            oauth_url=oauth_url,
+            reddit_url=reddit_url,
+        )
+        self.markdown: Markdown = RedditMarkdown()
+        self._clock = clock
+        self._api = Api(credentials, clock=clock, timeout_seconds=timeout_seconds)
+        self._known_name = ""
+
+    def log_in(self) -> str:
+        self._known_name = text_at(self._me(), "name")
+        return self._known_name
+
+    def quota(self) -> Quota | None:
+        return self._api.limits.quota
+
+    def new_posts(
+        self, communities: Sequence[str], *, since: float, is_known: Callable[[str], bool]
+    ) -> list[Post]:
+        return listings.new_posts(self._api, communities, since, is_known)
+
+    def posts(self, ids: Sequence[str]) -> dict[str, Post]:
+        posts = map(post_from, listings.look_up(self._api, "t3", ids))
+        return {post.id: post for post in posts if post}
+
+    def comments(self, ids: Sequence[str]) -> dict[str, Comment]:
+        comments = map(comment_from, listings.look_up(self._api, "t1", ids))
+        return {comment.id: comment for comment in comments if comment}
+
+    def own_comments(self, *, since: float) -> list[Comment]:
+        return listings.history(self._api, self._account(), since)
+
+    def own_comments_under(self, post_id: str) -> list[Comment]:
+        account = self._account().lower()
+        comments = (
+            comment_from({**thing, "data": {"link_id": f"t3_{post_id}", **thing["data"]}})
+            for thing in listings.thread(self._api, post_id)
+            if text_at(thing, "data", "author").lower() == account
+        )
+        return [comment for comment in comments if comment]
+
+    def reply(
+        self, post: Post, markup: str, *, parent_id: str | None, language: str | None
+    ) -> Comment:
+        parent = f"t1_{parent_id}" if parent_id else f"t3_{post.id}"
+        try:
+            data = self._api.post("api/comment/", scope="submit", thing_id=parent, text=markup)
+        except Rejected as rejected:
+            forbidden = Refused("forbidden", "Reddit does not let the account comment there")
+            closed = rejected.stated_closure(f"r/{post.community}")
+            raise closed or subreddits.why_forbidden(self._api, post.community, forbidden) from None
+        if value_at(data, "things") == []:
+            raise Refused("posted-unseen", "Reddit stored the comment but does not show it")
+        known = {
+            "link_id": f"t3_{post.id}",
+            "parent_id": parent,
+            "subreddit": post.community,
+            "created_utc": self._clock.now(),
+            "body": markup,
+        }
+        if comment := comment_from({"kind": "t1", "data": known | _stored_in(data)}):
+            return comment
+        raise OutcomeUnknown("Reddit's answer does not hold the comment")
+
+    def pin(self, comment: Comment) -> None:
+        if comment.parent_id:
+            raise Refused("refused", "only a comment at the top of a thread can be pinned")
+        for thing in listings.thread(self._api, comment.post_id):
+            data = value_at(thing, "data")
+            if value_at(data, "stickied") and id_of(data) != comment.id:
+                raise Refused("pinned-already", "another comment is pinned in that thread")
+        form = {"id": f"t1_{comment.id}", "how": "yes", "sticky": "True"}
+        try:
+            self._api.post("api/distinguish/", scope="modposts", **form)
+        except Rejected:
+            detail = f"the account may not pin comments in r/{comment.community}"
+            raise Refused("not-moderator", detail) from None
+
+    def delete(self, comment_id: str) -> None:
+        self._write("api/del/", "edit", id=f"t1_{comment_id}")
+
+    def inbox(self, *, since: float) -> list[Message]:
+        return read_inbox(self._api, self._account(), since)
+
+    def mark_read(self, messages: Sequence[Message]) -> None:
+        ids = [message.id for message in messages]
+        for start in range(0, len(ids), _MARKED_AT_ONCE):
+            batch = ",".join(ids[start : start + _MARKED_AT_ONCE])
+            self._write("api/read_message/", "privatemessages", id=batch)
+
+    def answer(self, message: Message, markup: str) -> None:
+        if not message.id.startswith("t4_"):
+            raise Refused("refused", "an answer to a comment would not be private")
+        data = self._write("api/comment/", "privatemessages", thing_id=message.id, text=markup)
+        if not isinstance(value_at(data, "things"), list):
+            raise OutcomeUnknown("Reddit's answer does not hold the message")
+
+    def settings_page(self, community: str) -> SettingsPage | None:
+        return subreddits.settings_page(self._api, community)
+
+    def confirm_open(self, community: str) -> None:
+        subreddits.confirm_open(self._api, community)
+
+    def moderators(self, community: str) -> list[str]:
+        return list(subreddits.moderators(self._api, community))
+
+    def tell_moderators(self, community: str, subject: str, markup: str) -> None:
+        form = {"subject": one_line(subject)[:_MAX_SUBJECT_CHARACTERS], "text": markup}
+        self._write("api/compose/", "privatemessages", to=f"#{community}", **form)
+
+    def accept_invitation(self, community: str) -> bool:
+        path = f"{listings.subreddit_path(community)}/api/accept_moderator_invite"
+        try:
+            self._api.post(path, scope="modself")
+        except Rejected:
+            return False
+        except Refused as refused:
+            if refused.reason != "not-invited":
+                raise
+            return self._moderates(community)
+        return True
+
+    def check_account(self) -> list[Finding]:
+        return checks.account_findings(self._me(), self._api.scopes)
+
+    def check_community(self, community: str, *, sticky: bool) -> list[Finding]:
+        return checks.community_findings(self._api, self._account(), community, sticky=sticky)
+
+    def _me(self) -> dict[str, Any]:
+        me: dict[str, Any] = self._api.get("api/v1/me", scope="identity")
+        if not text_at(me, "name"):
+            raise Unavailable("Reddit's answer does not name the account")
+        if me.get("is_suspended"):
+            raise LoginRefused("Reddit has suspended the account; appeal at reddit.com/appeal")
+        return me
+
+    def _account(self) -> str:
+        return self._known_name or self.log_in()
+
+    def _moderates(self, community: str) -> bool:
+        try:
+            return self._account().lower() in map(str.lower, self.moderators(community))
+        except (CommunityClosed, Refused):
+            return False
+
+    def _write(self, path: str, scope: str, **form: str) -> Any:
+        try:
+            return self._api.post(path, scope=scope, **form)
+        except Rejected as rejected:
+            raise Refused("forbidden", str(rejected)) from None
+
+
+def _stored_in(data: Any) -> dict[str, Any]:
+    match data:
+        case {"things": [{"kind": "t1", "data": dict() as stored}, *_]}:
+            return stored
+        case _:
+            return {}

@@ -1,0 +1,65 @@
+"""Reddit's two rate limits: the quota on all requests, and the throttle on writing."""
+
+import re
+from collections.abc import Mapping
+
+from tldrbot.clock import Clock
+from tldrbot.forums.errors import RateLimited
+from tldrbot.forums.values import Quota
+
+# The quota's window is ten minutes, so a far longer stated wait is a garbled one.
+_LONGEST_QUOTA_WAIT = 3600.0
+_UNSTATED_QUOTA_WAIT = 30.0
+_UNSTATED_THROTTLE_WAIT = 600.0
+_NUMBER = re.compile(r"-?[0-9]{1,12}(\.[0-9]+)?")
+_UNIT_SECONDS = {"millisecond": 0.001, "second": 1, "minute": 60, "hour": 3600}
+_DURATION = re.compile(rf"([0-9]{{1,4}}(?:\.[0-9]+)?) ?({'|'.join(_UNIT_SECONDS)})")
+
+
+class QuotaKeeper:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._closed_until = 0.0
+        self.quota: Quota | None = None
+
+    def raise_if_spent(self) -> None:
+        if (seconds := self._closed_until - self._clock.now()) > 0:
+            raise RateLimited(seconds, writes_only=False)
+
+    def note(self, headers: Mapping[str, str]) -> None:
+        remaining = _number(headers.get("x-ratelimit-remaining"))
+        reset = _number(headers.get("x-ratelimit-reset"))
+        if remaining is None or reset is None:
+            return
+        resets_at = self._clock.now() + _sane_wait(reset)
+        self.quota = Quota(remaining=max(int(remaining), 0), resets_at=resets_at)
+        if not self.quota.remaining:
+            self._closed_until = resets_at
+
+    def note_refusal(self, headers: Mapping[str, str]) -> RateLimited:
+        """The error for an HTTP 429. Nothing is sent until its wait has passed."""
+        now = self._clock.now()
+        seconds = self._closed_until - now
+        if (stated := _number(headers.get("retry-after"))) is not None:
+            seconds = max(seconds, _sane_wait(stated))
+        elif seconds <= 0:
+            seconds = _UNSTATED_QUOTA_WAIT
+        self._closed_until = now + seconds
+        return RateLimited(seconds, writes_only=False)
+
+
+def throttle_seconds(message: str, exact: object) -> float:
+    """The wait that a RATELIMIT error asks for. Its message is rounded, and may be translated."""
+    if (seconds := _number(exact)) is None:
+        parts = [float(n) * _UNIT_SECONDS[unit] for n, unit in _DURATION.findall(message.lower())]
+        seconds = sum(parts) if parts else _UNSTATED_THROTTLE_WAIT
+    return max(seconds, 1.0)
+
+
+def _number(value: object) -> float | None:
+    text = str(value).strip()
+    return float(text) if _NUMBER.fullmatch(text) else None
+
+
+def _sane_wait(seconds: float) -> float:
+    return min(max(seconds, 1.0), _LONGEST_QUOTA_WAIT)

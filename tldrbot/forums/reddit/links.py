@@ -1,0 +1,20 @@
+"""Recognising a Reddit post in what an operator pastes."""
+
+import re
+
+_FORMS = re.compile(
+    r"""
+      (?:\S*?/)? (?:comments|gallery) / (?P<permalink>[a-z0-9]+) (?:[/?\#.]\S*)?
+    | (?:https?://)? (?:www\.)? redd\.it / (?P<short>[a-z0-9]+) (?:[/?\#]\S*)?
+    | (?:t3_)? (?P<bare>[a-z0-9]+)
+    """,
+    re.VERBOSE,
+)
+# A subreddit may itself be called "comments" or "gallery".
+_OWNER = re.compile(r"(?:^|/)(?:r|u|user)/[\w-]+(?=/)")
+
+
+def post_id_in(text: str) -> str | None:
+    """The post that a permalink, a short link, a `t3_` name or a bare id stands for."""
+    match = _FORMS.fullmatch(_OWNER.sub("", text.strip().strip("<>").lower(), count=1))
+    return match and (match["permalink"] or match["short"] or match["bare"])

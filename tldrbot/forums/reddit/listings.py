@@ -1,0 +1,113 @@
+"""Reading Reddit's listings: new posts, look-ups by id, the account's history, and threads."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from tldrbot.forums.errors import Refused, Unavailable
+from tldrbot.forums.paging import is_last_needed
+from tldrbot.forums.reddit.api import Api
+from tldrbot.forums.reddit.refusals import Rejected, closure_of
+from tldrbot.forums.reddit.things import comment_from, post_from, text_at, value_at, with_replies
+from tldrbot.forums.values import Comment, Post
+
+_PAGE_SIZE = 100
+# Reddit ends a listing at about 1,000 items, less those that it hides. A page can be short.
+_MAX_PAGES = 40
+_NEARLY_FULL = 750
+_THREAD_SIZE = 2048
+
+
+def pages(api: Api, path: str, *, scope: str, **params: str | int) -> Iterator[list[Any]]:
+    """Each page is requested only when the one before it did not suffice."""
+    seen_anchors: set[str] = set()
+    for _ in range(_MAX_PAGES):
+        listing = api.get(path, scope=scope, limit=_PAGE_SIZE, **params)
+        yield required_children(listing)
+        after = text_at(listing, "data", "after")
+        if not after or after in seen_anchors:
+            return
+        seen_anchors.add(after)
+        params["after"] = after
+
+
+def required_children(listing: Any) -> list[Any]:
+    """An odd answer must not pass for an empty list: "no comment of ours" permits a resend."""
+    children = value_at(listing, "data", "children")
+    if not isinstance(children, list):
+        raise Unavailable("Reddit's answer is not the list that was asked for")
+    return children
+
+
+def subreddit_path(*communities: str) -> str:
+    return "r/" + "+".join(quote(name, safe="") for name in communities)
+
+
+def new_posts(
+    api: Api, communities: Sequence[str], since: float, is_known: Callable[[str], bool]
+) -> list[Post]:
+    found: dict[str, Post] = {}
+    groups = [list(communities)] if communities else []
+    while groups:
+        group = groups.pop()
+        posts, settled = _read_new(api, group, since, is_known)
+        found |= {post.id: post for post in posts}
+        if not settled and len(posts) >= _NEARLY_FULL and len(group) > 1:
+            groups += _split(group, posts)
+    return list(found.values())
+
+
+def _read_new(
+    api: Api, group: list[str], since: float, is_known: Callable[[str], bool]
+) -> tuple[list[Post], bool]:
+    """The posts, and whether the listing reached back far enough."""
+    posts: list[Post] = []
+    with closure_of("+".join(group)):
+        for page in pages(api, f"{subreddit_path(*group)}/new", scope="read"):
+            posts += filter(None, map(post_from, page))
+            if posts and is_last_needed(posts, since, is_known):
+                return posts, True
+    return posts, False
+
+
+def _split(group: list[str], posts: list[Post]) -> list[list[str]]:
+    """The few subreddits that filled half of the listing, and the rest."""
+    counts = Counter(post.community for post in posts)
+    quiet = sorted(group, key=lambda name: counts[name])
+    busy = [quiet.pop()]
+    while len(quiet) > 1 and 2 * sum(counts[name] for name in busy) < len(posts):
+        busy.append(quiet.pop())
+    return [quiet, busy]
+
+
+def look_up(api: Api, kind: str, ids: Sequence[str]) -> Iterator[Any]:
+    for start in range(0, len(ids), _PAGE_SIZE):
+        names = ",".join(f"{kind}_{each}" for each in ids[start : start + _PAGE_SIZE])
+        yield from required_children(api.get("api/info/", scope="read", id=names))
+
+
+def history(api: Api, username: str, since: float) -> list[Comment]:
+    found: list[Comment] = []
+    for page in pages(api, f"user/{quote(username)}/comments", scope="history", sort="new"):
+        found += filter(None, map(comment_from, page))
+        if found and 0 < found[-1].created < since:
+            break
+    # One of unknown age stays in: overlooking a comment is what could repeat it.
+    return [comment for comment in found if not 0 < comment.created < since]
+
+
+def thread(api: Api, post_id: str) -> list[Any]:
+    """The comments that one request shows, newest first; none if the post is gone."""
+    path = f"comments/{quote(post_id, safe='')}/"
+    try:
+        answer = api.get(path, scope="read", limit=_THREAD_SIZE, sort="new")
+    except Rejected as rejected:
+        if rejected.status == 404:
+            return []
+        if rejected.status == 403:
+            hidden = Refused("forbidden", "the account may not read the thread")
+            raise (rejected.stated_closure("the post's subreddit") or hidden) from None
+        raise
+    comments = answer[1] if isinstance(answer, list) and len(answer) == 2 else None
+    return list(with_replies(required_children(comments)))

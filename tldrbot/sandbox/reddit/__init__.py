@@ -1,0 +1,1 @@
+"""A stand-in for Reddit's API, good enough for the real PRAW."""
