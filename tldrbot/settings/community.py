@@ -84,7 +84,7 @@ class CommunitySettings(Section):
 
 
 class Ceilings(Section):
-    """The operator's limits. Each default is the most that a moderator could ask for anyway."""
+    """Limits that moderators cannot pass. By default nothing is limited."""
 
     sentences: Sentences | None = None
     max_characters: Characters | None = None

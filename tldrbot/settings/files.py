@@ -11,7 +11,7 @@ from tldrbot.text import one_line
 
 # The pattern of a community's name on each forum, and how to describe it.
 _NAMES = {
-    "reddit": (re.compile(r"[a-z0-9][a-z0-9_-]+"), "NAME.yaml, without r/"),
+    "reddit": (re.compile(r"[a-z0-9][a-z0-9_]*|u_[a-z0-9_-]+"), "NAME.yaml, without r/"),
     "lemmy": (re.compile(r"\w[\w-]*@[a-z0-9][a-z0-9.-]*(:\d+)?"), "NAME@HOST.yaml, without !"),
 }
 

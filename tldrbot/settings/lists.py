@@ -2,15 +2,17 @@
 
 import ipaddress
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 from importlib.resources import files
+from types import MappingProxyType
 from typing import Annotated
 
 from pydantic import BeforeValidator, ValidationError, WithJsonSchema
 from pydantic_core import InitErrorDetails
 
 from tldrbot.domains import host_of
-from tldrbot.settings.problems import closest, shown
+from tldrbot.settings.problems import MAX_PROBLEMS, closest, shown
 from tldrbot.settings.scalars import folded, text
 
 MAX_ENTRY_CHARACTERS = 300
@@ -45,6 +47,8 @@ def list_of(read: Callable[[str], object], *, phrases: bool = False) -> BeforeVa
                 faults.append(
                     {"type": "value_error", "loc": (index,), "input": item, "ctx": {"error": error}}
                 )
+            if len(faults) > MAX_PROBLEMS:
+                break
         if faults:
             raise ValidationError.from_exception_data("list", faults)
         return tuple(dict.fromkeys(found))
@@ -87,13 +91,18 @@ def _author(typed: str) -> str:
     raise ValueError(f"{shown(typed)} is not a user; write it like u/name or name@example.com")
 
 
-def _language(typed: str) -> str:
+@cache
+def _language_codes() -> Mapping[str, str]:
     table = files("tldrbot.settings").joinpath("languages.txt").read_text(encoding="utf-8")
-    codes = {line[3:]: line[:2] for line in table.casefold().splitlines()}
+    return MappingProxyType({line[3:]: line[:2] for line in table.casefold().splitlines()})
+
+
+def _language(typed: str) -> str:
+    codes = _language_codes()
     word = folded(typed)
     code = codes.get(word, re.split("[-_]", word)[0])
     if code in codes.values():
-        return code
+        return "no" if code == "nb" else code  # The detector reports Bokmål as Norwegian.
     guess = closest(word, codes)
     advice = f"did you mean {codes[guess]} ({guess.title()})?" if guess and len(word) > 3 else ""
     raise ValueError(

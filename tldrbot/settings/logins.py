@@ -4,7 +4,7 @@ import ipaddress
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, SecretStr, model_validator
+from pydantic import AfterValidator, BeforeValidator, SecretStr, ValidationInfo, model_validator
 
 from tldrbot.settings.environment import variable_name
 from tldrbot.settings.lists import host_name
@@ -17,6 +17,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def needs_secrets(info: ValidationInfo, section: str | None) -> bool:
+    """Whether the command that is loading the settings uses this section's secrets."""
+    return info.context is None or section in info.context["secrets"]
 
 
 def _secret(value: object) -> object:

@@ -40,7 +40,8 @@ def _fenced(lines: list[str], is_setting: Callable[[str], bool]) -> list[str]:
     for number, line in enumerate(lines, 1):
         is_fence = bool(_FENCE.fullmatch(line))
         inside ^= is_fence
-        if not inside and is_setting(line):
+        # With a capital, `Languages: ...` is taken for a sentence.
+        if not inside and is_setting(line) and line.lstrip()[0].islower():
             raise SettingsError(
                 f"line {number}: this setting is outside the code block; "
                 "move it inside, or start the line with #"

@@ -13,7 +13,7 @@ from tldrbot.settings.community import Ceilings, CommunitySettings
 from tldrbot.settings.document import read_document, split_lines
 from tldrbot.settings.environment import apply_environment
 from tldrbot.settings.files import read_settings_file
-from tldrbot.settings.logins import LemmyLogin, RedditApp, RedditLogin
+from tldrbot.settings.logins import LemmyLogin, RedditApp, RedditLogin, needs_secrets
 from tldrbot.settings.problems import Section, validate
 from tldrbot.settings.scalars import NO, one_of, text, whole_number
 from tldrbot.settings.sections import (
@@ -63,11 +63,12 @@ class OperatorSettings(Section):
     @field_validator("reddit", "lemmy", mode="before")
     @classmethod
     def _only_if_used(cls, section: object, info: ValidationInfo) -> object:
-        if not (info.context or {}).get("logins", True):
+        if not needs_secrets(info, info.field_name):
             return None
         if not isinstance(section, dict):
             return section
-        given = {key: value for key, value in section.items() if value not in (None, "")}
+        known = cls.sections()[str(info.field_name)].model_fields
+        given = {key: value for key, value in section.items() if value or key not in known}
         if str(given.get("accept_invitations")).lower() in NO:
             del given["accept_invitations"]
         return given or None
@@ -87,12 +88,14 @@ def load_operator_settings(
 
     With `logins=False` no secret is required, and `reddit` and `lemmy` are None.
     """
-    return _load(OperatorSettings, path, environ, logins=logins)
+    return _load(
+        OperatorSettings, path, environ, secrets=("reddit", "lemmy", "web") if logins else ()
+    )
 
 
 def load_reddit_app(path: Path | None, environ: Mapping[str, str] = os.environ) -> RedditApp:
     """Reddit's section for `tldrbot login`, which needs no password or refresh token yet."""
-    if app := _load(_BeforeLogin, path, environ, logins=True).reddit:
+    if app := _load(_BeforeLogin, path, environ, secrets=("reddit",)).reddit:
         return app
     raise SettingsError(
         "no Reddit application is set up; "
@@ -101,13 +104,13 @@ def load_reddit_app(path: Path | None, environ: Mapping[str, str] = os.environ) 
 
 
 def _load(
-    model: type[Model], path: Path | None, environ: Mapping[str, str], *, logins: bool
+    model: type[Model], path: Path | None, environ: Mapping[str, str], *, secrets: tuple[str, ...]
 ) -> Model:
     if path and not os.path.lexists(path):
         advice = "name yours with --config, or write one with `tldrbot init`"
         raise SettingsError(one_line(f"{path}: no such file; {advice}"))
     lines = split_lines(read_settings_file(path)) if path else []
-    context = {"folder": path.absolute().parent if path else Path.cwd(), "logins": logins}
+    context = {"folder": path.absolute().parent if path else Path.cwd(), "secrets": secrets}
     try:
         document = read_document("\n".join(_LAYOUT.sub(_plain_spaces, line) for line in lines))
         apply_environment(document, environ, model)

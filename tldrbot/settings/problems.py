@@ -1,7 +1,7 @@
 """Checking values against a model, and telling a person what to change."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -68,38 +68,31 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 
 def validate(model: type[S], document: Document, *, context: object = None) -> S:
     """The document as a `model`, or a SettingsError that lists its problems in line order."""
+    known = {*model.dotted_keys(), *model.sections()}
     problems = [
-        (origin, f"{_dotted(location)} is repeated (first on {document.origin(location)}); "
-         "keep only one")
-        for location, origin in document.repeats
-        if _dotted(location) in (*model.dotted_keys(), *model.sections())
-    ]  # fmt: skip
+        (origin, f"{_dotted(key)} is repeated (first on {document.origin(key)}); keep only one")
+        for key, origin in document.repeats
+        if _dotted(key) in known
+    ]
     try:
         settings = model.model_validate(document.values, context=context)
     except ValidationError as error:
-        problems += _explained(error, model, document)
+        # Suggestions are slow, so only those that could be shown are worked out.
+        for fault in error.errors(include_url=False)[: MAX_PROBLEMS + 1]:
+            problems.append((document.origin(fault["loc"]), _explained(fault, model)))
     if problems:
         raise SettingsError(_message(problems))
     return settings
 
 
-def _explained(
-    error: ValidationError, model: type[Section], document: Document
-) -> Iterator[tuple[str, str]]:
-    for fault in error.errors(include_url=False):
-        location = fault["loc"]
-        if fault["type"] == "extra_forbidden":
-            text = _unknown_key(model, location, has_value=fault["input"] is not None)
-        else:
-            text = f"{_dotted(location)}: {_cause(fault, model)}"
-        yield document.origin(location), text
-
-
-def _cause(fault: Mapping[str, Any], model: type[Section]) -> str:
+def _explained(fault: Mapping[str, Any], model: type[Section]) -> str:
+    location = fault["loc"]
+    if fault["type"] == "extra_forbidden":
+        return _unknown_key(model, location, has_value=fault["input"] is not None)
     if fault["type"] == "model_type":
-        keys = ", ".join(model.sections()[fault["loc"][0]].model_fields)
-        return f"is a section; indent its keys on the lines below it ({keys})"
-    return str(fault["msg"]).removeprefix("Value error, ")
+        key = next(iter(model.sections()[location[0]].model_fields))
+        return f"{location[0]} is a section; put its keys, such as {key}, indented below it"
+    return f"{_dotted(location)}: {fault['msg'].removeprefix('Value error, ')}"
 
 
 def _unknown_key(model: type[Section], location: Location, *, has_value: bool) -> str:
@@ -108,7 +101,7 @@ def _unknown_key(model: type[Section], location: Location, *, has_value: bool) -
     misplaced = next((k for k in model.dotted_keys() if k.split(".")[-1] == key), None)
     near = closest(key, section.model_fields)
     guess = misplaced if misplaced and section is model else near or misplaced
-    advice = f"did you mean {guess}?" if guess else f"use {', '.join(section.model_fields)}"
+    advice = f"did you mean {guess}?" if guess else "remove it, or start the line with #"
     # In `{password: one,two}` and `{password:one}`, YAML takes part of the secret for a key.
     may_be_secret = bool(model.sections()) and not (has_value and re.fullmatch(r"[\w.]+", key))
     name = "" if may_be_secret else f" {shown(key)}"
@@ -124,5 +117,5 @@ def _message(problems: list[tuple[str, str]]) -> str:
     ordered = sorted(problems, key=lambda problem: (len(problem[0]), problem[0]))
     parts = [f"{origin}: {text}" if origin else text for origin, text in ordered[:MAX_PROBLEMS]]
     if len(problems) > MAX_PROBLEMS:
-        parts.append(f"and {len(problems) - MAX_PROBLEMS} more")
+        parts.append("and more")
     return one_line(" | ".join(parts))

@@ -7,11 +7,15 @@ misread: `header: TL;DR: {title}`, `[*.example.com, @name]`, `sentences:2`, ragg
 import json
 import re
 
+from tldrbot.errors import SettingsError
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.settings.document import key_name
+from tldrbot.settings.problems import closest, shown
 
 _KEY = re.compile(r"""["'`*]{0,2}([A-Za-z][\w -]{0,40}?)["'`*]{0,2} {0,40}[:=：](?!//) *(.*)""")
 _BULLET = re.compile(r"(?:[-•–]|[*+](?= )) *(.*)")
+_WRAPPABLE = re.compile(r" *(?:header|footer) *:(?! *[|>][-+]? *(?:#|$))", re.IGNORECASE)
+_NOT_WRAPPED = re.compile(r" *(?:#|[a-z_]+: )")  # A comment, or a misspelt key.
 _COMMENT = re.compile(r"(?:^| )#.*")
 _AUTOLINK = re.compile(r"\[([^\[\] ]{1,300})\]\(https?://[^() ]{1,300}\)")
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
@@ -22,6 +26,7 @@ _ENTRY = re.compile(
 )
 # Left for the YAML reader, which gives them their meaning or refuses them by name.
 _YAML_SYNTAX = re.compile(r"|~|null|Null|NULL|[|>][-+]?|&\w+(?: .*)?|\*\w+|!!.*")
+_UNCLOSED_QUOTE = re.compile(r""""[^"]*|'[^']*""")
 
 
 def is_setting(line: str) -> bool:
@@ -32,48 +37,74 @@ def is_setting(line: str) -> bool:
 def as_yaml(lines: list[str]) -> str:
     first = next((line for line in map(str.strip, lines) if line and line[0] != "#"), "")
     if first.startswith("{"):
-        return "\n".join(lines)
-    return "\n".join(map(_Repairer().repair, lines))
+        return "\n".join(lines)  # Written as JSON, by a program.
+    repairer = _Repairer()
+    repaired = []
+    for number, line in enumerate(_with_templates_unwrapped(lines), 1):
+        try:
+            repaired.append(repairer.repair(line))
+        except ValueError as error:
+            raise SettingsError(f"line {number}: {error}") from None
+    return "\n".join(repaired)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _with_templates_unwrapped(lines: list[str]) -> list[str]:
+    """Moves the wrapped rest of a header or footer up to its key, to be quoted as one text."""
+    pieces = [[line] for line in lines]
+    start, start_indent = None, 0
+    for number, line in enumerate(lines):
+        if is_setting(line):
+            start = number if _WRAPPABLE.match(line) else None
+            start_indent = _indent(line)
+        elif start is None or _indent(line) <= start_indent or _NOT_WRAPPED.match(line):
+            start = None
+        else:
+            pieces[start].append(pieces[number].pop().strip())
+    return [" ".join(piece) for piece in pieces]
 
 
 class _Repairer:
     """Remembers the latest key, since the lines below it belong to it."""
 
     def __init__(self) -> None:
-        self._indent: int | None = None
+        self._key_indent = 0
         self._in_list = False
         self._in_brackets = False
         self._in_block_text = False
 
     def repair(self, line: str) -> str:
         text = line.lstrip()
-        indent = len(line) - len(text)
-        is_deeper = self._indent is not None and indent > self._indent
+        is_deeper = _indent(line) > self._key_indent
         if self._in_block_text and is_deeper:
             return line
         if not text or text.startswith("#"):
             return ""
-        key = _KEY.fullmatch(text)
-        if key and (is_setting(text) or not (is_deeper or self._in_brackets)):
-            self._indent = indent
-            return self._setting(key_name(key[1]), key[2])
-        if self._in_brackets:
+        if self._in_brackets and not is_setting(text):
             return f"  {self._bracketed(text)}"
+        # Under a list's key, `localhost:8080` is an entry and not a key that lacks its space.
+        is_entry = self._in_list and is_deeper
+        key = _KEY.fullmatch(text)
+        if key and (is_setting(text) or not is_entry or ": " in f"{text} "):
+            self._key_indent = _indent(line)
+            return self._setting(key_name(key[1]), key[2])
         bullet = _BULLET.fullmatch(text)
-        if self._in_list and (bullet or is_deeper):
+        if is_entry or (self._in_list and bullet):
             return f"  {self._list_line(bullet[1] if bullet else text, is_bullet=bool(bullet))}"
-        return line if is_deeper else text
+        guess = closest(key_name(text.split()[0]), CommunitySettings.model_fields)
+        advice = f"write it as `{guess or 'key'}: value`, or start the line with # if it is a note"
+        raise ValueError(f"{shown(text)} is not a setting; {advice}")
 
     def _setting(self, key: str, value: str) -> str:
         bare = _COMMENT.sub("", value).strip()
-        is_template = key in ("header", "footer")
-        self._in_list = not bare and not is_template
+        self._in_list = not bare
         self._in_block_text = bare.rstrip("+-") in ("|", ">")
         self._in_brackets = False
-        if is_template or _YAML_SYNTAX.fullmatch(bare):
+        if key in ("header", "footer") or _YAML_SYNTAX.fullmatch(bare):
             return f"{key}: {_scalar(value)}"
-        if not CommunitySettings.is_list(key):
-            self._in_list = False
         value = _AUTOLINK.sub(r"\1", value)
         if value.startswith("["):
             return f"{key}: {self._bracketed(value)}"
@@ -98,7 +129,7 @@ def _scalar(value: str) -> str:
     if quoted := _WHOLLY_QUOTED.fullmatch(value):
         return quoted[1] or _quote(quoted[2][1:-1])
     bare = _COMMENT.sub("", value).strip()
-    return bare if _YAML_SYNTAX.fullmatch(bare) else _quote(bare)
+    return bare if _YAML_SYNTAX.fullmatch(bare) else _quote_bare(bare)
 
 
 def _entries(text: str) -> str:
@@ -108,9 +139,15 @@ def _entries(text: str) -> str:
             return quoted or ""
         if curly:
             return _quote(curly[1:-1])
-        return bare if re.fullmatch(r"\*\w+ *", bare) else _quote(bare.strip())
+        return bare if re.fullmatch(r"\*\w+ *", bare) else _quote_bare(bare.strip())
 
     return _ENTRY.sub(repaired, text)
+
+
+def _quote_bare(text: str) -> str:
+    if _UNCLOSED_QUOTE.fullmatch(text):
+        raise ValueError("a quote is opened but not closed; close it, or remove it")
+    return _quote(text)
 
 
 def _quote(text: str) -> str:

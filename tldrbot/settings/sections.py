@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, ValidationInfo, model_validator
 
 from tldrbot.settings.environment import variable_name
 from tldrbot.settings.lists import Hosts, host_name, list_of
-from tldrbot.settings.logins import Secret, is_loopback
+from tldrbot.settings.logins import Secret, is_loopback, needs_secrets
 from tldrbot.settings.problems import Section, shown
 from tldrbot.settings.scalars import OFF, folded, text, whole_number
 from tldrbot.text import one_line
@@ -84,7 +84,7 @@ class WebSettings(Section):
     """`host` (without IPv6 brackets) and `port` mean something only when `enabled`."""
 
     listen: Annotated[str, BeforeValidator(_listen)] = "127.0.0.1:8080"
-    token: Secret | None = None
+    token: Annotated[Secret | None, BeforeValidator(lambda token: token or None)] = None
     allowed_hosts: Hosts = ()
 
     @property
@@ -101,8 +101,8 @@ class WebSettings(Section):
 
     @model_validator(mode="after")
     def _guarded(self, info: ValidationInfo) -> Self:
-        needs_secrets = (info.context or {}).get("logins", True)
-        if needs_secrets and self.enabled and not is_loopback(self.host) and not self.token:
+        is_public = self.enabled and not is_loopback(self.host)
+        if is_public and not self.token and needs_secrets(info, "web"):
             raise ValueError(
                 f"other machines can reach {self.listen}, so it needs a token; "
                 f"set {variable_name('web', 'token')}, or listen on 127.0.0.1"
