@@ -44,6 +44,9 @@ def test_a_page_without_settings_sets_nothing(text):
         PAGE.replace(": ", " = "),
         PAGE.replace("  - ", "* "),
         PAGE.replace("- ", ""),
+        PAGE.replace(": ", ": # why\n  "),
+        PAGE.replace("  - ", "1. "),
+        PAGE.replace("example\n", "example, # why\n"),
         PAGE.replace("a.example", "[a.example](https://a.example)"),
         PAGE.replace("  - b", " - b").replace("nsfw", "  nsfw"),
         PAGE.replace("nsfw", "---\nnsfw") + "---\n",
@@ -169,6 +172,10 @@ def test_every_problem_is_reported_in_order():
 def test_a_setting_beside_the_code_block_is_not_passed_over():
     assert refusal("```\nsentences: 2\n```\nenabled: no").startswith("line 4: this setting is out")
     assert "did you mean enabled?" in refusal("    sentences: 2\nenabeld: no")
+
+
+def test_an_ambiguous_list_is_not_guessed_at():
+    assert refusal("deny_flairs:\n  Law, Crime").startswith("line 2: this could be one entry or")
 
 
 def test_oversized_settings_are_refused():

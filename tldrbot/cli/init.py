@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
+from tldrbot.cli.options import DEFAULT_CONFIG
 from tldrbot.errors import SettingsError, TldrbotError
 from tldrbot.text import one_line
 
 CONFIG_NAME = "tldrbot.yaml"
-DEFAULT_CONFIG = Path("config", CONFIG_NAME)
 EXAMPLES = (
     "communities/lemmy/community.yaml.example",
     "communities/reddit/community.yaml.example",
@@ -35,7 +35,9 @@ def init(
     ] = None,
     config: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="The settings file to write, in place of a folder."),
+        typer.Option(
+            "--config", "-c", metavar="FILE", help="The file to write, in place of a folder."
+        ),
     ] = None,
 ) -> None:
     """Write a starter configuration. Files that exist are kept."""

@@ -13,8 +13,9 @@ from tldrbot.settings.document import key_name
 from tldrbot.settings.problems import closest, shown
 
 _KEY = re.compile(r"""["'`*]{0,2}([A-Za-z][\w -]{0,40}?)["'`*]{0,2} {0,40}[:=：](?!//) *(.*)""")
-_BULLET = re.compile(r"(?:[-•–]|[*+](?= )) *(.*)")
-_WRAPPABLE = re.compile(r" *(?:header|footer) *:(?! *[|>][-+]? *(?:#|$))", re.IGNORECASE)
+_BULLET = re.compile(r"(?:[-•–]|[*+](?= )|\d{1,4}\.(?= )) *(.*)")
+_BLOCK_TEXT = re.compile(r"[|>][-+]?(?: +#.*)?")
+_NOTE_FOR_VALUE = re.compile(r"^([^:]*:) +#.*")
 _NOT_WRAPPED = re.compile(r" *(?:#|[a-z_]+: )")  # A comment, or a misspelt key.
 _COMMENT = re.compile(r"(?:^| )#.*")
 _AUTOLINK = re.compile(r"\[([^\[\] ]{1,300})\]\(https?://[^() ]{1,300}\)")
@@ -40,7 +41,7 @@ def as_yaml(lines: list[str]) -> str:
         return "\n".join(lines)  # Written as JSON, by a program.
     repairer = _Repairer()
     repaired = []
-    for number, line in enumerate(_with_templates_unwrapped(lines), 1):
+    for number, line in enumerate(_unwrapped(lines), 1):
         try:
             repaired.append(repairer.repair(line))
         except ValueError as error:
@@ -52,19 +53,27 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _with_templates_unwrapped(lines: list[str]) -> list[str]:
-    """Moves the wrapped rest of a header or footer up to its key, to be quoted as one text."""
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Moves the rest of a single value up to its key's line, to be quoted as one text."""
     pieces = [[line] for line in lines]
     start, start_indent = None, 0
     for number, line in enumerate(lines):
         if is_setting(line):
-            start = number if _WRAPPABLE.match(line) else None
-            start_indent = _indent(line)
+            start, start_indent = number if _may_wrap(line) else None, _indent(line)
         elif start is None or _indent(line) <= start_indent or _NOT_WRAPPED.match(line):
             start = None
         else:
+            if len(pieces[start]) == 1:
+                pieces[start][0] = _NOTE_FOR_VALUE.sub(r"\1", lines[start])
             pieces[start].append(pieces[number].pop().strip())
     return [" ".join(piece) for piece in pieces]
+
+
+def _may_wrap(line: str) -> bool:
+    key = _KEY.fullmatch(line.strip())
+    if key is None or CommunitySettings.is_list(key_name(key[1])):
+        return False
+    return not _BLOCK_TEXT.fullmatch(key[2])
 
 
 class _Repairer:
@@ -101,7 +110,7 @@ class _Repairer:
     def _setting(self, key: str, value: str) -> str:
         bare = _COMMENT.sub("", value).strip()
         self._in_list = not bare
-        self._in_block_text = bare.rstrip("+-") in ("|", ">")
+        self._in_block_text = bool(_BLOCK_TEXT.fullmatch(value))
         self._in_brackets = False
         if key in ("header", "footer") or _YAML_SYNTAX.fullmatch(bare):
             return f"{key}: {_scalar(value)}"
@@ -116,7 +125,10 @@ class _Repairer:
         text = _AUTOLINK.sub(r"\1", text)
         if not is_bullet and text.startswith("["):
             return self._bracketed(text)
-        return f"- {_scalar(text.removesuffix(','))}"
+        text = _COMMENT.sub("", text) if text[:1].isalnum() else text
+        if not is_bullet and text[:1].isalnum() and "," in text.rstrip(", "):
+            raise ValueError("this could be one entry or several; give each its own line and a -")
+        return f"- {_scalar(text.rstrip(', '))}"
 
     def _bracketed(self, text: str) -> str:
         entries = _entries(_AUTOLINK.sub(r"\1", text)).rstrip()
