@@ -1,6 +1,6 @@
 """The seam between the bot and a forum."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from tldrbot.forums.values import Comment, Finding, Message, Post, Quota, SettingsPage
@@ -11,6 +11,9 @@ class Markdown(Protocol):
 
     def escape(self, text: str) -> str:
         """One line that shows as `text` wherever it stands, links nothing and notifies nobody."""
+
+    def address(self, url: str) -> str:
+        """A URL that is safe both bare and between the parentheses of a link."""
 
     def link(self, text: str, url: str) -> str: ...
 
@@ -31,6 +34,7 @@ class Forum(Protocol):
     name: str
     markdown: Markdown
     listing_size: int  # How many communities `new_posts` takes at once.
+    lookup_size: int  # How many ids one request of `posts` or `comments` covers.
 
     def log_in(self) -> str:
         """Prove the credentials and return the account's name, spelled as in `Post.author`."""
@@ -46,11 +50,14 @@ class Forum(Protocol):
         Paging stops when a page ends in a run of posts that are known or older than `since`.
         """
 
-    def posts(self, ids: Sequence[str]) -> dict[str, Post]:
-        """The posts as they are now, by id. One that the forum no longer shows is left out."""
+    def posts(self, ids: Sequence[str]) -> Mapping[str, Post | None]:
+        """The posts as they are now, by id.
+
+        None means that the forum says it is gone. One that it says nothing about is left out.
+        """
 
     def comments(self, ids: Sequence[str]) -> dict[str, Comment]:
-        """The same for comments."""
+        """The comments as they are now, by id. One that the forum does not show is left out."""
 
     def own_comments(self, *, since: float) -> list[Comment]:
         """The account's comments, back to `since` or as far as the forum lists them."""
@@ -85,6 +92,9 @@ class Forum(Protocol):
 
     def moderators(self, community: str) -> list[str]:
         """Their names, spelled as in `Message.author`."""
+
+    def moderated(self) -> list[str]:
+        """The communities that made the account a moderator by invitation."""
 
     def tell_moderators(self, community: str, subject: str, markup: str) -> None: ...
 

@@ -40,6 +40,7 @@ class Comment:
     community: str
     created: float
     permalink: str
+    body: str = ""  # Its Markdown.
     score: int = 1
     removed: bool = False
     deleted: bool = False
