@@ -1,15 +1,12 @@
 """From the bytes of a page to an article, or to a named refusal."""
 
 from dataclasses import dataclass
-from urllib.parse import urljoin
 
-import lxml.html
-import trafilatura
-from w3lib.encoding import html_to_unicode
-
+from tldrbot.articles.pages.claims import read_claims
+from tldrbot.articles.pages.formats import load_document
+from tldrbot.articles.pages.reading import is_bare, read_article
 from tldrbot.errors import Skip
-from tldrbot.language import detect_language
-from tldrbot.text import one_line, split_paragraphs
+from tldrbot.text import one_line
 from tldrbot.values import Article
 
 
@@ -42,20 +39,8 @@ def read_page(
     page_bytes: bytes, *, url: str | None, content_type: str | None
 ) -> Extracted | Refresh:
     """Like `extract`, with what a fetcher needs to know besides."""
-    text = html_to_unicode(content_type, page_bytes)[1]
-    title, canonical = "", None
-    if "<" in text[:1000]:
-        tree = lxml.html.document_fromstring(text.encode(), lxml.html.HTMLParser(encoding="utf-8"))
-        for meta in tree.iter("meta"):
-            _, found, target = meta.get("content", "").partition("url=")
-            if found and meta.get("http-equiv", "").lower() == "refresh":
-                return Refresh(urljoin(url or "", target))
-        title = one_line(tree.findtext(".//h1") or tree.findtext(".//title") or "")
-        for link in tree.iterfind(".//link[@rel='canonical']"):
-            canonical = urljoin(url or "", link.get("href", ""))
-        text = trafilatura.extract(tree, include_comments=False, include_tables=False) or ""
-    paragraphs = [paragraph for paragraph in split_paragraphs(text) if paragraph != title]
-    if not paragraphs:
-        raise Skip("no-text", "the page holds no prose")
-    article = Article(title=title, language=detect_language(paragraphs), paragraphs=paragraphs)
-    return Extracted(article, canonical)
+    root = load_document(page_bytes, content_type)
+    claims = read_claims(root, url)
+    if claims.refresh_url and claims.refresh_url != url and is_bare(root):
+        return Refresh(claims.refresh_url)
+    return Extracted(read_article(root, claims), claims.canonical_url)
