@@ -1,0 +1,124 @@
+"""HTTP for forum clients: one attempt, one deadline, and a size limit on the answer."""
+
+import socket
+import threading
+from contextlib import suppress
+from typing import Any
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import HTTPError
+
+MAX_ANSWER_BYTES = 16 * 2**20
+
+
+class CallFailed(Exception):
+    """No whole answer came. Unless `sent`, no byte of the request left this machine."""
+
+    def __init__(self, detail: str, *, sent: bool, timed_out: bool) -> None:
+        super().__init__(detail)
+        self.sent = sent
+        self.timed_out = timed_out
+
+
+class BoundedSession(requests.Session):
+    """Raises only `CallFailed`, never retries and follows no redirect. For one thread."""
+
+    def __init__(self, timeout_seconds: float) -> None:
+        super().__init__()
+        adapter = _BoundedAdapter(timeout_seconds)
+        self.mount("http://", adapter)
+        self.mount("https://", adapter)
+
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """A redirect would repeat a write, perhaps to another host."""
+
+
+class _Watchdog:
+    """Cuts the socket at the deadline: a socket's own timeout restarts with every byte."""
+
+    def __init__(self) -> None:
+        self.expired = False
+        self.socket: socket.socket | None = None
+        self._lock = threading.Lock()
+
+    def watch(self, connected: socket.socket) -> None:
+        with self._lock:
+            if self.expired:
+                raise TimeoutError
+            self.socket = connected
+
+    def expire(self) -> None:
+        with self._lock, suppress(OSError):
+            self.expired = True
+            if self.socket:
+                # The base class's method leaves alone the TLS state that the reader is using.
+                socket.socket.shutdown(self.socket, socket.SHUT_RDWR)
+
+
+class _BoundedAdapter(HTTPAdapter):
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self._seconds = seconds
+        self._watchdog = _Watchdog()
+
+    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
+        pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
+        if "ConnectionCls" not in vars(pool):
+            pool.ConnectionCls = self._watched(pool.ConnectionCls)
+        return pool
+
+    def _watched(self, base: Any) -> type:
+        """Derived here because the pool's class depends on the scheme and the proxy."""
+
+        def request(connection: Any, *args: Any, **kwargs: Any) -> None:
+            if connection.sock is None:
+                connection.connect()
+            self._watchdog.watch(connection.sock)
+            base.request(connection, *args, **kwargs)
+
+        return type(base.__name__, (base,), {"request": request})
+
+    def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:
+        watchdog = self._watchdog = _Watchdog()
+        timer = threading.Timer(self._seconds, watchdog.expire)
+        timer.daemon = True
+        timer.start()
+        # Connecting and the TLS handshake each get a half, as there is no socket to cut yet.
+        options["timeout"] = (self._seconds / 2, self._seconds)
+        try:
+            response = super().send(request, **options)
+            if _load(response) and not watchdog.expired:
+                return response
+            detail, timed_out = f"the answer is over {MAX_ANSWER_BYTES // 2**20} MB", False
+        except (OSError, HTTPError) as error:
+            detail, timed_out = _describe(error), isinstance(error, requests.Timeout)
+        finally:
+            timer.cancel()
+            timer.join()
+        timed_out = timed_out or watchdog.expired
+        # Raised out here so that the library's error, which holds the request, is not chained.
+        raise CallFailed(
+            f"no answer within {self._seconds:g} s" if timed_out else detail,
+            sent=watchdog.socket is not None,
+            timed_out=timed_out,
+        )
+
+
+def _load(response: requests.Response) -> bool:
+    """Read the body into the response, unless it is too large once decompressed."""
+    body = bytearray()
+    with response:
+        for chunk in response.iter_content(2**16):
+            body += chunk
+            if len(body) > MAX_ANSWER_BYTES:
+                return False
+    response._content = bytes(body)
+    return True
+
+
+def _describe(error: BaseException) -> str:
+    """The system's own words for the root cause, which never quote the request."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return getattr(error, "strerror", None) or "the connection broke"

@@ -1,0 +1,135 @@
+"""How the requests of Lemmy's two APIs differ. `shapes` covers their answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+# Lemmy counts requests in separate buckets; "message" is its name for the general one.
+Bucket = Literal["message", "comment", "register", "search"]
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    bucket: Bucket = "message"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing:
+    """A paged route. Without `by_cursor`, its pages are numbered."""
+
+    route: Route
+    key: str
+    query: Mapping[str, str]
+    by_cursor: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mailbox:
+    """One list of notices. Each item keeps its notice under `notice_key`."""
+
+    listing: Listing
+    notice_key: str
+    mark_read: Route
+    kind: str | None  # None where each notice states its own.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    prefix: str
+    login: Route
+    login_options: Mapping[str, bool]
+    validate: Route
+    account: Route
+    save_settings: Route
+    person: Route
+    delete: Route
+    posts: Listing
+    history: Listing
+    history_author: str
+    thread: Listing
+    thread_author: str | None
+    mailboxes: tuple[Mailbox, ...]
+
+
+SITE = Route("GET", "/site")
+COMMUNITY = Route("GET", "/community")
+RESOLVE = Route("GET", "/resolve_object", "search")
+FOLLOW = Route("POST", "/community/follow")
+POST = Route("GET", "/post")
+COMMENT = Route("GET", "/comment")
+REPLY = Route("POST", "/comment", "comment")
+DISTINGUISH = Route("POST", "/comment/distinguish")
+PRIVATE_MESSAGE = Route("POST", "/private_message")
+
+_SHOW_ALL = {"show_nsfw": "true", "show_read": "true", "show_hidden": "true"}
+
+
+def _numbered(path: str, key: str, **query: str) -> Listing:
+    return Listing(route=Route("GET", path), key=key, query=query, by_cursor=False)
+
+
+def _by_cursor(path: str, key: str = "items", **query: str) -> Listing:
+    return Listing(route=Route("GET", path), key=key, query=query, by_cursor=True)
+
+
+V3 = Dialect(
+    prefix="/api/v3",
+    login=Route("POST", "/user/login", "register"),
+    login_options={},
+    validate=Route("GET", "/user/validate_auth"),
+    account=SITE,
+    save_settings=Route("PUT", "/user/save_user_settings"),
+    person=Route("GET", "/user"),
+    delete=Route("POST", "/comment/delete"),
+    posts=_by_cursor("/post/list", "posts", sort="New", **_SHOW_ALL),
+    history=_numbered("/user", "comments", sort="New"),
+    history_author="person_id",
+    thread=_numbered("/comment/list", "comments", sort="New", type_="All"),
+    thread_author=None,
+    mailboxes=(
+        Mailbox(
+            listing=_numbered("/user/mention", "mentions", sort="New"),
+            notice_key="person_mention",
+            mark_read=Route("POST", "/user/mention/mark_as_read"),
+            kind="mention",
+        ),
+        Mailbox(
+            listing=_numbered("/user/replies", "replies", sort="New"),
+            notice_key="comment_reply",
+            mark_read=Route("POST", "/comment/mark_as_read"),
+            kind="reply",
+        ),
+        Mailbox(
+            listing=_numbered("/private_message/list", "private_messages"),
+            notice_key="private_message",
+            mark_read=Route("POST", "/private_message/mark_as_read"),
+            kind="private_message",
+        ),
+    ),
+)
+
+V4 = Dialect(
+    prefix="/api/v4",
+    login=Route("POST", "/account/auth/login", "register"),
+    login_options={"stay_logged_in": True},  # Or the token lasts a week.
+    validate=Route("GET", "/account/validate_auth"),
+    account=Route("GET", "/account"),
+    save_settings=Route("PUT", "/account/settings/save"),
+    person=Route("GET", "/person"),
+    delete=Route("DELETE", "/comment"),
+    posts=_by_cursor("/post/list", sort="new", **_SHOW_ALL),
+    history=_by_cursor("/comment/list", sort="new", type_="all"),
+    history_author="creator_id",
+    thread=_by_cursor("/comment/list", sort="new", type_="all"),
+    thread_author="creator_id",
+    mailboxes=(
+        Mailbox(
+            listing=_by_cursor("/account/notification/list", type_="all"),
+            notice_key="notification",
+            mark_read=Route("POST", "/account/notification/mark_as_read"),
+            kind=None,
+        ),
+    ),
+)

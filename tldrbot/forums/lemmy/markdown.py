@@ -1,0 +1,66 @@
+"""Lemmy's Markdown: markdown-it with linkify, the typographer and several plugins."""
+
+import re
+from urllib.parse import quote
+
+from tldrbot.text import one_line
+
+_MAX_UTF16_UNITS = 10_000
+_ACTIVE = re.compile(
+    r"""
+      [\\`*_\[\]<>~^{}|&\#]
+    | ^[-+=:]                       # a list, a rule or a spoiler
+    | !$                            # would turn a link that follows into an image
+    | \.(?=[^\W\d_]{2}) | (?<=/)/   # linkify: example.com, https://
+    | (?<=[-+])- | (?<=[.?!])\. | (?<=,), | (?<=[?!])[?!] | \((?=(?i:c|r|tm)\))  # the typographer
+    """,
+    re.VERBOSE,
+)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_MENTION_START = re.compile(r"@(?=[\w.]+@)")
+_ENTITY = re.compile(r"(&#?\w+);")
+_SPOILER_OPENING = re.compile(r"\s*:{3,}\s*spoiler\b(.*)", re.IGNORECASE)
+_SPOILER_CLOSING = re.compile(r"\s*:{3,}\s*")
+
+
+class LemmyMarkdown:
+    def escape(self, text: str) -> str:
+        escaped = _LIST_NUMBER.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", one_line(text)))
+        # Names are linked after backslashes are resolved, so only a zero-width space stops that.
+        return escaped.replace("@", "@\u200b")
+
+    def address(self, url: str) -> str:
+        encoded = quote(one_line(url), safe="%/:?#[]@!$&'+,;=")
+        # The server looks for @user@host in the raw text, addresses included.
+        return _ENTITY.sub(r"\1%3B", _MENTION_START.sub("%40", encoded))
+
+    def link(self, text: str, url: str) -> str:
+        if not url.lower().startswith(("http://", "https://")):
+            return self.escape(text)
+        return f"[{self.escape(text)}]({self.address(url)})"
+
+    def fold(self, markup: str) -> str:
+        return f"::: spoiler Summary\n{markup}\n:::"
+
+    def fits(self, markup: str) -> bool:
+        return len(markup.encode("utf-16-le", "surrogatepass")) <= 2 * _MAX_UTF16_UNITS
+
+
+def spoiler_title(line: str) -> str | None:
+    """The title, if this line opens a spoiler."""
+    opening = _SPOILER_OPENING.match(line)
+    return opening[1].strip() if opening else None
+
+
+def closes_spoiler(line: str) -> bool:
+    return bool(_SPOILER_CLOSING.fullmatch(line))
+
+
+def without_spoilers(markup: str) -> str:
+    """What the author hid must not be quoted in the open."""
+    kept, depth = [], 0
+    for line in markup.splitlines():
+        depth += spoiler_title(line) is not None
+        kept.append("" if depth else line)
+        depth -= depth > 0 and closes_spoiler(line)
+    return "\n".join(kept)

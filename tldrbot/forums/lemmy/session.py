@@ -1,0 +1,199 @@
+"""One account's login, and requests made in its name."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from tldrbot.forums.errors import CommunityClosed, LoginRefused, Refused, Unavailable
+from tldrbot.forums.lemmy.dialects import SITE, Dialect, Listing, Route
+from tldrbot.forums.lemmy.nodeinfo import detect_dialect
+from tldrbot.forums.lemmy.shapes import Account, Login, Site, parse
+from tldrbot.forums.lemmy.token_file import TokenFile
+from tldrbot.forums.lemmy.transport import Json, OddAnswer, Rejected, Transport
+
+T = TypeVar("T")
+
+PAGE_SIZE = 50  # The most that Lemmy allows.
+MAX_PAGES = 40
+
+_BAD_TOKEN_CODES = ("incorrect_login", "not_logged_in", "site_ban", "instance_is_private")
+_TWO_FACTOR = "the account uses two-factor login; turn that off for the bot"
+_UNAPPROVED = "the admins have not approved the account yet; wait for them"
+_UNVERIFIED = "the account's email address is not verified; follow the link that Lemmy sent"
+_LOGIN_REFUSALS = {
+    "incorrect_login": "the name or password is wrong; correct lemmy.username and lemmy.password",
+    "site_ban": "the account is banned from the instance; ask its admins",
+    "deleted": "the account is deleted; make a new one",
+    "missing_totp_token": _TWO_FACTOR,
+    "incorrect_totp_token": _TWO_FACTOR,
+    "email_not_verified": _UNVERIFIED,
+    "registration_application_is_pending": _UNAPPROVED,
+    "registration_denied": "the admins turned the account down; ask them, or use another instance",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Identity:
+    dialect: Dialect
+    account: Account
+    language_ids: Mapping[str, int]
+
+
+class Session:
+    def __init__(
+        self, transport: Transport, token_file: TokenFile, *, password: str, read_only: bool
+    ) -> None:
+        self.transport = transport
+        self.read_only = read_only
+        self._token_file = token_file
+        self._password = password
+        self._token: str | None = None
+        self._identity: Identity | None = None
+
+    @property
+    def identity(self) -> Identity:
+        return self._identity or self.open()
+
+    def open(self) -> Identity:
+        dialect = detect_dialect(self.transport)
+        self._token = self._token or self._token_file.load()
+        answer = self._signed(dialect, lambda: self._own_details(dialect))
+        account = parse(Account, answer.get("my_user", answer))
+        site = parse(Site, answer if dialect.account == SITE else self._read(dialect, SITE, {}))
+        self.transport.limits.learn(site.limits)
+        languages = {language.code: language.id for language in site.all_languages}
+        if not account.person.bot_account and not self.read_only:
+            # Settings that are left out stay as they are.
+            self._read(dialect, dialect.save_settings, {"bot_account": True})
+            person = account.person.model_copy(update={"bot_account": True})
+            account = account.model_copy(update={"person": person})
+        self._identity = Identity(dialect=dialect, account=account, language_ids=languages)
+        return self._identity
+
+    def is_home(self, host: str) -> bool:
+        return host in (self.identity.account.person.host, urlsplit(self.transport.url).netloc)
+
+    def read(self, route: Route, **values: object) -> Json:
+        """Also for a write that is harmless twice. A public route may answer it anonymously."""
+        dialect = self.identity.dialect
+        return self._signed(dialect, lambda: self._read(dialect, route, values))
+
+    def write(self, route: Route, **values: object) -> Json:
+        """Sent again only after Lemmy has said that it does not know the token."""
+        if self.read_only:
+            raise Refused("read-only", "this run writes nothing to Lemmy")
+        dialect = self.identity.dialect
+        full = _under(dialect, route)
+        return self._signed(dialect, lambda: self.transport.write(full, values, self._token))
+
+    def pages(
+        self, listing: Listing, *, anonymous: bool = False, **query: object
+    ) -> Iterator[list[object]]:
+        """The items of each page, up to `MAX_PAGES` pages."""
+        query = {**listing.query, **query, "limit": PAGE_SIZE}
+        previous = None
+        for number in range(1, MAX_PAGES + 1):
+            if not listing.by_cursor:
+                query["page"] = number
+            if anonymous:
+                answer = self.transport.read(
+                    _under(self.identity.dialect, listing.route), query, None
+                )
+            else:
+                answer = self.read(listing.route, **query)
+            if not isinstance(items := answer.get(listing.key), list):
+                raise Unavailable(f"Lemmy's answer to {listing.route.path} holds no list")
+            if not items or items == previous:
+                return
+            yield items
+            if not (answer.get("next_page") if listing.by_cursor else len(items) >= PAGE_SIZE):
+                return
+            if listing.by_cursor:
+                query["page_cursor"] = answer["next_page"]
+            previous = items
+
+    def proven(self, read: Callable[[], T], *, unless: Callable[[T], bool] = lambda _: False) -> T:
+        """The result or refusal of reads that were surely made as the account.
+
+        Lemmy ignores a bad token on public routes, so the token is checked afterwards, `unless`
+        the result itself shows that it was good.
+        """
+        for _ in range(2):
+            self.identity  # noqa: B018 - logs in, so that the token below is the one used
+            token = self._token
+            try:
+                result = read()
+            except (Rejected, CommunityClosed):
+                if self._is_still_good(token):
+                    raise
+            else:
+                if (unless(result) and token == self._token) or self._is_still_good(token):
+                    return result
+        raise Unavailable("Lemmy keeps forgetting the bot's login")
+
+    def _is_still_good(self, token: str | None) -> bool:
+        dialect = self.identity.dialect
+        self._signed(dialect, lambda: self._validate(dialect))
+        return token == self._token and token is not None
+
+    def _validate(self, dialect: Dialect) -> None:
+        if self._read(dialect, dialect.validate, {}).get("success") is not True:
+            self._own_details(dialect)
+
+    def _own_details(self, dialect: Dialect) -> Json:
+        answer = self._read(dialect, dialect.account, {})
+        if dialect.account == SITE and "site_view" in answer and not answer.get("my_user"):
+            raise Rejected("not_logged_in", 401)
+        parse(Account, answer.get("my_user", answer))
+        return answer
+
+    def _signed(self, dialect: Dialect, call: Callable[[], T]) -> T:
+        """Make the call, with a new token if there is none or Lemmy refuses the old one."""
+        if self._token:
+            try:
+                return call()
+            except Rejected as rejected:
+                if rejected.code not in _BAD_TOKEN_CODES:
+                    raise
+                self._token = None
+        self._token = self._log_in(dialect)
+        self._token_file.save(self._token)
+        try:
+            return call()
+        except Rejected as rejected:
+            if rejected.code not in _BAD_TOKEN_CODES:
+                raise
+            raise Unavailable("Lemmy refuses the token that it has just issued") from None
+
+    def _log_in(self, dialect: Dialect) -> str:
+        values = {"username_or_email": self._login_name(), "password": self._password}
+        try:
+            route = _under(dialect, dialect.login)
+            login = parse(Login, self.transport.read(route, values | dialect.login_options, None))
+        except Rejected as rejected:
+            if rejected.code not in _LOGIN_REFUSALS:
+                raise Unavailable(f"the login failed: {rejected}") from None
+            raise self._refusal(_LOGIN_REFUSALS[rejected.code]) from None
+        except OddAnswer as odd:
+            raise Unavailable(str(odd)) from None
+        if login.jwt:
+            return login.jwt
+        if login.registration_created or login.verify_email_sent:
+            raise self._refusal(_UNVERIFIED if login.verify_email_sent else _UNAPPROVED)
+        raise Unavailable("Lemmy's answer to the login holds no token")
+
+    def _login_name(self) -> str:
+        """People copy `@name@host` from their profile. Without the first @ it may be an email."""
+        name = self._token_file.username
+        return name.split("@")[1] if name.startswith("@") else name
+
+    def _refusal(self, why: str) -> LoginRefused:
+        return LoginRefused(f"{self.transport.url} refused the login: {why}")
+
+    def _read(self, dialect: Dialect, route: Route, values: Mapping[str, object]) -> Json:
+        return self.transport.read(_under(dialect, route), values, self._token)
+
+
+def _under(dialect: Dialect, route: Route) -> Route:
+    return replace(route, path=dialect.prefix + route.path)

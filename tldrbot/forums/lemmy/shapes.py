@@ -1,0 +1,250 @@
+"""The parts of Lemmy's answers that the client reads, under either API's names."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Annotated, Any, TypeVar
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    AliasPath,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from tldrbot.forums.errors import Unavailable
+
+
+def _at(*paths: str, **options: Any) -> Any:
+    """A field found at the first of these dotted paths."""
+    choices = AliasChoices(*(AliasPath(*path.split(".")) for path in paths))
+    return Field(validation_alias=choices, **options)
+
+
+_Time = Annotated[datetime, AfterValidator(lambda time: time.replace(tzinfo=time.tzinfo or UTC))]
+_Host = Annotated[str, AfterValidator(lambda url: urlsplit(url).netloc.lower())]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {key: each for key, each in value.items() if each is not None}
+
+
+S = TypeVar("S", bound=Shape)
+
+
+def parse_or_none(shape: type[S], value: object) -> S | None:
+    # Pydantic's error quotes its input, which may hold a token, so it goes no further.
+    with suppress(ValidationError):
+        return shape.model_validate(value)
+    return None
+
+
+def parse(shape: type[S], value: object) -> S:
+    if (parsed := parse_or_none(shape, value)) is None:
+        raise Unavailable(f"Lemmy's answer is not a valid {shape.__name__}")
+    return parsed
+
+
+def parse_each(shape: type[S], values: Iterable[object]) -> list[S]:
+    """Malformed items are left out."""
+    return [parsed for value in values if (parsed := parse_or_none(shape, value))]
+
+
+class Actor(Shape):
+    id: int
+    name: str
+    host: _Host = _at("actor_id", "ap_id")
+    deleted: bool = False
+
+    @property
+    def handle(self) -> str:
+        return f"{self.name}@{self.host}"
+
+
+class Person(Actor):
+    bot_account: bool = False
+    bio: str = ""
+
+
+class Community(Actor):
+    sidebar: str = _at("sidebar", "description", default="")
+    visibility: str = ""
+    local: bool | None = None
+    nsfw: bool = False
+    removed: bool = False
+    local_removed: bool = False
+
+
+class Standing(Shape):
+    """What a view says of the reader. For an anonymous reader it has the defaults."""
+
+    follow_state: str = _at("subscribed", "community_actions.follow_state", default="NotSubscribed")
+    ban: bool | str | None = _at(
+        "banned_from_community", "community_actions.received_ban_at", default=None
+    )
+
+    @property
+    def has_followed(self) -> bool:
+        return self.follow_state != "NotSubscribed"
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.follow_state in ("Subscribed", "accepted")
+
+
+class CommunityView(Standing):
+    community: Community
+
+
+class Moderator(Shape):
+    moderator: Person
+
+
+class CommunityAnswer(Shape):
+    view: CommunityView = _at("community_view")
+    moderators: list[Moderator]
+    # Lemmy lists none where all are allowed.
+    discussion_languages: list[int] | None = None
+
+
+class ResolvedCommunity(Shape):
+    id: int = _at("community.community.id", "community.id")
+
+
+class Post(Shape):
+    id: int
+    name: str = ""
+    url: str = ""
+    body: str = ""
+    url_content_type: str = ""
+    published: _Time = _at("published", "published_at")
+    featured_community: bool = False
+    nsfw: bool = False
+    locked: bool = False
+    removed: bool = False
+    deleted: bool = False
+
+
+class Tag(Shape):
+    name: str = _at("display_name", "name")
+
+
+class PostView(Standing):
+    post: Post
+    creator: Person
+    community: Community
+    tags: list[Tag] = []
+    comment_count: int = _at("counts.comments", "post.comments", default=0)
+
+
+class PostAnswer(Shape):
+    view: PostView = _at("post_view")
+
+
+class Comment(Shape):
+    id: int
+    content: str = ""
+    path: str = ""  # "0", then the ids from the top of the thread down to this comment.
+    published: _Time = _at("published", "published_at")
+    ap_id: str = ""
+    distinguished: bool = False
+    removed: bool = False
+    deleted: bool = False
+
+    @property
+    def parent_id(self) -> str | None:
+        ancestors = self.path.split(".")[1:-1]
+        return ancestors[-1] if ancestors else None
+
+
+class Authorship(Shape):
+    creator_id: int = _at("creator.id", "comment.creator_id")
+
+
+class CommentView(Authorship):
+    comment: Comment
+    community: Community
+    post_id: int = _at("comment.post_id", "post.id")
+    score: int = _at("counts.score", "comment.score", default=1)
+
+
+class CommentAnswer(Shape):
+    view: CommentView = _at("comment_view")
+
+
+class PrivateMessage(Shape):
+    id: int
+    content: str = ""
+    published: _Time | None = _at("published", "published_at", default=None)
+    deleted: bool = False
+
+
+class SentMessage(Shape):
+    id: int = _at("private_message_view.private_message.id")
+
+
+class Notice(Shape):
+    id: int
+    read: bool = False
+    kind: str = ""
+
+
+class NoticeSubject(Shape):
+    creator: Person | None = None
+    private_message: PrivateMessage | None = None
+
+
+class PersonAnswer(Shape):
+    id: int = _at("person_view.person.id")
+
+
+class Login(Shape):
+    jwt: str = Field(default="", pattern=r"^[!-~]*$", repr=False)
+    registration_created: bool = False
+    verify_email_sent: bool = False
+
+
+class Account(Shape):
+    person: Person = _at("local_user_view.person")
+    shows_bots: bool = _at("local_user_view.local_user.show_bot_accounts", default=True)
+    hides_media: bool = _at("local_user_view.local_user.hide_posts_with_media", default=False)
+    discussion_languages: list[int] = []
+    keyword_blocks: list[str] = []
+
+    def reads(self, language_id: int) -> bool:
+        return not self.discussion_languages or language_id in self.discussion_languages
+
+
+class Language(Shape):
+    id: int
+    code: str
+
+
+class Site(Shape):
+    all_languages: list[Language] = []
+    limits: dict[str, Any] = _at("site_view.local_site_rate_limit", default={})
+
+
+class NodeinfoLink(Shape):
+    href: str
+
+
+class NodeinfoLinks(Shape):
+    links: list[NodeinfoLink] = Field(min_length=1)
+
+
+class Nodeinfo(Shape):
+    name: str = _at("software.name")
+    version: str = _at("software.version", default="")

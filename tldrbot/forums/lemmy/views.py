@@ -1,0 +1,61 @@
+"""Lemmy's posts and comments as the bot's values."""
+
+import re
+from typing import Literal
+
+from tldrbot.forums.lemmy import shapes
+from tldrbot.forums.lemmy.markdown import without_spoilers
+from tldrbot.forums.prose import prose_of
+from tldrbot.forums.values import Comment, Post
+
+_LINK = re.compile(r"(?<!\\)\]\(<?https?://")
+
+
+def post_of(view: shapes.PostView, *, community: str, instance_url: str) -> Post:
+    post = view.post
+    return Post(
+        id=str(post.id),
+        community=community,
+        kind=_kind_of(post),
+        title=post.name,
+        url=post.url,
+        text="" if post.url else prose_of(without_spoilers(post.body)),
+        author=author_of(view.creator),
+        created=post.published.timestamp(),
+        permalink=f"{instance_url}/post/{post.id}",
+        flair=view.tags[0].name if view.tags else "",
+        comment_count=view.comment_count,
+        nsfw=post.nsfw or view.community.nsfw,
+        locked=post.locked,
+        removed=post.removed or view.community.removed,
+        deleted=post.deleted,
+    )
+
+
+def comment_of(view: shapes.CommentView, *, community: str, instance_url: str) -> Comment:
+    comment = view.comment
+    return Comment(
+        id=str(comment.id),
+        post_id=str(view.post_id),
+        parent_id=comment.parent_id,
+        community=community,
+        created=comment.published.timestamp(),
+        # Readers get this link, and the bot may know its instance by a private address.
+        permalink=comment.ap_id or f"{instance_url}/comment/{comment.id}",
+        body=comment.content,
+        score=view.score,
+        removed=comment.removed,
+        deleted=comment.deleted,
+        has_link=bool(_LINK.search(comment.content)),
+    )
+
+
+def author_of(person: shapes.Person | None) -> str | None:
+    return person.handle if person and not person.deleted else None
+
+
+def _kind_of(post: shapes.Post) -> Literal["link", "self", "media"]:
+    if not post.url:
+        return "self"
+    is_media = post.url_content_type.lower().startswith(("image/", "video/", "audio/"))
+    return "media" if is_media else "link"

@@ -1,0 +1,197 @@
+"""The stand-in's routes for reading communities, posts, comments and the inbox."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from tldrbot.sandbox.lemmy import shapes
+from tldrbot.sandbox.lemmy.instance import HOST, LANGUAGES, Call, Json, Objection, is_local
+from tldrbot.sandbox.world import BOT, Comment, Community, Notice, Post
+
+T = TypeVar("T", Post, Comment, Notice)
+
+
+def community(call: Call) -> Json:
+    found = _asked_community(call, "id", "name")
+    languages = call.instance.community_languages.get(found.name, [])
+    return {
+        "community_view": shapes.community_view(call, found),
+        "moderators": shapes.moderators(call, found),
+        "discussion_languages": [LANGUAGES[code] for code in languages],
+    }
+
+
+def resolve(call: Call) -> Json:
+    view = shapes.community_view(call, _named_community(call, call.values["q"].removeprefix("!")))
+    return dict(call.pick({"community": view}, {"type_": "community", **view}))
+
+
+def posts(call: Call) -> Json:
+    found = _asked_community(call, "community_id", "community_name")
+    arrives = not found.closed and (is_local(found.name) or found.name in call.instance.followed)
+    nsfw = call.signed_in and call.asks("show_nsfw")
+    listed = [call.world.posts[each] for each in reversed(found.post_ids) if arrives]
+    listed = [each for each in listed if not (each.removed or each.deleted or each.nsfw > nsfw)]
+    listed.sort(key=lambda each: (each.pinned, each.created), reverse=True)
+    answer = _page(call, "posts", listed, shapes.post_view)
+    if views := answer.get("posts"):  # 0.19 gives a cursor even with the last page.
+        answer["next_page"] = f"P{views[-1]['post']['id']}"
+    return answer
+
+
+def post(call: Call) -> Json:
+    found = call.instance.post(call.values["id"])
+    if (found.removed or found.deleted) and not (
+        call.signed_in and call.instance.bot_moderates(found)
+    ):
+        raise call.instance.not_found("post")
+    home = call.world.communities[found.community]
+    return {
+        "post_view": shapes.post_view(call, found),
+        "community_view": shapes.community_view(call, home),
+        "moderators": shapes.moderators(call, home),
+        "cross_posts": [],
+    }
+
+
+def comment(call: Call) -> Json:
+    view = shapes.comment_view(call, call.instance.comment(call.values["id"]))
+    return {"comment_view": view, **call.pick({"recipient_ids": []}, {})}
+
+
+def comments(call: Call) -> Json:
+    found: Iterable[Comment] = call.world.comments.values()
+    if "post_id" in call.values:
+        thread = call.instance.post(call.values["post_id"]).comment_ids
+        found = [call.world.comments[each] for each in thread]
+    if call.instance.is_v4 and "creator_id" in call.values:
+        author = call.instance.people.name(call.values["creator_id"])
+        found = [each for each in found if each.author == author]
+    listed = _visible(call, found)
+    if "post_id" in call.values:
+        listed.sort(key=lambda each: not each.pinned)
+    return _page(call, "comments", listed, shapes.comment_view)
+
+
+def person(call: Call) -> Json:
+    name = call.values.get("username") or call.instance.people.name(call.values["person_id"])
+    if name is None:
+        raise call.instance.not_found("person")
+    shown = shapes.person(call, name)
+    counts = {"person_id": shown["id"], "post_count": 0, "comment_count": 0}
+    view = {"person": shown, "is_admin": False, **call.pick({"counts": counts}, {"banned": False})}
+    if call.instance.is_v4:
+        return {"person_view": view, "moderates": [], "multi_communities_created": []}
+    written = _visible(call, (each for each in call.world.comments.values() if each.author == name))
+    page = _page(call, "comments", written, shapes.comment_view)
+    return {"person_view": view, "moderates": [], "posts": [], **page}
+
+
+def mentions(call: Call) -> Json:
+    return _page(call, "mentions", _notices(call, "mention"), _comment_notice)
+
+
+def replies(call: Call) -> Json:
+    return _page(call, "replies", _notices(call, "reply"), _comment_notice)
+
+
+def private_messages(call: Call) -> Json:
+    return _page(call, "private_messages", _notices(call, "private"), _subject)
+
+
+def notifications(call: Call) -> Json:
+    return _page(call, "items", _notices(call, "mention", "reply", "private"), _notification)
+
+
+def _asked_community(call: Call, id_key: str, name_key: str) -> Community:
+    if id_key in call.values:
+        return call.instance.community(call.instance.communities.name(call.values[id_key]))
+    return _named_community(call, call.values[name_key])
+
+
+def _named_community(call: Call, name: str) -> Community:
+    name = name.lower() if "@" in name else f"{name.lower()}@{HOST}"
+    if not (is_local(name) or call.signed_in or name in call.instance.followed):
+        raise call.instance.not_found("community")  # Only a user makes Lemmy ask another server.
+    return call.instance.community(name)
+
+
+def _visible(call: Call, found: Iterable[Comment]) -> list[Comment]:
+    """Newest first, without what the reader's own settings hide."""
+    instance = call.instance
+    languages = [LANGUAGES[code] for code in instance.account_languages]
+
+    def is_hidden(each: Comment) -> bool:
+        foreign = bool(languages) and instance.comment_languages.get(each.id, 0) not in languages
+        return call.signed_in and (
+            foreign or (each.author == BOT and not instance.show_bot_accounts)
+        )
+
+    return [each for each in found if call.world.is_listed(each) and not is_hidden(each)][::-1]
+
+
+def _page(call: Call, v3_key: str, items: Sequence[T], show: Callable[[Call, T], Json]) -> Json:
+    """A cursor names the last item of the page before, so newer items do not shift the next."""
+    limit = int(call.values.get("limit", call.pick(10, 20)))
+    if not 1 <= limit <= 50:
+        raise Objection(call.pick(f"couldnt_get_{v3_key}", "invalid_fetch_limit"))
+    if call.values.get("sort") not in (None, call.pick("New", "new")):
+        raise Objection("unknown")
+    cursors = [f"P{each.id}" for each in items]
+    start = (int(call.pick(call.values.get("page", 1), 1)) - 1) * limit
+    if cursor := call.values.get("page_cursor"):
+        start = cursors.index(cursor) + 1
+    answer: Json = {
+        call.pick(v3_key, "items"): [show(call, each) for each in items[start:][:limit]]
+    }
+    if call.instance.is_v4 and start + limit <= len(items):
+        answer["next_page"] = cursors[start + limit - 1]
+    return answer
+
+
+def _notices(call: Call, *kinds: str) -> list[Notice]:
+    call.require_login()
+    return [
+        notice
+        for notice in reversed(call.world.inbox)
+        if notice.kind in kinds and not (notice.read and call.asks("unread_only"))
+    ]
+
+
+def _subject(call: Call, notice: Notice) -> Json:
+    if notice.comment_id:
+        return shapes.comment_view(call, call.world.comments[notice.comment_id])
+    return shapes.message_view(
+        call,
+        int(notice.id),
+        people=(notice.author, BOT),
+        body=notice.body,
+        created=notice.created,
+        read=notice.read,
+    )
+
+
+def _notice(call: Call, notice: Notice) -> Json:
+    return {
+        "id": int(notice.id),
+        "recipient_id": call.instance.people.number(BOT),
+        "comment_id" if notice.comment_id else "private_message_id": int(
+            notice.comment_id or notice.id
+        ),
+        "read": notice.read,
+        **shapes.published(call, notice.created),
+    }
+
+
+def _comment_notice(call: Call, notice: Notice) -> Json:
+    key = "person_mention" if notice.kind == "mention" else "comment_reply"
+    recipient = shapes.person(call, BOT)
+    return {key: _notice(call, notice), "recipient": recipient, **_subject(call, notice)}
+
+
+def _notification(call: Call, notice: Notice) -> Json:
+    kind = "private_message" if notice.kind == "private" else notice.kind
+    sender = call.instance.people.number(notice.author)
+    return {
+        "notification": {**_notice(call, notice), "kind": kind, "creator_id": sender},
+        "data": {"type_": "comment" if notice.comment_id else kind, **_subject(call, notice)},
+    }
