@@ -8,7 +8,7 @@ prawcore does not know. Answers stay plain JSON, because PRAW's models fetch whe
 import io
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
@@ -18,16 +18,11 @@ import prawcore
 import requests
 
 from tldrbot.clock import Clock
-from tldrbot.forums.errors import OutcomeUnknown, Unavailable
+from tldrbot.forums.errors import LoginRefused, OutcomeUnknown, Unavailable
 from tldrbot.forums.reddit.limits import QuotaKeeper
 from tldrbot.forums.reddit.refusals import Rejected, refusal_of_write
-from tldrbot.forums.reddit.things import value_at
-from tldrbot.forums.reddit.tokens import (
-    Credentials,
-    grant_in,
-    lack_of_scope,
-    lasting_rejection,
-)
+from tldrbot.forums.reddit.things import text_at, value_at
+from tldrbot.forums.reddit.tokens import Credentials, grant_in, lack_of_scope, lasting_rejection
 from tldrbot.forums.reddit.wire import Answer, Broken, Wire
 
 _READ_RETRY_PAUSES = (0.3, 0.9)
@@ -49,8 +44,7 @@ class _Line:
 
     credentials: Credentials
     limits: QuotaKeeper
-    wire: Wire = field(default_factory=Wire)
-    deadline: float = 0.0
+    wire: Wire
     scopes: frozenset[str] = frozenset()
 
 
@@ -59,7 +53,7 @@ class Api:
         self.limits = QuotaKeeper(clock)
         self._clock = clock
         self._timeout_seconds = timeout_seconds
-        self._line = _Line(credentials=credentials, limits=self.limits)
+        self._line = _Line(credentials=credentials, limits=self.limits, wire=Wire(timeout_seconds))
         self._reddit = self._connect()
 
     @property
@@ -68,20 +62,19 @@ class Api:
         return self._line.scopes
 
     def get(self, path: str, *, scope: str, **params: str | int) -> Any:
-        """The token, the request and its retries share one deadline."""
-        self._start_deadline()
+        """Only quick failures are tried again, so that retries cannot multiply the deadline."""
+        too_late = time.monotonic() + self._timeout_seconds / 4
         pauses = list(_READ_RETRY_PAUSES)
         while True:
             try:
                 return self._request(scope, method="GET", path=path, params=params)
             except Broken as broken:
-                if not (pauses and broken.worth_retrying):
+                if not pauses or broken.timed_out or time.monotonic() > too_late:
                     raise Unavailable(str(broken)) from None
             self._clock.sleep(pauses.pop(0))
 
     def post(self, path: str, *, scope: str, **form: str) -> Any:
         """Send a write once, and return the `data` of the answer if it has any."""
-        self._start_deadline()
         try:
             answer = self._request(scope, method="POST", path=path, data=form)
         except Broken as broken:
@@ -94,19 +87,25 @@ class Api:
             raise OutcomeUnknown(str(rejected)) from None
         return _data_of_write(answer)
 
+    def account(self) -> dict[str, Any]:
+        me: dict[str, Any] = self.get("api/v1/me", scope="identity")
+        if not text_at(me, "name"):
+            raise Unavailable("Reddit's answer does not name the account")
+        if me.get("is_suspended"):
+            raise LoginRefused("Reddit has suspended the account; appeal at reddit.com/appeal")
+        return me
+
     def consent_url(self, *, scopes: list[str], state: str) -> str:
         return self._reddit.auth.url(duration="permanent", scopes=scopes, state=state)
 
     def redeem(self, code: str) -> str | None:
-        """Trade the code from the consent page for a refresh token."""
-        self._start_deadline()
+        """Trade the code from the consent page for a refresh token, and go on with that."""
         try:
-            return self._reddit.auth.authorize(code)
+            token = self._reddit.auth.authorize(code)
         except Broken as broken:
             raise Unavailable(str(broken)) from None
-
-    def _start_deadline(self) -> None:
-        self._line.deadline = time.monotonic() + self._timeout_seconds
+        self._line.credentials = replace(self._line.credentials, refresh_token=token)
+        return token
 
     def _request(self, scope: str, **request: Any) -> Any:
         self._line.credentials.raise_if_incomplete()
@@ -173,7 +172,7 @@ class _Requestor(prawcore.Requestor):
         # requests would encode these as Latin-1, and fail on a mistyped character.
         options = {**options, "auth": tuple(part.encode() for part in options["auth"])}
         try:
-            answer = line.wire.exchange(method, url, deadline=line.deadline, **options)
+            answer = line.wire.exchange(method, url, **options)
         except Broken as broken:
             broken.sent = False  # The request that needed the token never left.
             raise
@@ -186,7 +185,7 @@ class _Requestor(prawcore.Requestor):
         return answer
 
     def _call(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
-        answer = self._line.wire.exchange(method, url, deadline=self._line.deadline, **options)
+        answer = self._line.wire.exchange(method, url, **options)
         self._line.limits.note(answer.headers)
         status = answer.status
         if status == 429:

@@ -4,13 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tldrbot.clock import Clock
-from tldrbot.forums.errors import (
-    CommunityClosed,
-    LoginRefused,
-    OutcomeUnknown,
-    Refused,
-    Unavailable,
-)
+from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, Refused
 from tldrbot.forums.protocol import Markdown
 from tldrbot.forums.reddit import checks, listings, subreddits
 from tldrbot.forums.reddit.api import Api
@@ -27,10 +21,11 @@ _MAX_SUBJECT_CHARACTERS = 100
 
 
 class RedditForum:
-    """`timeout_seconds` bounds each request as a whole, with its token and its retries."""
+    """`timeout_seconds` bounds each request as a whole, however slowly its answer trickles in."""
 
     name = "reddit"
     listing_size = 50
+    lookup_size = listings.PAGE_SIZE
 
     def __init__(
         self,
@@ -60,7 +55,7 @@ class RedditForum:
         self._known_name = ""
 
     def log_in(self) -> str:
-        self._known_name = text_at(self._me(), "name")
+        self._known_name = text_at(self._api.account(), "name")
         return self._known_name
 
     def quota(self) -> Quota | None:
@@ -172,19 +167,14 @@ class RedditForum:
             return self._moderates(community)
         return True
 
+    def moderated(self) -> list[str]:
+        return listings.moderated(self._api)
+
     def check_account(self) -> list[Finding]:
-        return checks.account_findings(self._me(), self._api.scopes)
+        return checks.account_findings(self._api.account(), self._api.scopes)
 
     def check_community(self, community: str, *, sticky: bool) -> list[Finding]:
         return checks.community_findings(self._api, self._account(), community, sticky=sticky)
-
-    def _me(self) -> dict[str, Any]:
-        me: dict[str, Any] = self._api.get("api/v1/me", scope="identity")
-        if not text_at(me, "name"):
-            raise Unavailable("Reddit's answer does not name the account")
-        if me.get("is_suspended"):
-            raise LoginRefused("Reddit has suspended the account; appeal at reddit.com/appeal")
-        return me
 
     def _account(self) -> str:
         return self._known_name or self.log_in()

@@ -35,7 +35,8 @@ def read_inbox(api: Api, account: str, since: float) -> list[Message]:
     # Opening the inbox in a browser marks everything read; this still finds those summons.
     with suppress(Unavailable, Refused):
         mentions = next(pages(api, "message/mentions", scope="privatemessages"))
-        messages = _messages_in(mentions, unread=False) | messages
+        for name, mention in _messages_in(mentions, unread=False).items():
+            messages.setdefault(name, mention)
     wanted = [
         message
         for message in messages.values()

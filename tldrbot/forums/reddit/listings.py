@@ -12,7 +12,7 @@ from tldrbot.forums.reddit.refusals import Rejected, closure_of
 from tldrbot.forums.reddit.things import comment_from, post_from, text_at, value_at, with_replies
 from tldrbot.forums.values import Comment, Post
 
-_PAGE_SIZE = 100
+PAGE_SIZE = 100
 # Reddit ends a listing at about 1,000 items, less those that it hides. A page can be short.
 _MAX_PAGES = 40
 _NEARLY_FULL = 750
@@ -21,15 +21,19 @@ _THREAD_SIZE = 2048
 
 def pages(api: Api, path: str, *, scope: str, **params: str | int) -> Iterator[list[Any]]:
     """Each page is requested only when the one before it did not suffice."""
-    seen_anchors: set[str] = set()
+    used_anchors: set[str] = set()
+    spare_anchor = ""
     for _ in range(_MAX_PAGES):
-        listing = api.get(path, scope=scope, limit=_PAGE_SIZE, **params)
-        yield required_children(listing)
-        after = text_at(listing, "data", "after")
-        if not after or after in seen_anchors:
+        listing = api.get(path, scope=scope, limit=PAGE_SIZE, **params)
+        page = required_children(listing)
+        yield page
+        # If the anchor was removed between two requests, Reddit sends an empty last page.
+        after = text_at(listing, "data", "after") or ("" if page else spare_anchor)
+        if not after or after in used_anchors:
             return
-        seen_anchors.add(after)
+        used_anchors.add(after)
         params["after"] = after
+        spare_anchor = text_at(page[-2], "data", "name") if len(page) == PAGE_SIZE else ""
 
 
 def required_children(listing: Any) -> list[Any]:
@@ -82,8 +86,8 @@ def _split(group: list[str], posts: list[Post]) -> list[list[str]]:
 
 
 def look_up(api: Api, kind: str, ids: Sequence[str]) -> Iterator[Any]:
-    for start in range(0, len(ids), _PAGE_SIZE):
-        names = ",".join(f"{kind}_{each}" for each in ids[start : start + _PAGE_SIZE])
+    for start in range(0, len(ids), PAGE_SIZE):
+        names = ",".join(f"{kind}_{each}" for each in ids[start : start + PAGE_SIZE])
         yield from required_children(api.get("api/info/", scope="read", id=names))
 
 
@@ -95,6 +99,13 @@ def history(api: Api, username: str, since: float) -> list[Comment]:
             break
     # One of unknown age stays in: overlooking a comment is what could repeat it.
     return [comment for comment in found if not 0 < comment.created < since]
+
+
+def moderated(api: Api) -> list[str]:
+    """Every account also moderates its own profile, which is no community."""
+    listed = pages(api, "subreddits/mine/moderator/", scope="mysubreddits")
+    names = (text_at(thing, "data", "display_name").lower() for page in listed for thing in page)
+    return [name for name in names if name and not name.startswith("u_")]
 
 
 def thread(api: Api, post_id: str) -> list[Any]:

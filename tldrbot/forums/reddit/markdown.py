@@ -6,26 +6,33 @@ from urllib.parse import quote
 from tldrbot.text import one_line
 
 _MAX_COMMENT_CHARACTERS = 10_000
-# Snudown honours a backslash before these characters only; before any other, it shows.
-_MARKUP = re.compile(r"[\\`*_{}\[\]()#+\-.!:|&<>/^~]")
+# Snudown honours a backslash before these characters; before most others, it shows.
+_NEEDS_BACKSLASH = r"[`*_{}\[\]()#+\-.!:|&<>/^~]"
 # "@" would link an e-mail address, and a line of "=" would make a heading of the line above.
-_NEEDS_ENTITY = re.compile(r"@|^=")
+# Snudown takes even an escaped backslash as escaping the "]" that ends a link's text.
+_NEEDS_ENTITY = r"[@\\]|^="
+_SPECIAL = re.compile(f"(?P<backslash>{_NEEDS_BACKSLASH})|{_NEEDS_ENTITY}")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
-_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+_ENTITY = re.compile(r"(&#?\w+);")
+_EMPHASIS = re.compile(r"(?<![A-Za-z0-9])_|(?<=~)~")
 
 
 class RedditMarkdown:
     def escape(self, text: str) -> str:
-        escaped = _MARKUP.sub(r"\\\g<0>", one_line(text).strip())
-        return _NEEDS_ENTITY.sub(lambda match: f"&#{ord(match[0])};", escaped)
+        return _SPECIAL.sub(_neutralised, one_line(text).strip())
 
-    def link(self, text: str, url: str) -> str:
-        """Only web addresses are linked: a link to `/u/name` would notify that user."""
+    def address(self, url: str) -> str:
+        """Empty unless it is a web address: a link to `/u/name` would notify that user."""
         url = one_line(url)
         if not _WEB_ADDRESS.match(url):
-            return self.escape(text)
-        target = _ENTITY_START.sub(r"\\&", quote(url, safe="%/:?#@!$&*+,;="))
-        return f"[{self.escape(text) or self.escape(url)}]({target})"
+            return ""
+        encoded = _ENTITY.sub(r"\1%3B", quote(url, safe="%/:?#@!$&+,;="))
+        return _EMPHASIS.sub(lambda match: f"%{ord(match[0]):02X}", encoded)
+
+    def link(self, text: str, url: str) -> str:
+        if target := self.address(url):
+            return f"[{self.escape(text) or self.escape(url)}]({target})"
+        return self.escape(text)
 
     def fold(self, markup: str) -> str:
         """Reddit's spoilers hide a span of one line, not blocks."""
@@ -33,3 +40,7 @@ class RedditMarkdown:
 
     def fits(self, markup: str) -> bool:
         return len(markup) <= _MAX_COMMENT_CHARACTERS
+
+
+def _neutralised(match: re.Match[str]) -> str:
+    return f"\\{match[0]}" if match["backslash"] else f"&#{ord(match[0])};"

@@ -110,6 +110,7 @@ def comment_from(thing: Any) -> Comment | None:
         score=int(number_at(data, "score", 1)),
         removed=body == "[removed]" or any(map(data.get, ("removed", "spam", "banned_by"))),
         deleted=body == "[deleted]",
+        body=body,
         has_link=bool(_LINK.search(body)),
     )
 

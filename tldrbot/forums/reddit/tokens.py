@@ -1,5 +1,6 @@
 """Credentials, scopes, and what the token endpoint's answers mean."""
 
+import re
 from dataclasses import dataclass, field
 
 from tldrbot.forums.errors import ForumError, LoginRefused, Refused
@@ -19,8 +20,10 @@ OPTIONAL_SCOPES = {
     "edit": "delete its comments",
     "modposts": "pin its comments",
     "modself": "accept invitations to moderate",
+    "mysubreddits": "see which subreddits it moderates",
     "modwiki": "see who may edit the wiki page",
 }
+_HEADER_VALUE = re.compile(r"[!-~]+")
 _PASSING_ERRORS = ("server_error", "temporarily_unavailable")
 
 
@@ -65,7 +68,7 @@ def grant_in(answer: Answer, credentials: Credentials) -> Grant:
 
 def _is_whole(body: object) -> bool:
     return (
-        bool(text_at(body, "access_token"))
+        bool(_HEADER_VALUE.fullmatch(text_at(body, "access_token")))
         and isinstance(value_at(body, "expires_in"), int | float)
         and isinstance(value_at(body, "scope"), str)
         and isinstance(body, dict)

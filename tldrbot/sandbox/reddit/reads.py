@@ -76,7 +76,7 @@ def thread(world: World, query: Query, post_id: str) -> list[Json]:
     comments = [world.comments[each] for each in post.comment_ids]
     things = {c.id: shapes.comment_thing(world, c) for c in comments if world.is_listed(c)}
     top = []
-    for comment in sorted(reversed(comments), key=lambda comment: not comment.pinned):
+    for comment in sorted(comments, key=lambda c: (c.pinned, int(c.id)), reverse=True):
         if comment.id not in things:
             continue
         if parent := things.get(comment.parent_id or ""):
@@ -98,6 +98,11 @@ def moderators(world: World, query: Query, name: str) -> Json:
     return shapes.moderator_list(community)
 
 
+def moderated(world: World, query: Query) -> Json:
+    own = (each for each in world.communities.values() if BOT in each.moderators)
+    return _page(own, query, lambda community: f"t5_{community.name}", shapes.subreddit_thing)
+
+
 def wiki_page(world: World, query: Query, name: str, page: str) -> Json:
     community = open_community(world, name)
     if community.wiki_disabled:
@@ -113,7 +118,7 @@ def wiki_settings(world: World, query: Query, name: str) -> Json:
     community = open_community(world, name)
     if BOT not in community.moderators:
         raise Denied(wiki_error(403, "MOD_REQUIRED"))
-    data = {"permlevel": 0 if community.settings_open else 2, "editors": [], "listed": True}
+    data: Json = {"permlevel": 0 if community.settings_open else 2, "editors": [], "listed": True}
     return {"kind": "wikipagesettings", "data": data}
 
 
