@@ -98,7 +98,7 @@ def history(api: Api, username: str, since: float) -> list[Comment]:
         if found and 0 < found[-1].created < since:
             break
     # One of unknown age stays in: overlooking a comment is what could repeat it.
-    return [comment for comment in found if not 0 < comment.created < since]
+    return list({each.id: each for each in found if not 0 < each.created < since}.values())
 
 
 def moderated(api: Api) -> list[str]:
