@@ -25,7 +25,7 @@ CREATE TABLE entries (
     detail TEXT NOT NULL,
     PRIMARY KEY (forum, post_id, summons_id)
 );
-CREATE INDEX entries_by_state ON entries (forum, state, community, created);
+CREATE INDEX entries_by_state ON entries (forum, state, community, due_at, created);
 CREATE INDEX entries_by_sending ON entries (forum, community, sent_at) WHERE sent_at IS NOT NULL;
 CREATE INDEX entries_by_asker ON entries (forum, asker) WHERE asker != '';
 CREATE INDEX entries_by_update ON entries (updated_at);

@@ -1,0 +1,73 @@
+"""Which posts and articles are left alone. Each check raises `Skip` with its rule's name."""
+
+import re
+
+from tldrbot.articles.urls import is_media
+from tldrbot.domains import host_of, matching_domain
+from tldrbot.errors import Skip
+from tldrbot.forums.values import Post
+from tldrbot.settings.community import CommunitySettings
+from tldrbot.summarizer.terms import count_words
+from tldrbot.text import one_line
+from tldrbot.values import Article
+
+# Scripts that put spaces between words. In the others a word may start anywhere.
+_SPACED_LETTER = r"[^\W\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
+
+
+def check_open(post: Post) -> None:
+    """The forum lets a moderator comment on a locked post, so the bot has to look for itself."""
+    for reason in ("deleted", "removed", "locked", "archived"):
+        if getattr(post, reason):
+            raise Skip(reason)
+
+
+def check_post(post: Post, settings: CommunitySettings) -> None:
+    if post.kind == "media" or (post.kind == "link" and is_media(post.url)):
+        raise Skip("media")
+    if post.kind == "self" and not settings.self_posts:
+        raise Skip("self-post")
+    if post.nsfw and not settings.nsfw:
+        raise Skip("nsfw")
+    _check_flair(_folded(post.flair), settings)
+    author = (post.author or "").casefold()
+    # A name without a host stands for that name on any server.
+    if {author, author.partition("@")[0]} & set(settings.deny_authors):
+        raise Skip("author-denied")
+    for phrase in settings.deny_title_words:
+        if _has_phrase(_folded(post.title), _folded(phrase)):
+            raise Skip("title-word-denied", f"the title has {phrase!r}")
+    if post.kind == "link":
+        check_link(post.url, settings)
+
+
+def check_link(url: str, settings: CommunitySettings) -> None:
+    if denied := matching_domain(url, settings.deny_domains):
+        raise Skip("domain-denied", f"deny_domains lists {denied}")
+    if settings.allow_domains and not matching_domain(url, settings.allow_domains):
+        raise Skip("domain-not-allowed", f"allow_domains does not list {host_of(url)}")
+
+
+def check_article(article: Article, settings: CommunitySettings) -> None:
+    if settings.languages and article.language not in settings.languages:
+        raise Skip("language-not-allowed", f"the article's language is {article.language}")
+    words = count_words(" ".join(article.paragraphs), article.language)
+    if words < settings.min_words:
+        raise Skip("too-short", f"{words} words, and min_words is {settings.min_words}")
+
+
+def _check_flair(flair: str, settings: CommunitySettings) -> None:
+    if flair in map(_folded, settings.deny_flairs):
+        raise Skip("flair-denied", f"deny_flairs lists {flair!r}")
+    if settings.allow_flairs and flair not in map(_folded, settings.allow_flairs):
+        raise Skip("flair-not-allowed", f"allow_flairs does not list {flair!r}")
+
+
+def _folded(text: str) -> str:
+    return one_line(text).casefold().replace("’", "'")
+
+
+def _has_phrase(title: str, phrase: str) -> bool:
+    before = f"(?<!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, phrase) else ""
+    after = f"(?!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, phrase[-1:]) else ""
+    return re.search(f"{before}{re.escape(phrase)}{after}", title) is not None

@@ -1,0 +1,54 @@
+"""Telling the operator what happened: a log line and a count for each outcome, and stage times."""
+
+import logging
+from collections.abc import Callable
+
+from prometheus_client import CollectorRegistry, Counter, Histogram
+
+from tldrbot.store.entries import Entry, State
+
+log = logging.getLogger(__name__)
+
+_STAGE_BUCKETS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
+
+
+class Telemetry:
+    def __init__(self, on_outcome: Callable[[Entry], None] = lambda _: None) -> None:
+        self.registry = CollectorRegistry()
+        self.stage_seconds = Histogram(
+            "tldrbot_stage_seconds",
+            "Time spent in each stage of the work.",
+            ["stage"],
+            buckets=_STAGE_BUCKETS,
+            registry=self.registry,
+        )
+        self._outcomes = Counter(
+            "tldrbot_outcomes",
+            "Posts and summonses that reached an outcome.",
+            ["forum", "outcome", "reason"],
+            registry=self.registry,
+        )
+        self._on_outcome = on_outcome
+
+    def record(self, entry: Entry) -> None:
+        self._outcomes.labels(entry.forum, entry.state, entry.reason).inc()
+        fields = {
+            "forum": entry.forum,
+            "community": entry.community,
+            "post": entry.post_id,
+            "summons": entry.summons_id,
+            "outcome": entry.state,
+            "reason": entry.reason,
+        }
+        level = logging.WARNING if entry.state is State.FAILED else logging.INFO
+        cause = f" ({entry.reason})" if entry.reason else ""
+        detail = f": {entry.detail}" if entry.detail else ""
+        log.log(
+            level, "%s %s%s%s", label(entry), entry.state, cause, detail, extra={"fields": fields}
+        )
+        self._on_outcome(entry)
+
+
+def label(entry: Entry) -> str:
+    summons = f" summons {entry.summons_id}" if entry.summons_id else ""
+    return f"{entry.forum}/{entry.community} post {entry.post_id}{summons}"

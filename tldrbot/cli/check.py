@@ -1,0 +1,52 @@
+"""`tldrbot check`: find what is wrong with a set-up before the bot runs on it."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tldrbot.cli.options import ConfigOption, load_settings
+from tldrbot.clock import SystemClock
+from tldrbot.errors import SettingsError, TldrbotError
+from tldrbot.text import one_line
+
+if TYPE_CHECKING:
+    from tldrbot.forums.values import Finding
+
+_FORUMS = ("reddit", "lemmy")
+_COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
+
+
+def check(
+    config: ConfigOption = None,
+    offline: Annotated[
+        bool, typer.Option("--offline", help="Check the files only; call no forum.")
+    ] = False,
+) -> None:
+    """Check the settings, the login and the bot's standing in each community."""
+    from tldrbot.bot import checks
+    from tldrbot.daemon.wiring import make_forums
+
+    settings = load_settings(config, logins=True)
+    wrong_files = sum(_report(checks.file_findings(settings, forum)) for forum in _FORUMS)
+    other_errors = _report(checks.database_findings(settings))
+    if not offline:
+        for forum in make_forums(settings, SystemClock(), read_only=True):
+            other_errors += _report(checks.forum_findings(settings, forum))
+    elif not (settings.reddit or settings.lemmy):
+        _report([checks.NO_LOGIN])
+    if errors := wrong_files + other_errors:
+        raise (SettingsError if wrong_files else TldrbotError)(
+            f"{errors} error(s) to mend; see above"
+        )
+    typer.echo("No errors.")
+
+
+def _report(findings: "Iterable[Finding]") -> int:
+    """Returns how many were errors."""
+    errors = 0
+    for finding in findings:
+        level = typer.style(f"{finding.level:<7}", fg=_COLOURS[finding.level])
+        typer.echo(f"{level} {one_line(finding.text)}")
+        errors += finding.level == "error"
+    return errors

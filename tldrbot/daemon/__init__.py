@@ -1,0 +1,1 @@
+"""The running process: wiring, scheduling, signals and logs."""

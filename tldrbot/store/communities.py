@@ -1,0 +1,63 @@
+"""What is remembered about each community, and where the operator has paused the posting."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tldrbot.store.database import Database
+from tldrbot.store.rows import put_row
+
+_JSON_COLUMNS = ("file_settings", "page_settings")
+EVERYWHERE = ("", "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CommunityRecord:
+    """The two layers of settings are the last good ones, or None if there never were any."""
+
+    forum: str
+    name: str
+    invited: bool = False
+    file_settings: Mapping[str, object] | None = None
+    file_problem: str = ""
+    page_settings: Mapping[str, object] | None = None
+    page_problem: str = ""
+    told_revision: str = ""  # The last broken revision that the moderators were told of.
+    closed_reason: str = ""
+    closed_detail: str = ""
+    checked_at: float = 0
+
+
+class Communities:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, forum: str) -> dict[str, CommunityRecord]:
+        records = {}
+        for row in self._database.query("SELECT * FROM communities WHERE forum = ?", (forum,)):
+            columns = dict(row)
+            columns["invited"] = bool(row["invited"])
+            columns.update((name, json.loads(row[name] or "null")) for name in _JSON_COLUMNS)
+            records[row["name"]] = CommunityRecord(**columns)
+        return records
+
+    def save(self, record: CommunityRecord) -> None:
+        columns = dict(vars(record))
+        for name in _JSON_COLUMNS:
+            columns[name] = None if columns[name] is None else json.dumps(columns[name])
+        put_row(self._database, "communities", columns)
+
+    def forget(self, record: CommunityRecord) -> None:
+        self._database.execute(
+            "DELETE FROM communities WHERE forum = ? AND name = ?", (record.forum, record.name)
+        )
+
+    def pauses(self) -> set[tuple[str, str]]:
+        """Pairs of forum and community, or `EVERYWHERE`."""
+        return {(forum, name) for forum, name in self._database.query("SELECT * FROM pauses")}
+
+    def pause(self, place: tuple[str, str]) -> None:
+        self._database.execute("INSERT OR IGNORE INTO pauses VALUES (?, ?)", place)
+
+    def resume(self, place: tuple[str, str]) -> None:
+        self._database.execute("DELETE FROM pauses WHERE forum = ? AND community = ?", place)

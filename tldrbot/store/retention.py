@@ -1,0 +1,28 @@
+"""Forgetting: text from the forum soon, and outcomes later."""
+
+from tldrbot.store.database import Database
+from tldrbot.store.entries import State
+
+SWEEP_SECONDS = 600
+# Reddit's terms advise 48 hours. One sweep earlier keeps within that.
+TEXT_SECONDS = 48 * 3600 - SWEEP_SECONDS
+
+ERASED_TEXT = {"post": None, "asker": "", "final_url": "", "body": "", "detail": ""}
+
+
+def forget_old(database: Database, *, now: float, keep_outcomes_days: float) -> None:
+    assignments = ", ".join(f"{name} = :{name}" for name in ERASED_TEXT)
+    outcomes_cutoff = now - keep_outcomes_days * 86400
+    with database.transaction():
+        erased = database.execute(
+            f"UPDATE entries SET {assignments} WHERE post IS NOT NULL AND seen_at < :cutoff",
+            {**ERASED_TEXT, "cutoff": now - TEXT_SECONDS},
+        )
+        # An unknown outcome stays until it has been looked into.
+        erased += database.execute(
+            "DELETE FROM entries WHERE updated_at < ? AND state != ?",
+            (outcomes_cutoff, State.SENDING),
+        )
+        database.execute("DELETE FROM handled_messages WHERE handled_at < ?", (outcomes_cutoff,))
+    if erased:
+        database.flush_log()
