@@ -1,21 +1,32 @@
 """Summaries of articles, and the reasons behind them."""
 
+import math
 from dataclasses import dataclass
-
-import numpy as np
-import sentencex
-import stopwordsiso
+from typing import get_args
 
 from tldrbot.errors import Skip
-from tldrbot.summarizer.arguments import as_article
+from tldrbot.summarizer.arguments import as_article, require_count
+from tldrbot.summarizer.choice import Choice
+from tldrbot.summarizer.coherence import Coherence
 from tldrbot.summarizer.corpus import Corpus
-from tldrbot.summarizer.statistics import Background, idf
-from tldrbot.summarizer.terms import count_terms, stems_of, terms_of
+from tldrbot.summarizer.document import build_document
+from tldrbot.summarizer.keywords import keywords_of, leading_words
+from tldrbot.summarizer.lexicon import lexicon_for
+from tldrbot.summarizer.network import packaged_model
+from tldrbot.summarizer.scoring import score
+from tldrbot.summarizer.selection import Limits, take_best, take_standalone
+from tldrbot.summarizer.sentences import split_sentences
+from tldrbot.summarizer.shortening import tidy
+from tldrbot.summarizer.statistics import Background
 from tldrbot.values import Article, Method, Summary
+
+NO_USABLE_SENTENCE = "no_usable_sentence"
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExplainedSentence:
+    """`paragraph` counts from 0, and `terms` are the words that did most for the score."""
+
     text: str
     paragraph: int
     score: float
@@ -40,15 +51,18 @@ def summarize(
     sentences: int = 3,
     max_characters: int | None = None,
 ) -> Summary:
+    """Quote up to `sentences` sentences, in their order, of `max_characters` at most in all.
+
+    `language` is an ISO 639-1 code, detected when absent. The corpus is only read, and may be
+    empty or absent. `ranked` gives sentences that stand alone; `tfidf` and `ridf` give the
+    highest scores and apply no other rule.
+
+    Raises `Skip` when no sentence is usable, and `TypeError` or `ValueError` for a wrong argument,
+    such as a text of more than 5,000,000 characters.
+    """
+    limits = _checked(corpus, method, sentences, max_characters)
     article = as_article(text_or_article, title=title, language=language)
-    return explain(
-        article,
-        corpus=corpus,
-        method=method,
-        sentences=sentences,
-        max_characters=max_characters,
-        standalone=False,
-    ).summary
+    return _choose(article, corpus, method, limits, standalone=False).summary
 
 
 def summarize_for_posting(
@@ -60,14 +74,10 @@ def summarize_for_posting(
     max_characters: int | None,
     title: str | None = None,
 ) -> Summary:
-    return summarize(
-        article,
-        title=article.title or title,
-        corpus=corpus,
-        method=method,
-        sentences=sentences,
-        max_characters=max_characters,
-    )
+    """A summary that stands alone under any method. `title` serves an article that has none."""
+    limits = _checked(corpus, method, sentences, max_characters)
+    article = as_article(article, title=article.title or title)
+    return _choose(article, corpus, method, limits, standalone=True).summary
 
 
 def explain(
@@ -79,43 +89,61 @@ def explain(
     max_characters: int | None,
     standalone: bool,
 ) -> Explanation:
-    language = article.language
-    found = [
-        (n, s.strip())
-        for n, p in enumerate(article.paragraphs)
-        for s in sentencex.segment(language, p)
-    ]
-    tf = count_terms(article.paragraphs, language)
-    stop = set(stems_of(stopwordsiso.stopwords(language), language))
-    rarity = (
-        idf((corpus or Corpus()).counts(language, list(tf)).including(np.array(list(tf.values()))))
-        + 1
-    )
-    weight = {t: 0.0 if t in stop else tf[t] * float(w) for t, w in zip(tf, rarity, strict=True)}
-    terms = [terms_of(text, language) for _, text in found]
-    scores = [sum(weight.get(t, 0) for t in ts) / max(len(ts), 1) for ts in terms]
-    chosen: list[int] = []
-    room = max_characters or 10**9
-    for index in sorted(range(len(found)), key=lambda i: -scores[i]):
-        if len(chosen) < sentences and len(terms[index]) > 3 and len(found[index][1]) <= room:
-            chosen.append(index)
-            room -= len(found[index][1])
-    if not chosen:
-        raise Skip("no_usable_sentence", "no sentence of the text can stand in a summary")
+    """The summary, and every sentence's fate. `ranked` stands alone whatever `standalone` is."""
+    limits = _checked(corpus, method, sentences, max_characters)
+    choice = _choose(as_article(article), corpus, method, limits, standalone=standalone)
     return Explanation(
-        summary=Summary(
-            sentences=[found[i][1] for i in sorted(chosen)],
-            keywords=sorted(weight, key=lambda t: -weight[t])[:5],
-        ),
+        summary=choice.summary,
         sentences=[
             ExplainedSentence(
-                text=text,
-                paragraph=n,
-                score=scores[i],
-                terms=terms[i][:3],
-                chosen=i in chosen,
-                verdict="taken" if i in chosen else "outscored",
+                text=sentence.text,
+                paragraph=sentence.paragraph,
+                score=float(choice.scores.sentences[index]),
+                terms=leading_words(choice.document, index, choice.scores.terms),
+                chosen=index in choice.chosen,
+                verdict=choice.verdict(index),
             )
-            for i, (n, text) in enumerate(found)
+            for index, sentence in enumerate(choice.written)
         ],
     )
+
+
+def _checked(corpus: object, method: object, sentences: int, max_characters: int | None) -> Limits:
+    if corpus is not None and not isinstance(corpus, Background):
+        raise TypeError(f"corpus must be a tldrbot.Corpus or None, not {type(corpus).__name__}")
+    if method not in get_args(Method):
+        raise ValueError(f"method must be one of {', '.join(get_args(Method))}, not {method!r}")
+    require_count("sentences", sentences)
+    if max_characters is not None:
+        require_count("max_characters", max_characters)
+    return Limits(sentences, max_characters or math.inf)
+
+
+def _choose(
+    article: Article, corpus: Background | None, method: Method, limits: Limits, *, standalone: bool
+) -> Choice:
+    standalone = standalone or method == "ranked"
+    written = split_sentences(article.paragraphs, article.language)
+    sentences = tidy(written, lexicon_for(article.language)) if standalone else written
+    document = build_document(sentences, article.language, article.title)
+    if not document.terms:
+        raise Skip(NO_USABLE_SENTENCE, "the text has no words")
+    counts = (corpus or Corpus()).counts(article.language, document.terms)
+    scores = score(document, counts, method, packaged_model())
+    coherence = Coherence(document) if standalone else None
+    if coherence:
+        chosen = take_standalone(document, scores, coherence, limits)
+    else:
+        chosen = take_best(document, scores, limits)
+    choice = Choice(
+        written=written,
+        document=document,
+        scores=scores,
+        coherence=coherence,
+        limits=limits,
+        chosen=chosen,
+        keywords=keywords_of(document, counts),
+    )
+    if not chosen:
+        raise Skip(NO_USABLE_SENTENCE, f"no sentence can be quoted ({choice.commonest_verdict()})")
+    return choice

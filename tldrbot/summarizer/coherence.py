@@ -1,0 +1,185 @@
+"""Whether a sentence can stand in a summary, and which other sentences it needs there."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.faults import FURNITURE, HEADING, fault_of
+from tldrbot.summarizer.names import Names
+from tldrbot.summarizer.references import (
+    backward_reference,
+    opens_with_pronoun,
+    vague_nouns,
+    weak_references,
+)
+from tldrbot.summarizer.shortening import without_connective
+from tldrbot.summarizer.terms import stems_of
+from tldrbot.summarizer.wording import Wording, read_wording
+
+# Sentences that differ only in their numbers, this many times over, are rows of a table.
+TABLE_ROWS = 10
+# The share of a sentence's terms that the title may hold before the sentence only restates it.
+RESTATEMENT = 0.85
+# The share of the shorter sentence's terms that two sentences may have in common.
+REPETITION = 0.6
+FEWEST_REPEATED = 3
+_NUMBER = regex.compile(r"\d+")
+
+
+@dataclass(frozen=True)
+class Need:
+    """The `words` of a sentence make sense after any one of the sentences `any_of`."""
+
+    words: str
+    any_of: tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """`needs` must be met, and `wishes` should be. `alone` is the text to show after a gap."""
+
+    alone: str
+    bar: str | None = None
+    needs: tuple[Need, ...] = ()
+    wishes: tuple[Need, ...] = ()
+    weak_references: int = 0
+
+
+class Coherence:
+    """Judges the sentences of one document, each when it is first asked about."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._names = Names(document)
+        self._standings: dict[int, Standing] = {}
+        self._wordings: dict[int, Wording] = {}
+        self._terms: dict[int, frozenset[int]] = {}
+
+    def standing(self, index: int) -> Standing:
+        if index not in self._standings:
+            self._standings[index] = self._judge(index)
+        return self._standings[index]
+
+    def repeats(self, one: int, other: int) -> bool:
+        """Whether one sentence says much the same as the other, or as part of it."""
+        terms, others = self._content_terms(one), self._content_terms(other)
+        shared, fewest = len(terms & others), min(len(terms), len(others))
+        return terms == others or shared >= max(REPETITION * fewest, FEWEST_REPEATED)
+
+    def _content_terms(self, index: int) -> frozenset[int]:
+        if index not in self._terms:
+            self._terms[index] = self._document.content_terms(index)
+        return self._terms[index]
+
+    def _judge(self, index: int) -> Standing:
+        wording = self._wording(index)
+        if bar := self._bar(index):
+            return Standing(alone=wording.text, bar=bar)
+        if index == self.lead:
+            # Nothing comes before it, so it reads in a summary as it does in the article.
+            bar = "opens with a pronoun" if opens_with_pronoun(wording) else None
+            return Standing(alone=wording.text, bar=bar)
+        return Standing(
+            alone=wording.text,
+            needs=self._needs(index),
+            wishes=tuple(Need(*unknown) for unknown in self._names.unintroduced(index)),
+            weak_references=weak_references(wording),
+        )
+
+    def _wording(self, index: int) -> Wording:
+        if index not in self._wordings:
+            sentence, lexicon = self._document.sentences[index], self._document.lexicon
+            text = without_connective(sentence.text, lexicon)
+            self._wordings[index] = read_wording(text, sentence, lexicon, self._names.folded)
+        return self._wordings[index]
+
+    def _bar(self, index: int) -> str | None:
+        if self._document.sentences[index].broken:
+            return "part of a quotation or bracket"
+        return (
+            fault_of(self._wording(index), int(self._document.lengths[index]))
+            or self._fault_of_content(index)
+            or self._fault_of_place(index)
+        )
+
+    def _fault_of_content(self, index: int) -> str | None:
+        document = self._document
+        terms = self._content_terms(index)
+        if len(terms) < 1 + document.lengths[index] // 8:
+            return "says too little"
+        in_title = sum(document.terms[term] in document.title_terms for term in terms)
+        if in_title >= RESTATEMENT * len(terms) and len(terms) > 1:
+            return "restates the title"
+        if index in self._table_rows:
+            return "one of many that differ only in numbers"
+        return None
+
+    def _fault_of_place(self, index: int) -> str | None:
+        sentences, lists = self._document.sentences, self._document.lexicon.lists
+        if index and sentences[index - 1].text.endswith((":", "：")):
+            if not self._wording(index).is_speech and self._introduces_block(index - 1):
+                return "quoted or listed after a colon"
+        if index + 1 == len(sentences):
+            return None
+        following = self._wording(index + 1)
+        if lists.rebuttals.length_at(following.folded, following.first_word):
+            return "the next sentence disputes it"
+        goes_on = sentences[index + 1].paragraph == sentences[index].paragraph
+        if goes_on and self._wording(index).is_speech and all(following.quoted[:-1]):
+            return "the quotation goes on"
+        return None
+
+    def _introduces_block(self, index: int) -> bool:
+        """A bare label, such as "Background:", is a heading and introduces nothing."""
+        wording = self._wording(index)
+        return len(wording.tokens) > 5 or bool(
+            wording.lexicon.lists.speech_verbs.starts_in(wording.folded)
+            or wording.lexicon.lists.labels.starts_in(wording.folded)
+        )
+
+    def _needs(self, index: int) -> tuple[Need, ...]:
+        wording = self._wording(index)
+        if words := backward_reference(wording):
+            return (Need(words, (index - 1,)),)
+        nouns = list(vague_nouns(wording))
+        terms = stems_of(nouns, self._document.language)
+        return tuple(
+            Need(noun, self._antecedents(index, term))
+            for noun, term in zip(nouns, terms, strict=True)
+            if term not in self._document.title_terms
+        )
+
+    def _antecedents(self, index: int, term: str) -> tuple[int, ...]:
+        """Where a reader can learn which deal "the deal" is."""
+        mentions = [at for at in self._names.sentences_with(term) if at < index]
+        introduced = mentions and term not in stems_of(
+            vague_nouns(self._wording(mentions[0])), self._document.language
+        )
+        # What the article never introduces by this noun is the subject of its opening.
+        opening = [] if introduced or self.lead > index else [self.lead]
+        return tuple(dict.fromkeys([*opening, *mentions, index - 1]))
+
+    @cached_property
+    def lead(self) -> int:
+        """The first sentence of the story, after any headline, byline or caption."""
+        document = self._document
+        for index, sentence in enumerate(document.sentences):
+            fault = fault_of(self._wording(index), int(document.lengths[index]))
+            if sentence.broken or fault not in (HEADING, FURNITURE):
+                return index
+        return 0
+
+    @cached_property
+    def _table_rows(self) -> frozenset[int]:
+        sentences = self._document.sentences
+        if len(sentences) < TABLE_ROWS or np.bincount(self._document.lengths).max() < TABLE_ROWS:
+            return frozenset()
+        patterns = {text: _NUMBER.sub("", text) for text in {s.text for s in sentences}}
+        variants = Counter(patterns.values())
+        return frozenset(
+            index for index, s in enumerate(sentences) if variants[patterns[s.text]] >= TABLE_ROWS
+        )

@@ -1,0 +1,66 @@
+"""What keeps a sentence out of every summary, judged from its own wording."""
+
+import regex
+
+from tldrbot.summarizer.enclosures import MARKS
+from tldrbot.summarizer.wording import Wording
+
+FEWEST_WORDS = 4
+LONGEST_SENTENCE = 600
+
+HEADING = "heading or fragment"
+FURNITURE = "caption, credit or promotion"
+
+_ENDS_STATEMENT = regex.compile(r"[\p{Sentence_Terminal}።]")
+_QUESTION_MARKS = "?？؟"
+_FOOTNOTE = regex.compile(r"(?r)(?:\[\d{1,3}\])+$")
+_LIST_MARKER = regex.compile(
+    r"[-–—•·*▪■□●○◆◇▶►▲△▼→✓✔★☆・>|#]|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}[.:] |\p{Extended_Pictographic}"
+)
+_LOWER_CASE_START = regex.compile(
+    r"[\p{Ll}--\p{Georgian}](?![\p{L}-]{0,3}\p{Lu})|[,;:.…)]", regex.V1
+)
+_ADDRESS_OR_CREDIT = regex.compile(r"https?://|www\.|\.com/|\w@\w+\.\w|\(@\w|[©|]")
+
+
+def fault_of(wording: Wording, words: int) -> str | None:
+    """Why the sentence, which has this many words, cannot be used; None if it can."""
+    return _fault_of_form(wording, words) or _fault_of_kind(wording)
+
+
+def _fault_of_form(wording: Wording, words: int) -> str | None:
+    text = wording.text
+    bare = (_FOOTNOTE.sub("", text) if text.endswith("]") else text).rstrip(MARKS + " ")
+    if len(text) > LONGEST_SENTENCE:
+        return "too long"
+    if _LIST_MARKER.match(text):
+        return "list item"
+    if words < FEWEST_WORDS or _LOWER_CASE_START.match(text) or bare.endswith(("..", "…", ". .")):
+        return "fragment"
+    if wording.lexicon.ends_sentences and not _ENDS_STATEMENT.match(bare[-1]):
+        return HEADING
+    if bare[-1] in _QUESTION_MARKS and (not wording.quoted[-1] or wording.quoted[0]):
+        return "question"
+    if text.isupper() and sum(map(str.isupper, text)) > len(text) / 2:
+        return HEADING
+    if text[0] in "([（" and text.rstrip(".。")[-1] in ")]）":
+        return "aside"
+    return None
+
+
+def _fault_of_kind(wording: Wording) -> str | None:
+    lists, folded = wording.lexicon.lists, wording.folded
+    if (
+        lists.furniture_openers.length_at(folded, wording.first_word)
+        or lists.furniture.starts_in(folded)
+        or _ADDRESS_OR_CREDIT.search(wording.text)
+    ):
+        return FURNITURE
+    if folded[0] in lists.labels and folded[1] in ":-–—":
+        return "labelled claim"
+    if wording.is_speech and not any(
+        token[0].isalpha() and not quoted
+        for token, quoted in zip(folded, wording.quoted, strict=True)
+    ):
+        return "quotation without its speaker"
+    return None

@@ -1,0 +1,90 @@
+"""Keywords: the terms that this document repeats and that bunch into few documents elsewhere."""
+
+import numpy as np
+import regex
+
+from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.statistics import Floats, TermCounts, residual_idf
+from tldrbot.summarizer.terms import is_character_pair
+
+KEYWORDS = 5
+# Added to every residual IDF, so that frequency decides while the corpus knows little.
+_PRIOR = 0.3
+_TRUSTED_DOCUMENTS = 20
+_MOST_CANDIDATES = 100
+_SHORTEST_WORD = 3
+_MOST_USES_COMPARED = 20
+_HIRAGANA = regex.compile(r"\p{Hiragana}")
+_RUN_CHARACTER = r"[\p{Han}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LONGEST_GROWTH = 8
+
+
+def keywords_of(document: Document, counts: TermCounts) -> list[str]:
+    """Words as the document spells them, the most telling first."""
+    trust = counts.documents / (counts.documents + _TRUSTED_DOCUMENTS)
+    bunching = np.clip(residual_idf(counts.including(document.tf)), 0, 2)
+    weights = np.log(document.tf + 0.1) * (trust * bunching + _PRIOR)
+    weights[document.mean_by_term(document.token_is_content) < 0.5] = 0
+    keywords: list[str] = []
+    for term in np.argsort(-weights, kind="stable")[:_MOST_CANDIDATES].tolist():
+        if len(keywords) == KEYWORDS or weights[term] <= 0:
+            break
+        word = _spelling(document, term)
+        if _is_keyword(word, document) and not any(_overlap(word, kept) for kept in keywords):
+            keywords.append(word)
+    return keywords
+
+
+def leading_words(document: Document, sentence: int, term_weights: Floats) -> list[str]:
+    """The three words that do most for a sentence's score."""
+    tokens = document.tokens_of(sentence)
+    content = document.token_is_content[tokens]
+    terms, words = document.token_term[tokens][content], document.token_word[tokens][content]
+    spellings = dict(zip(terms.tolist(), words.tolist(), strict=True))
+    best = sorted(spellings, key=lambda term: -term_weights[term])[:3]
+    return [document.words[spellings[term]] for term in best]
+
+
+def _spelling(document: Document, term: int) -> str:
+    """The commonest form of a term, without a capital that only starts a sentence."""
+    order, starts = document.tokens_by_term
+    tokens = order[starts[term] : starts[term] + document.tf[term]]
+    votes = np.where(document.token_opens_sentence[tokens], 0.01, 1)
+    word = document.words[np.bincount(document.token_word[tokens], votes).argmax()]
+    if not is_character_pair(word) or _HIRAGANA.search(word):
+        return word
+    uses = dict.fromkeys(document.token_sentence[tokens[:_MOST_USES_COMPARED]].tolist())
+    return _whole_word(word, " ".join(document.sentences[at].text for at in uses))
+
+
+def _whole_word(pair: str, text: str) -> str:
+    """Grow a pair of characters for as long as its uses agree on the next character."""
+    word = pair
+    for pattern in ("{}" + _RUN_CHARACTER, _RUN_CHARACTER + "{}"):
+        for _ in range(_LONGEST_GROWTH):
+            longer = regex.search(pattern.replace("{}", word), text, cache_pattern=False)
+            if not longer or text.count(longer[0]) < text.count(word):
+                break
+            word = longer[0]
+    return word
+
+
+def _is_keyword(word: str, document: Document) -> bool:
+    lists, folded = document.lexicon.lists, word.lower()
+    if is_character_pair(word):
+        return len(word) > 1 and not _HIRAGANA.search(word)
+    return (
+        word[0].isalpha()
+        and (len(word) >= _SHORTEST_WORD or word.isupper())
+        and not any(
+            folded in kind for kind in (lists.calendar, lists.speech_verbs, lists.abbreviations)
+        )
+    )
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Such as "Iran" and "Iranian", which the stemmer keeps apart."""
+    one, other = one.lower(), other.lower()
+    if is_character_pair(one):
+        return one in other or other in one
+    return one.startswith(other) or other.startswith(one)

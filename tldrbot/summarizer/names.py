@@ -1,0 +1,69 @@
+"""The names of a document, and where each term is first used."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.statistics import Flags, Integers
+
+# Things are introduced early, so later mentions need not be searched.
+_MENTIONS = 6
+
+
+class Names:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._inner_capital = document.token_is_capitalised & ~document.token_opens_sentence
+
+    @cached_property
+    def folded(self) -> frozenset[str]:
+        """The words that have a capital in mid-sentence, in lower case."""
+        words = self._document.token_word[self._inner_capital]
+        return frozenset(self._document.words[word].lower() for word in set(words.tolist()))
+
+    def sentences_with(self, term: str) -> list[int]:
+        """The first few sentences that hold the term."""
+        number = self._term_numbers.get(term)
+        return [] if number is None else self._sentences_of(self._first_tokens(number))
+
+    def unintroduced(self, index: int) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Each bare surname of a sentence, with the earlier sentences that give the full name."""
+        document = self._document
+        tokens = document.tokens_of(index)
+        for token in self._is_bare_surname[tokens].nonzero()[0] + tokens.start:
+            term = int(document.token_term[token])
+            mentions = self._first_tokens(term)
+            fuller = self._sentences_of(mentions[self._ends_full_name[mentions]])
+            if index not in fuller and document.terms[term] not in document.title_terms:
+                word = document.words[document.token_word[token]]
+                yield word, tuple(at for at in fuller if at < index)
+
+    @cached_property
+    def _ends_full_name(self) -> Flags:
+        document = self._document
+        name = self._inner_capital | (document.token_is_capitalised & document.token_is_content)
+        return np.concatenate([[False], name[:-1]]) & self._inner_capital
+
+    @cached_property
+    def _is_bare_surname(self) -> Flags:
+        """Tokens such as "Renn", in a document that first says "Ida Renn"."""
+        document = self._document
+        order, starts = document.tokens_by_term
+        starts_name = np.concatenate([self._inner_capital[1:], [False]])
+        is_surname = (self._ends_full_name & ~starts_name)[order[starts]] & (
+            document.mean_by_term(document.token_is_capitalised & document.token_is_content) == 1
+        )
+        return is_surname[document.token_term] & ~self._ends_full_name & ~starts_name
+
+    @cached_property
+    def _term_numbers(self) -> dict[str, int]:
+        return {term: number for number, term in enumerate(self._document.terms)}
+
+    def _first_tokens(self, term: int) -> Integers:
+        order, starts = self._document.tokens_by_term
+        return order[starts[term] : starts[term] + min(self._document.tf[term], _MENTIONS)]
+
+    def _sentences_of(self, tokens: Integers) -> list[int]:
+        return list(dict.fromkeys(self._document.token_sentence[tokens].tolist()))

@@ -1,0 +1,116 @@
+"""A small network that passes messages between a document's terms and its sentences.
+
+It gives each term the chances that a person's summary would use it once, twice and three times,
+and each sentence a bonus for what single terms cannot show, such as its phrases.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Protocol
+
+import numpy as np
+
+from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.statistics import Floats, Integers
+
+USES = 3
+VOCABULARY_LANGUAGE = "en"
+
+
+class Pooling(Protocol):
+    def to_sentences(self, term_rows: Floats) -> Floats:
+        """For each sentence, the mean of the rows of its tokens' terms."""
+
+    def to_terms(self, sentence_rows: Floats) -> Floats:
+        """For each term, the sum of the rows of its tokens' sentences, over the root of its tf."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """`entries` are the terms' rows in the word table, where row 0 stands for any other term."""
+
+    terms: Floats
+    sentences: Floats
+    entries: Integers
+    pooling: Pooling
+
+
+@dataclass(frozen=True)
+class Model:
+    weights: Mapping[str, Floats]
+    vocabulary: Mapping[str, int]
+
+    def entries(self, document: Document) -> Integers:
+        """Row 1 is for English terms outside the table, and row 0 for other languages."""
+        if document.language != VOCABULARY_LANGUAGE:
+            return np.zeros(len(document.terms), dtype=np.intp)
+        return np.array([self.vocabulary.get(term, 1) for term in document.terms], dtype=np.intp)
+
+
+def forward(w: Mapping[str, Floats], inputs: Inputs, size: float = 0.0) -> tuple[Floats, Floats]:
+    """The terms' log odds and the sentences' bonuses.
+
+    `size` tells training how much longer than usual the reference is, so that the network need
+    not guess the outlet. Only operators are used here, so that training can differentiate it.
+    """
+    pool = inputs.pooling
+    words = w["words"][inputs.entries] @ w["words_in"]
+    terms = _relu(inputs.terms @ w["terms_in"] + words + w["terms_in_bias"])
+    sentences = _relu(
+        inputs.sentences @ w["sentences_in"]
+        + pool.to_sentences(terms) @ w["terms_up"]
+        + w["sentences_in_bias"]
+    )
+    before = np.maximum(np.arange(len(inputs.sentences)) - 1, 0)
+    after = np.minimum(np.arange(len(inputs.sentences)) + 1, len(inputs.sentences) - 1)
+    sentences = sentences + _relu(
+        sentences @ w["own"]
+        + sentences[before] @ w["before"]
+        + sentences[after] @ w["after"]
+        + sentences.mean(axis=0) @ w["all"]
+    )
+    terms = _relu(
+        terms @ w["terms_on"] + pool.to_terms(sentences @ w["sentences_down"]) + w["terms_on_bias"]
+    )
+    log_odds = terms @ w["terms_out"] + w["terms_out_bias"] + size * w["size"]
+    return log_odds, sentences @ w["sentences_out"]
+
+
+class TokenPooling:
+    """Pooling in time and memory that grow only with the number of tokens."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    def to_sentences(self, term_rows: Floats) -> Floats:
+        document = self._document
+        worded = document.lengths > 0
+        sums = np.zeros((len(worded), term_rows.shape[1]), dtype=np.float32)
+        sums[worded] = np.add.reduceat(term_rows[document.token_term], document.starts[worded])
+        return sums / np.maximum(document.lengths, 1).astype(np.float32)[:, None]
+
+    def to_terms(self, sentence_rows: Floats) -> Floats:
+        document = self._document
+        order, starts = document.tokens_by_term
+        sums = np.add.reduceat(sentence_rows[document.token_sentence[order]], starts)
+        return sums / np.sqrt(document.tf, dtype=np.float32)[:, None]
+
+
+@cache
+def packaged_model() -> Model:
+    return parse_model(files(__package__).joinpath("data", "ranked.json").read_text("utf-8"))
+
+
+def parse_model(text: str) -> Model:
+    data = json.loads(text)
+    return Model(
+        {name: np.array(values, dtype=np.float32) for name, values in data["weights"].items()},
+        {term: row for row, term in enumerate(data["vocabulary"], start=2)},
+    )
+
+
+def _relu(values: Floats) -> Floats:
+    return values * (values > 0)

@@ -1,0 +1,150 @@
+"""Sentences: sentencex proposes the breaks, and rules repair its known mistakes.
+
+A quotation or a bracket is never split, so a sentence may hold several sentences of speech.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+import sentencex
+
+from tldrbot.summarizer.enclosures import MARKS, Enclosure, find_enclosures
+from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold, lexicon_for
+
+_ANY_MARK = f"[{regex.escape(MARKS)}]"
+_MARK = regex.compile(_ANY_MARK)
+_APOSTROPHE = regex.compile(r"['’](?<=\p{Latin}.)(?=\p{Latin})")
+# "replaced.Engineers", but not "Node.js", "example.com/A.Html" or "Console.Write()".
+_GLUED = regex.compile(
+    rf"[.!?](?<=(?:[\p{{Ll}}\p{{Lu}}\d]{{2}}|[%)\"”»])[.!?])(?<![/@]\S{{0,60}}|\w\.\p{{L}}+\.)"
+    rf"(?={_ANY_MARK}{{0,2}}(?:\p{{Lu}}(?:\p{{Ll}}++(?![(/]|\.\p{{Ll}})|['’ ])|[¿¡]))"
+)
+# A heading that ran into its paragraph: "a record yearThe firm".
+_RUN_ON = regex.compile(r"\p{Lu}(?<= (?:\p{Ll}{3,20}|\d{4}).)\p{Ll}*+(?=[ '’])")
+_RUN_ON_CAPITALS = regex.compile(
+    r"\p{Lu}(?<=\p{Lu}{2}[ ,]+\p{Lu}{4,20}|[\p{Ll}\d]{2}[\"”»].)(?=\p{Ll}{2}|\p{Ll} )"
+)
+_LAST_WORD = regex.compile(r"(?r)(?<![^\s(\[\"“„«'’-])[\p{L}\p{M}\d.]*\.$")
+_INITIALS = regex.compile(r"(?:\p{Lu}\.)+|\p{Ll}\.")
+_CONTINUES = regex.compile(r"[,;:)\]\p{Ll}](?!\p{Ll}?\p{Lu})|[-–—] ?\p{Ll}")
+_PARTICLE = regex.compile(r"[\p{Hiragana}\p{Hangul}、，]")
+_LOOK = 40
+_LONGEST_ATTRIBUTION = 8
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`quoted` counts characters. A `broken` sentence holds part of a quotation or bracket."""
+
+    text: str
+    paragraph: int
+    quoted: int = 0
+    broken: bool = False
+
+
+def split_sentences(paragraphs: Sequence[str], language: str) -> list[Sentence]:
+    """The sentences of paragraphs that hold no line breaks. No character but spaces is lost."""
+    text = "\n".join(paragraphs)
+    enclosures = find_enclosures(text)
+    pending = enclosures[::-1]
+    touching: list[Enclosure] = []
+    sentences: list[Sentence] = []
+    start = paragraph = 0
+    for end in _breaks(text, enclosures, language):
+        piece = text[start:end]
+        paragraph += piece.count("\n")
+        start = end - len(piece.lstrip())
+        while pending and pending[-1].start < end:
+            touching.append(pending.pop())
+        touching = [enclosure for enclosure in touching if enclosure.end > start]
+        if start < end:
+            quoted = sum(min(e.end, end) - max(e.start, start) for e in touching if e.is_quotation)
+            broken = not all(enclosure.whole for enclosure in touching)
+            sentences.append(Sentence(text[start:end].rstrip(), paragraph, quoted, broken))
+        start = end
+    return sentences
+
+
+def _breaks(text: str, enclosures: list[Enclosure], language: str) -> Iterator[int]:
+    lexicon = lexicon_for(language)
+    enclosed = bytearray(len(text) + 1)
+    for enclosure in enclosures:
+        if enclosure.whole:
+            enclosed[enclosure.start + 1 : enclosure.end] = b"\1" * (
+                enclosure.end - enclosure.start - 1
+            )
+    closings = {enclosure.end - 1 for enclosure in enclosures}
+    proposed = {_past_closings(text, at, closings) for at in _proposals(text, language, lexicon)}
+    for at in sorted(proposed):
+        if text[at : at + 1] in "\n" or not (enclosed[at] or _is_false_break(text, at, lexicon)):
+            yield at
+
+
+def _proposals(text: str, language: str, lexicon: Lexicon) -> Iterator[int]:
+    # sentencex pairs marks wrongly after an odd one, and in quadratic time, so it sees none.
+    masked = _MARK.sub(" ", _APOSTROPHE.sub("x", text))
+    start = 0
+    for paragraph in masked.split("\n"):
+        for piece in sentencex.get_sentence_boundaries(language, paragraph)[:-1]:
+            yield start + piece["start_index"] + len(piece["text"].rstrip())
+        start += len(paragraph) + 1
+        yield start - 1
+    for match in _GLUED.finditer(text):
+        at = match.end()
+        spaced = f"{masked[max(0, at - _LOOK) : at].split()[-1]} {masked[at : at + _LOOK].strip()}"
+        if " " not in sentencex.segment(language, spaced)[0].strip():
+            yield at
+    yield from (match.start() for match in _RUN_ON_CAPITALS.finditer(text))
+    for match in _RUN_ON.finditer(text):
+        if match[0].lower() in lexicon.stop_words:
+            yield match.start()
+
+
+def _past_closings(text: str, at: int, closings: set[int]) -> int:
+    """A break belongs after the marks that close the sentence. French sets a space before them."""
+    while True:
+        if at in closings and text[at] in MARKS:
+            at += 1
+        elif at + 1 in closings and text[at] == " " and text[at + 1] in MARKS:
+            at += 2
+        else:
+            return at
+
+
+def _is_false_break(text: str, at: int, lexicon: Lexicon) -> bool:
+    before = text[max(0, at - _LOOK) : at].rpartition("\n")[2]
+    after = text[at : at + 2 * _LOOK].partition("\n")[0].lstrip()
+    if not before or _CONTINUES.match(after):
+        return True
+    if before[-1] in MARKS:
+        return bool(_PARTICLE.match(text, at)) or _is_attribution(before, after, lexicon)
+    word = _LAST_WORD.search(before)
+    return word is not None and _is_abbreviation(word[0], before, after, lexicon)
+
+
+def _is_attribution(before: str, after: str, lexicon: Lexicon) -> bool:
+    """As in: "Why?" Renn asked."""
+    if before.rstrip(MARKS + " ")[-1:] not in ("?", "!"):
+        return False
+    tokens = [fold(token) for token in TOKEN.findall(after)[:_LONGEST_ATTRIBUTION]]
+    return bool(lexicon.lists.speech_verbs.starts_in(tokens)) and after[0] not in MARKS
+
+
+def _is_abbreviation(word: str, before: str, after: str, lexicon: Lexicon) -> bool:
+    lists, stem = lexicon.lists, word[:-1].lower()
+    if stem in lists.abbreviations and (word[0].isupper() or len(stem) > 1):
+        return True
+    if after.startswith(("-", "–", "—", "(")) and len(before) < _LOOK and "," in before:
+        return True  # A dateline: "FRESNO, Calif. (AP) -"
+    is_ordinal = lexicon.dotted_ordinals and stem.isdigit() and len(stem) < 4
+    if not (is_ordinal or "." in stem or _INITIALS.fullmatch(word)):
+        return False
+    following = [fold(token) for token in TOKEN.findall(after)[:1]]
+    if lists.calendar.length_at(following, 0):
+        return is_ordinal or stem.replace(".", "").isalpha()
+    opens_sentence = any(
+        openers.length_at(following, 0)
+        for openers in (lists.definite_articles, lists.opening_pronouns, lists.prepositions)
+    )
+    return (is_ordinal or bool(_INITIALS.fullmatch(word))) and not opens_sentence

@@ -1,0 +1,92 @@
+"""The only changes made to a sentence. Each drops words that say nothing; none adds any."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import regex
+
+from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold
+from tldrbot.summarizer.sentences import Sentence
+
+# A standfirst or a byline may come before the paragraph with the dateline.
+DATELINE_PARAGRAPHS = 6
+
+_NAME = r"\p{Lu}[\p{L}.'’-]*+"
+_PLACE = rf"{_NAME}(?:(?:[ /]|, )(?:(?:de|del|da|do|am|an der|on|upon|of|and) )?{_NAME}){{0,5}}"
+_CAPITALS = r"\p{Lu}[\p{Lu}.'’-]{2,}+(?:[ /]\p{Lu}[\p{Lu}.'’-]*+){0,3}"
+_DATE = r",? (?:\d{1,2}\.? (?:de )?\p{L}{3,10}\.?|\p{L}{3,10}\.? \d{1,2})(?:,? \d{4})?"
+_AGENCY = r"\(\p{L}[\p{L}\d .&/'’!-]{1,30}\)"
+_DASH = r"(?: ?(?:--+|[–—―]) ?| -+ ?|(?<=\))-+ ?|\.- ?)"
+_SENTENCE_START = r"(?=[\p{Lu}\p{Lo}\d\"“„«‘'¿$]|\p{Ll}\p{Lu})"
+_NO_SECOND_DASH = r"(?!.*?(?:--|[–—―]| - ))"
+_DATELINE_FORMS = (
+    # LONDON, May 3 (Reuters) -
+    rf"(?:{_CAPITALS}(?:, {_PLACE})?(?:{_DATE})? ?)?{_AGENCY}(?:{_DASH}|: |)",
+    # (CNN)
+    rf"{_AGENCY} ",
+    # Berlin (dpa) -
+    rf"{_PLACE}(?:{_DATE})? ?{_AGENCY}(?: ?--+ ?|{_DASH}{_NO_SECOND_DASH}|)",
+    # FRESNO, Calif. -
+    rf"{_CAPITALS}(?:, {_PLACE})?(?:{_DATE})?{_DASH}",
+    # Berlin -
+    rf"{_NAME}(?:(?:[ /]|, ){_NAME}){{0,2}}(?:{_DATE})?{_DASH}{_NO_SECOND_DASH}",
+    # 【パリ共同】
+    r"[【［\[][^】］\]]{0,20}(?:共同|時事|ロイター|日電|日电)[^】］\]]{0,10}[】］\]] ?-? ?",
+    # (서울=연합뉴스) 김 기자 =
+    r"\([^()=]{1,12}=[^()]{1,12}\)[^=]{0,25}= ?",
+)
+_DATELINE = regex.compile(f"(?:{'|'.join(_DATELINE_FORMS)}){_SENTENCE_START}")
+_PLACE_AND_COLON = regex.compile(
+    rf"(?P<place>{_NAME}(?: {_NAME}){{0,2}})(?:{_DATE})?: (?=\p{{Lu}})"
+)
+_EXCHANGES = "NYSE|NASDAQ|Nasdaq|AMEX|OTC|TSX|LSE|LON|ASX|HKEX|NSE|BSE|ETR|FRA|EPA|TYO|CRYPTO"
+_TICKER = regex.compile(
+    rf" (?:\((?:(?:{_EXCHANGES})[A-Za-z ]{{0,9}}: ?[A-Z\d.-]{{1,8}}(?:[,;] )?){{1,4}}\)"
+    r"|\([A-Z\d]{2,6}[a-z]?\.[A-Z]{1,2}\)|<[A-Z\d]{1,6}(?:\.[A-Z]{1,2})?>|\(\$[A-Z]{1,5}\))"
+)
+
+
+def tidy(sentences: Sequence[Sentence], lexicon: Lexicon) -> list[Sentence]:
+    """The sentences without datelines and stock tickers."""
+    tidied = []
+    for index, sentence in enumerate(sentences):
+        text = sentence.text
+        opens_paragraph = index == 0 or sentences[index - 1].paragraph != sentence.paragraph
+        if opens_paragraph and sentence.paragraph < DATELINE_PARAGRAPHS:
+            text = text[_dateline_length(text, sentences, lexicon) :]
+        if "(" in text or "<" in text:
+            text = _TICKER.sub("", text)
+        tidied.append(sentence if text == sentence.text else replace(sentence, text=text))
+    return tidied
+
+
+def without_connective(text: str, lexicon: Lexicon) -> str:
+    """The sentence without an opening "And" or "Meanwhile,"; unchanged if it has none."""
+    matches = [match for _, match in zip(range(6), TOKEN.finditer(text), strict=False)]
+    length = lexicon.lists.droppable.length_at([fold(match[0]) for match in matches], 0)
+    if not 0 < length < len(matches) or text[matches[length].start() - 1] != " ":
+        return text
+    first, rest = matches[length][0], text[matches[length].start() :]
+    if not first.isalnum():
+        return text
+    return rest[0].upper() + rest[1:] if first.islower() else rest
+
+
+def _dateline_length(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> int:
+    match = _DATELINE.match(text)
+    if not match:
+        # "Police: ..." names a speaker, so only a word that the article uses as a place will do.
+        match = _PLACE_AND_COLON.match(text)
+        if not match or not _is_place(match["place"], sentences, lexicon):
+            return 0
+    tokens = [fold(token) for token in TOKEN.findall(match[0])]
+    lists = lexicon.lists
+    if lists.labels.starts_in(tokens) or lists.speech_verbs.starts_in(tokens):
+        return 0
+    return match.end()
+
+
+def _is_place(name: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> bool:
+    mention = regex.compile(rf"(\w+) {regex.escape(name)}\b(?!['’])", regex.IGNORECASE)
+    text = " ".join(sentence.text for sentence in sentences[:50])
+    return any(fold(word) in lexicon.lists.locatives for word in mention.findall(text))

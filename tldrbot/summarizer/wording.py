@@ -1,0 +1,78 @@
+"""One sentence as the stand-alone rules read it."""
+
+from dataclasses import dataclass
+
+from tldrbot.summarizer.enclosures import find_enclosures
+from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold
+from tldrbot.summarizer.sentences import Sentence
+
+# A shorter quotation is a name or a borrowed phrase rather than somebody's speech.
+_SHORTEST_SPEECH = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """`tokens` are words and marks as written, and `folded` the same as word lists spell them.
+
+    `names` are the folded words that the article capitalises in mid-sentence.
+    """
+
+    text: str
+    tokens: list[str]
+    folded: list[str]
+    quoted: list[bool]
+    first_word: int
+    lexicon: Lexicon
+    names: frozenset[str]
+
+    @property
+    def is_speech(self) -> bool:
+        """Whether the sentence is mainly a quotation."""
+        quoted = sum(self.quoted)
+        unquoted = len(self.tokens) - quoted
+        if quoted and unquoted <= 1:
+            return True
+        return quoted >= _SHORTEST_SPEECH and (self.quoted[0] or quoted > 2 * unquoted)
+
+    def is_content(self, at: int) -> bool:
+        """Whether the token could name a thing."""
+        token, lists = self.folded[at], self.lexicon.lists
+        return (
+            token[0].isalpha()
+            and (token not in self.lexicon.stop_words or self.is_name(at))
+            and token not in lists.calendar
+            and token not in lists.speech_verbs
+        )
+
+    def is_name(self, at: int) -> bool:
+        token = self.folded[at]
+        if not self.tokens[at][0].isupper() or token in self.lexicon.lists.calendar:
+            return False
+        if at > self.first_word and self.folded[at - 1][0].isalnum():
+            return len(token) > 1
+        return token in self.names and token not in self.lexicon.stop_words
+
+
+def read_wording(text: str, sentence: Sentence, lexicon: Lexicon, names: frozenset[str]) -> Wording:
+    """The wording of `text`, which is the sentence or a shortened form of it."""
+    tokens: list[str] = []
+    quoted: list[bool] = []
+    position = 0
+    for enclosure in find_enclosures(text) if sentence.quoted else ():
+        if enclosure.is_quotation and enclosure.start >= position:
+            before = TOKEN.findall(text, position, enclosure.start)
+            inside = TOKEN.findall(text, enclosure.start, enclosure.end)
+            tokens += before + inside
+            quoted += [False] * len(before) + [True] * len(inside)
+            position = enclosure.end
+    tokens += TOKEN.findall(text, position)
+    quoted += [False] * (len(tokens) - len(quoted))
+    return Wording(
+        text=text,
+        tokens=tokens,
+        folded=fold(" ".join(tokens)).split(" "),
+        quoted=quoted,
+        first_word=next((at for at, token in enumerate(tokens) if token[0].isalnum()), 0),
+        lexicon=lexicon,
+        names=names,
+    )
