@@ -22,8 +22,10 @@ MAX_BYTES = 500 * 1024
 MAX_REDIRECTS = 5
 KEEP_SECONDS = 86_400
 
+_MAX_DOWNLOADS = 64
 _CACHE_BYTES = 2_000_000
 _BYTES_PER_ENTRY = 500
+# A 4xx other than 408 and 429, or an answer that makes no sense.
 _NO_FILE = {"dead-link", "forbidden", "paywall", "bad-response"}
 
 
@@ -37,6 +39,7 @@ class Robots:
     def __init__(self, client: Client, hosts: Hosts, *, clock: Clock) -> None:
         self._client = client
         self._hosts = hosts
+        self._downloads = asyncio.Semaphore(_MAX_DOWNLOADS)
         self._loading: dict[Url, asyncio.Task[_Rules]] = {}
         self._known = TTLCache[Url, _Rules](
             _CACHE_BYTES, KEEP_SECONDS, clock.now, lambda rules: rules.size + _BYTES_PER_ENTRY
@@ -67,7 +70,7 @@ class Robots:
         own_trip = Trip(trip.seconds_left)
         try:
             for _ in range(MAX_REDIRECTS + 1):
-                async with self._hosts.turn(address):
+                async with self._hosts.turn(address), self._downloads:
                     answer = await self._client.get(address, own_trip, _read_rules)
                 if not isinstance(answer, Moved):
                     return answer.body

@@ -80,9 +80,9 @@ class Stories:
                 return page
             title = page.article.title
             canonical = trusted_canonical_key(page.canonical_url, url=address.url, title=title)
-            story = Story(page.article, address.url, tuple(dict.fromkeys((key, canonical or key))))
-            if is_shared:
-                self._remember(story, *story.keys)
+            keys = filter(None, (key if is_shared else None, canonical))
+            story = Story(page.article, address.url, tuple(dict.fromkeys(keys)))
+            self._remember(story, *story.keys)
             return story
 
     def _remember(self, story: Story, *keys: str) -> None:
