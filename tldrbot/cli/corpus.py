@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,8 +33,8 @@ _MEANINGS = {
     "idf": ("IDF", "how rare it is, in bits"),
     "predicted_idf": ("predicted IDF", "if its uses fell at random"),
     "residual_idf": ("residual IDF", "how much it bunches; high for a good keyword"),
-    "alpha": ("alpha", "K-mixture α; undefined for a term that never repeats"),
-    "beta": ("beta", "K-mixture β: further uses in a document that has it"),
+    "alpha": ("alpha", "K-mixture; undefined for a term that never repeats"),
+    "beta": ("beta", "K-mixture: further uses in a document that has it"),
 }
 
 
@@ -55,7 +56,10 @@ def import_documents(
     tally: Counter[str] = Counter()
     console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
-    with _corpus(settings) as corpus, progress.Progress(*columns, console=console) as bar:
+    with (
+        _corpus(settings, create=True) as corpus,
+        progress.Progress(*columns, console=console) as bar,
+    ):
         task = bar.add_task("import", total=total)
 
         def record(outcome: str) -> None:
@@ -66,8 +70,9 @@ def import_documents(
             console.print(problem)
             record("unreadable")
 
-        for document in read_documents(path, report=report):
-            record("added" if corpus.add(document, keys=document.keys) else "repeated")
+        documents = read_documents(path, report=report)
+        for is_new in corpus.add_all((document, document.keys) for document in documents):
+            record("added" if is_new else "repeated")
     typer.echo(", ".join(f"{tally[name]:,} {name}" for name in ("added", "repeated", "unreadable")))
     if not tally["added"] + tally["repeated"]:
         raise TldrbotError(f"no document could be read from {one_line(str(path))}")
@@ -114,8 +119,8 @@ def term(
         code = _choose_language(language, list(corpus.sizes()))
         terms = terms_of(word, code)
         if len(terms) != 1:
-            found = ", ".join(terms) or "none"
-            raise SettingsError(f"give one word; the terms in '{one_line(word)}' are: {found}")
+            found = f"several terms ({', '.join(terms)})" if terms else "no term"
+            raise SettingsError(f"'{one_line(word)}' counts as {found}; give one word")
         figures = _figures(corpus, code, terms[0])
     if as_json:
         typer.echo(json.dumps({"word": word, "term": terms[0], "language": code, **figures}))
@@ -123,18 +128,25 @@ def term(
     typer.echo(f"{one_line(word)} counts as the term '{terms[0]}' in {code}")
     for name, value in figures.items():
         label, meaning = _MEANINGS[name]
-        shown = "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+        shown = (
+            "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:#.4g}"
+        )
         typer.echo(f"{label:<14}{shown:>10}  {meaning}")
 
 
 @contextmanager
-def _corpus(settings: "OperatorSettings") -> Iterator["StoredCorpus"]:
+def _corpus(settings: "OperatorSettings", *, create: bool = False) -> Iterator["StoredCorpus"]:
     from tldrbot.store.corpus import StoredCorpus
     from tldrbot.store.database import Database
     from tldrbot.summarizer.corpus import Window
 
     window = Window(settings.corpus.window_days, settings.corpus.max_documents)
-    with Database(settings.database) as database:
+    # Looking at a corpus that is not there yet must not leave a database behind.
+    is_real = create or settings.database.exists()
+    with (
+        TemporaryDirectory() as scratch,
+        Database(settings.database if is_real else Path(scratch, "empty.db")) as database,
+    ):
         corpus = StoredCorpus(database, window=window, clock=SystemClock())
         corpus.expire()
         yield corpus

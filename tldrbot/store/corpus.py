@@ -8,9 +8,10 @@ for nearly every word. A term's count is therefore its total plus its count in t
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import islice
 from sqlite3 import Row
 
 import numpy as np
@@ -22,6 +23,7 @@ from tldrbot.summarizer.statistics import TermCounts
 from tldrbot.summarizer.terms import count_terms
 from tldrbot.values import Article
 
+_BATCH = 50
 _EPOCH = date(1970, 1, 1)
 _OPEN = "(SELECT max(id) FROM corpus_buckets WHERE language = :language)"
 _DOCUMENTS = "(SELECT sum(documents) FROM corpus_buckets WHERE language = :language)"
@@ -67,8 +69,15 @@ class _Bucket:
     documents: int
 
 
+@dataclass(frozen=True)
+class _Digest:
+    language: str
+    terms: Counter[str]
+    hashes: list[int]
+
+
 class StoredCorpus:
-    """Only `add` and `expire` write, so the rest works on a read-only database."""
+    """Only adding and expiring write, so the rest works on a read-only database."""
 
     def __init__(self, database: Database, *, window: Window, clock: Clock) -> None:
         self._database = database
@@ -77,22 +86,16 @@ class StoredCorpus:
 
     def add(self, article: Article, *, keys: Iterable[str] = ()) -> bool:
         """Count an article, unless it has no words or the window holds its text or a key."""
-        terms = count_terms(article.paragraphs, article.language)
-        if not terms:
-            return False
-        hashes = [_hash(name) for name in (fingerprint(article.paragraphs), *keys)]
-        with self._database.transaction() as connection:
-            now = self._clock.now()
-            self._expire_by_age(now)
-            known = self._bucket_holding(hashes)
-            bucket = known or self._count(article.language, terms, now)
-            # Also for a repeat: its text may be edited before its new link is posted again.
-            connection.executemany(
-                "INSERT OR IGNORE INTO corpus_stories VALUES (?, ?)",
-                [(story, bucket) for story in hashes],
-            )
-            self._expire(article.language, now)
-        return known is None
+        return self._record(_digest(article, keys))
+
+    def add_all(self, articles: Iterable[tuple[Article, Iterable[str]]]) -> Iterator[bool]:
+        """`add` for many articles and their keys, with one commit for each batch."""
+        digests = (_digest(article, keys) for article, keys in articles)
+        # A batch is digested before the lock is taken, which gives other writers their turn.
+        while batch := list(islice(digests, _BATCH)):
+            with self._database.transaction():
+                added = [self._record(digest) for digest in batch]
+            yield from added
 
     def expire(self) -> None:
         """Drop what has left the window, a bucket at a time so that other writers get a turn."""
@@ -135,6 +138,22 @@ class StoredCorpus:
             )
             for row in self._database.query(_SIZES)
         }
+
+    def _record(self, digest: _Digest) -> bool:
+        if not digest.terms:
+            return False
+        with self._database.transaction() as connection:
+            now = self._clock.now()
+            self._expire_by_age(now)
+            known = self._bucket_holding(digest.hashes)
+            bucket = known or self._count(digest.language, digest.terms, now)
+            # Also for a repeat: its text may be edited before its new link is posted again.
+            connection.executemany(
+                "INSERT OR IGNORE INTO corpus_stories VALUES (?, ?)",
+                [(story, bucket) for story in digest.hashes],
+            )
+            self._expire(digest.language, now)
+        return known is None
 
     def _bucket_holding(self, hashes: Sequence[int]) -> int | None:
         rows = self._database.query(
@@ -210,6 +229,11 @@ class StoredCorpus:
         self._database.execute("DELETE FROM corpus_bucket_terms WHERE bucket = ?", [bucket.id])
         self._database.execute("DELETE FROM corpus_stories WHERE bucket = ?", [bucket.id])
         self._database.execute("DELETE FROM corpus_buckets WHERE id = ?", [bucket.id])
+
+
+def _digest(article: Article, keys: Iterable[str]) -> _Digest:
+    hashes = [_hash(name) for name in (fingerprint(article.paragraphs), *keys)]
+    return _Digest(article.language, count_terms(article.paragraphs, article.language), hashes)
 
 
 def _hash(name: str) -> int:

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 MAX_DOCUMENT_BYTES = 5_000_000
 _TEXT = {".txt", ".text", ".md", ""}
 _HTML = {".html", ".htm", ".xhtml"}
-_JSON_LINES = {".jsonl", ".ndjson", ".json"}
+_JSON_LINES = {".jsonl", ".ndjson"}
 _FILE_FAULTS = (OSError, EOFError, zlib.error, Skip, ValueError)
 
 Report = Callable[[str], None]
@@ -159,6 +159,8 @@ def _describe(place: str, fault: Exception) -> str:
             cause = "not UTF-8; save it in that encoding"
         case json.JSONDecodeError():
             cause = f"not JSON at column {fault.colno}; write one whole object on each line"
+        case RecursionError():
+            cause = "nested too deeply; keep only the text, title, lang and url"
         case OSError() if fault.strerror:
             cause = fault.strerror
         case _:
