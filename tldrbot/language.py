@@ -11,6 +11,8 @@ _SLICE_CHARACTERS = 500
 # CLD2's score for a kilobyte. Prose gets 400 to 1,600 and scrambled letters under 250 (measured
 # on the benchmark pages, and on shuffled and shifted copies of English prose).
 _LEAST_SCORE = 300
+# CLD2 names a language even when it could place only a few words.
+_LEAST_PERCENT = 40
 # Below this length a low score says little, and a guess is more use than a refusal.
 _SHORT_CHARACTERS = 120
 # CLD2 keeps some retired codes, and tells apart forms that share their rules here.
@@ -20,12 +22,11 @@ _ISO_CODES = {"iw": "he", "jw": "jv", "nn": "no", "sco": "en", "zh-Hant": "zh"}
 def detect_language(paragraphs: Sequence[str]) -> str:
     """An ISO 639-1 code, or `zxx` for text in no language that has one."""
     sample = _sample(" ".join(paragraphs))
-    code, _ = _most_used_language(sample, guess=False)
-    if code == "un":
-        code, score = _most_used_language(sample, guess=True)
-        if score < _LEAST_SCORE and len(sample) > _SHORT_CHARACTERS:
-            return NO_LANGUAGE
-    return code if len(code) == 2 and code != "un" else NO_LANGUAGE
+    code, percent, score = _most_used_language(sample, guess=False)
+    if percent < _LEAST_PERCENT:
+        code, _, score = _most_used_language(sample, guess=True)
+    is_scrambled = score < _LEAST_SCORE and len(sample) > _SHORT_CHARACTERS
+    return NO_LANGUAGE if is_scrambled or code == "un" or len(code) != 2 else code
 
 
 def _sample(text: str) -> str:
@@ -39,8 +40,8 @@ def _sample(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def _most_used_language(sample: str, *, guess: bool) -> tuple[str, float]:
+def _most_used_language(sample: str, *, guess: bool) -> tuple[str, int, float]:
     _, _, languages = pycld2.detect(sample, isPlainText=True, bestEffort=guess)
     # CLD2's own order puts English second to any language with a fair share.
-    _, code, _, score = max(languages, key=lambda language: language[2])
-    return _ISO_CODES.get(code, code), score
+    _, code, percent, score = max(languages, key=lambda language: language[2])
+    return _ISO_CODES.get(code, code), percent, score

@@ -5,7 +5,7 @@ pattern of tags: the core. The body is the core, and the prose that stands among
 The weights were set on two thirds of the benchmark pages.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -92,7 +92,8 @@ def is_teaser(block: Block, blocks: list[Block]) -> bool:
             break
         if any(_is_linked_title(other) for other in card if other.index < block.index):
             return True
-    return block.opens_with_link and block.box.tag == "li" and block.link_share > 0.15
+    is_bullet = block.box.tag == "li" and _holder(block).tag == "ul"
+    return is_bullet and block.opens_with_link and block.link_share > 0.15
 
 
 def _is_linked_title(block: Block) -> bool:
@@ -201,10 +202,19 @@ class _Surroundings:
     def gather(self, prose: list[Block]) -> list[Block]:
         core = set(self._core)
         found = [block for block in prose if block in core or self._belongs(block)]
+        company = Counter(map(_holder, found))
+        found = [block for block in found if block in core or not self._is_insert(block, company)]
         inside = [block for block in found if self._box.start <= block.index < self._box.end]
         before = self._run_from(inside[0], reversed(found[: found.index(inside[0])]))
         after = self._run_from(inside[-1], found[found.index(inside[-1]) + 1 :])
         return [*reversed(before), *inside, *after]
+
+    def _is_insert(self, block: Block, company: Counter[Box]) -> bool:
+        """Whether the block has a box to itself once the story has begun, as a promotion does."""
+        holder, first = _holder(block), self._core[0]
+        is_styled_alike = block.box.first_class and block.box.first_class == first.box.first_class
+        is_apart = company[holder] == 1 and holder not in self._trusted and not is_styled_alike
+        return is_apart and block.index > first.index and block.box.pattern != first.box.pattern
 
     def _belongs(self, block: Block) -> bool:
         if not max(self._first, self._scope.start) <= block.index < self._scope.end:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tldrbot.articles.pages.body import Body
 from tldrbot.articles.pages.layout import Block
 from tldrbot.articles.pages.phrases import Phrases, fold, own_words
-from tldrbot.articles.pages.prose import ends_sentence, letters_of
+from tldrbot.articles.pages.prose import ends_sentence, letters_of, unquoted
 
 # Promotions are short. A longer paragraph with such a phrase is story, more often than not.
 _MAX_PROMOTION_SIZE = 600
@@ -14,9 +14,11 @@ _MAX_CAPTION_SIZE = 300
 _MAX_PULL_QUOTE_SIZE = 300
 # A paragraph is compared with this many on each side, which keeps the search linear.
 _PULL_QUOTE_REACH = 15
-_SIGNS = re.compile(
-    r"©|pic\.twitter\.com|\(@\w+\)|^[→►▶👉➡»>]{1,3} |^\[/?\w+[ \]].*\]$"
-    r"|(?:Getty Images|Shutterstock|iStock|Unsplash|Alamy|/(?:AFP|AP|Reuters|REUTERS|EPA|dpa))\W{0,2}$"
+# An arrow to another page, the signature of a social post, or a shortcode that was never expanded.
+_OPENING_SIGN = re.compile(r"[→►▶👉➡>]|[—–-] .{1,40}\(@\w+\)|\[[a-z_]+ \w+=")
+_AGENCY_CREDIT = re.compile(
+    r"(?:[(/|.] ?(?:Getty Images|Shutterstock|iStock|Unsplash|Alamy)|via Getty Images"
+    r"|/(?:AFP|AP|Reuters|REUTERS|EPA|dpa)|pic\.twitter\.com/\w+)\W{0,2}$"
 )
 _NAME = r"[A-ZÀ-Þ][\w.'’-]+"
 _BYLINE = re.compile(
@@ -24,22 +26,26 @@ _BYLINE = re.compile(
     rf"(?:,? (?:{_NAME}|and|und|et|y|e|&|for|in|\d\w*|[|•·–-])){{0,14}}(?:, [\w ]{{0,40}}"
     r"(?:reporter|correspondent|editor|writer)[\w ]{0,30})?\.?$"
 )
-_SPEECH_DASH = ("- ", "– ", "— ")
+_SPEECH_DASHES = ("- ", "– ", "— ")
+_SPEECH_OPENERS = (*_SPEECH_DASHES, *"\"'“”„‘«»「")
 
 
 def without_furniture(body: Body, blocks: list[Block], title: str, phrases: Phrases) -> list[Block]:
     """The blocks of the body that are the story's own prose, each once."""
     story = list(_outside_endings(body, blocks, phrases))
+    words = {block: own_words(block.text) for block in story if block.size <= _MAX_PROMOTION_SIZE}
+    addressing = {block for block in words if phrases.find("reader", words[block])}
     plain_size = sum(block.size for block in story if block.aside_share < 0.9)
     is_plainly_set = 2 * plain_size > sum(block.size for block in story)
     kept = [
         block
         for block in story
-        if not (is_plainly_set and block.aside_share >= 0.9)
+        if not (is_plainly_set and block.aside_share >= 0.9 and not _cites(block, phrases))
         and not _is_caption(block)
-        and not _is_furniture_text(block, phrases)
+        and not _is_note(block, phrases)
+        and not _is_promotion(words.get(block, ""), phrases, is_addressing=block in addressing)
     ]
-    return _without_repeats(kept, title)
+    return _without_repeats(_without_appeals(kept, addressing, phrases), title)
 
 
 def _outside_endings(body: Body, blocks: list[Block], phrases: Phrases) -> Iterator[Block]:
@@ -49,7 +55,11 @@ def _outside_endings(body: Body, blocks: list[Block], phrases: Phrases) -> Itera
     passed = 0
     heading: Block | None = None
     for block in blocks[body.blocks[0].index : body.blocks[-1].index + 1]:
-        if block.size < 45 and phrases.find("ending", fold(block.text)):
+        if (
+            block.size < 45
+            and not block.text.endswith(".")
+            and phrases.find("ending", fold(block.text))
+        ):
             heading = block
         elif block in members:
             if heading and _is_under(block, heading, blocks, is_late=2 * passed > total):
@@ -67,7 +77,7 @@ def _is_under(block: Block, heading: Block, blocks: list[Block], *, is_late: boo
     if block.box.tag == "li" or block.opens_with_link or holder.start == heading.index:
         return True
     heads_links = blocks[heading.index + 1].link_share > 0.5
-    return heading.box.tag != "p" and is_late and not heads_links
+    return is_late and not heads_links
 
 
 def _is_caption(block: Block) -> bool:
@@ -76,27 +86,53 @@ def _is_caption(block: Block) -> bool:
     return block.box.tag == "center" or not ends_sentence(block.text)
 
 
-def _is_furniture_text(block: Block, phrases: Phrases) -> bool:
-    text = fold(block.text)
-    if phrases.find("label", text[:60]) or phrases.find("byline", text[:60]):
+def _is_note(block: Block, phrases: Phrases) -> bool:
+    """Whether the block is a byline, a credit, or a note under a label such as `Correction:`."""
+    opening, ending = block.text[:60], block.text[-120:]
+    if phrases.find("label", fold(opening)) or phrases.find("byline", fold(opening)):
         return True
-    if block.size > _MAX_PROMOTION_SIZE:
-        return False
-    if (
-        _SIGNS.search(block.text)
+    return block.size <= _MAX_PROMOTION_SIZE and bool(
+        "©" in block.text
+        or _OPENING_SIGN.match(opening)
         or _BYLINE.match(block.text)
-        or phrases.find("credit", text[-120:])
-    ):
-        return True
-    words = own_words(block.text)
+        or _AGENCY_CREDIT.search(ending[-40:])
+        or phrases.find("credit", fold(ending))
+    )
+
+
+def _is_promotion(words: str, phrases: Phrases, *, is_addressing: bool) -> bool:
+    """Whether the site speaks of itself here: its offers, its corrections or its cookies."""
+    if words.startswith(_SPEECH_DASHES):
+        return False
     if phrases.find("correction", words):
         return True
-    is_promotion = phrases.find("promotion", words) or (
-        phrases.find("reader", words)
-        and (phrases.find("promotion_topic", words) or phrases.find("consent", words))
+    keys = ("promotion", "promotion_topic", "consent") if is_addressing else ("promotion",)
+    return any(phrases.find(key, words) for key in keys) and not phrases.find("reporting", words)
+
+
+def _cites(block: Block, phrases: Phrases) -> bool:
+    """Whether the block quotes someone, which some sites do in italics."""
+    return block.text.startswith(_SPEECH_OPENERS) or bool(
+        phrases.find("reporting", fold(block.text)) and unquoted(block.text) != block.text
     )
-    is_speech = block.text.startswith(_SPEECH_DASH)
-    return bool(is_promotion) and not is_speech and not phrases.find("reporting", words)
+
+
+def _without_appeals(blocks: list[Block], addressing: set[Block], phrases: Phrases) -> list[Block]:
+    """A report never turns to its reader: words that do, at its end or by a link, are the site's."""
+    appeals = {
+        block
+        for block in addressing.intersection(blocks)
+        if not block.text.startswith(_SPEECH_OPENERS)
+        and not phrases.find("reporting", fold(block.text))
+    }
+    end = len(blocks)
+    while end and blocks[end - 1] in appeals:
+        end -= 1
+    story = blocks[:end]
+    if len(story) < 3 or 4 * len(appeals.intersection(story)) > len(story):
+        return blocks
+    linked = {block for block in appeals if block.link_share > 0.15 and block.size < 250}
+    return [block for block in story if block is story[0] or block not in linked]
 
 
 def _without_repeats(blocks: list[Block], title: str) -> list[Block]:

@@ -71,22 +71,29 @@ def _timed_entries(page: Page) -> list[Block]:
 def check_transcript(page: Page) -> Skip | None:
     """Refuse speech set down turn by turn: a sentence taken from it loses its speaker."""
     members = set(page.body.blocks)
-    turns = [(name, block) for block in page.span if (name := _speaker(block, page))]
-    turns += _turns_under_names(page.span, members)
-    counts = Counter(name for name, _ in turns)
-    is_labelled = page.is_labelled("transcript")
-    shouted = [name for name, _ in turns if name.isupper()]
-    returning = [block for name, block in turns if counts[name] > 1]
-    asks = any(block.text.endswith(("?", "？")) for _, block in turns)
-    blocks = len(members)
-    is_dialogue = len(counts) >= 2 and (
-        (len(shouted) >= 2 and (asks or returning) and 3 * len(shouted) >= blocks)
-        or (len(returning) >= 4 and asks and 3 * len(returning) >= blocks)
-        or (len(returning) >= 2 and len(turns) >= 0.75 * blocks and len(counts) <= 6)
-    )
-    if is_dialogue or (is_labelled and (len(turns) >= 2 or page.size > 1500)):
+    spoken = [block for block in page.span if block in members or block.text.endswith("?")]
+    turns = [(name, block) for block in spoken if (name := _speaker(block, page))]
+    is_labelled = page.is_labelled("transcript") and (len(turns) >= 2 or page.size > 1500)
+    if is_labelled or any(
+        _is_dialogue(found, len(members))
+        for found in (turns, _turns_under_names(page.span, members))
+    ):
         return Skip("transcript", "the page is speech, set down turn by turn")
     return None
+
+
+def _is_dialogue(turns: list[tuple[str, Block]], paragraphs: int) -> bool:
+    counts = Counter(name for name, _ in turns)
+    if len(counts) < 2:
+        return False
+    shouted = sum(name.isupper() for name, _ in turns)
+    returning = sum(count for count in counts.values() if count > 1)
+    asks = any(block.text.endswith(("?", "？")) for _, block in turns)
+    return (
+        (shouted >= 2 and (asks or returning > 0) and 3 * shouted >= paragraphs)
+        or (returning >= 4 and asks and 3 * returning >= paragraphs)
+        or (returning >= 2 and len(turns) >= 0.75 * paragraphs and len(counts) <= 6)
+    )
 
 
 def _speaker(block: Block, page: Page) -> str | None:

@@ -21,14 +21,15 @@ class Headline:
 
 def find_headline(blocks: list[Block], claims: Claims) -> Headline:
     """The heading that best agrees with the titles in the page's head, or else one of those."""
-    titles = [_without_site_name(title, claims.site_name) for title in claims.titles]
+    site_name = claims.site_name or _site_name_in_masthead(blocks, claims)
+    titles = [_without_site_name(title, site_name) for title in claims.titles]
     title_stems = [stems_of(title) for title in titles]
     headings = [
         block
         for block in blocks
         if len(block.text) <= _MAX_CHARACTERS
         and (block.box.tag in HEADINGS or block.text in titles)
-        and block.text != claims.site_name
+        and block.text != site_name
     ]
 
     def merit(block: Block) -> float:
@@ -43,7 +44,28 @@ def find_headline(blocks: list[Block], claims: Claims) -> Headline:
     best = max(headings, key=merit, default=None)
     if best is None or merit(best) <= 0 or _is_site_name(best.text, claims, titles):
         return Headline(titles[0] if titles else "", None)
-    return Headline(_without_site_name(best.text, claims.site_name, guess=False), best)
+    text = _without_site_name(best.text, site_name, guess=False)
+    return Headline(_without_kicker(text, titles), best)
+
+
+def _without_kicker(heading: str, titles: list[str]) -> str:
+    """A heading may open with a label that only its styling sets apart, as a title shows."""
+    for title in titles:
+        is_ending = letters_of(heading).endswith(letters_of(title)) and 2 * len(title) > len(
+            heading
+        )
+        if is_ending and len(title.split()) != len(heading.split()) and ": " not in heading:
+            return title
+    return heading
+
+
+def _site_name_in_masthead(blocks: list[Block], claims: Claims) -> str:
+    """The part of a title that a linked `<h1>` shows, above a heading that shows another part."""
+    parts = {part for title in claims.titles for part in title_parts(title)}
+    shown = [block for block in blocks if block.box.tag in HEADINGS and block.text in parts]
+    if len(shown) < 2 or shown[0].text == shown[1].text:
+        return ""
+    return shown[0].text if shown[0].box.tag == "h1" and shown[0].link_share > 0.9 else ""
 
 
 def title_parts(title: str) -> list[str]:

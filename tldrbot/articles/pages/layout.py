@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -81,6 +82,7 @@ class Layout:
     hidden_sizes: dict[int, int]
     # `video`, `audio`, both or neither.
     players: set[str]
+    menu_links: int
 
 
 def lay_out(root: Element) -> Layout:
@@ -102,8 +104,7 @@ class _Line:
     after_break: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class _Context:
+class _Context(NamedTuple):
     """What the open elements say about the text inside them."""
 
     box: Box
@@ -123,6 +124,7 @@ class _Walk:
         self._blocks: list[Block] = []
         self._hidden_sizes: dict[int, int] = {}
         self._players: set[str] = set()
+        self._menu_links = 0
 
     def run(self) -> Layout:
         events = etree.iterwalk(self._root, events=("start", "end"))
@@ -137,7 +139,12 @@ class _Walk:
                 events.skip_subtree()
         self._end_line()
         self._contexts[0].box.end = len(self._blocks)
-        return Layout(blocks=self._blocks, hidden_sizes=self._hidden_sizes, players=self._players)
+        return Layout(
+            blocks=self._blocks,
+            hidden_sizes=self._hidden_sizes,
+            players=self._players,
+            menu_links=self._menu_links,
+        )
 
     def _enter(self, element: Element) -> bool:
         """Open the element, unless its content is not to be read."""
@@ -153,12 +160,21 @@ class _Walk:
             return False
         if tag in _UNREAD_TAGS or (tag == "sup" and _is_footnote_mark(element)):
             return False
+        if not element.text and not len(element):
+            if tag in _BOX_TAGS:
+                self._end_line()
+            return False
         if len(self._contexts) > MAX_DEPTH:
             raise Skip("too-large", f"the page nests elements more than {MAX_DEPTH} deep")
         attributes = dict(element.items())
         role = self._roles.role_of(tag, attributes)
         if role == "hidden":
             self._note_hidden(element)
+            return False
+        if role == "aside" and tag in ("nav", "ul") and next(element.iter("p", "h1"), None) is None:
+            # Menus are a third of a page's elements, and only their number of links matters.
+            self._menu_links += sum(1 for _ in element.iter("a"))
+            self._end_line()
             return False
         self._contexts.append(self._context_in(tag, attributes, role))
         return True

@@ -52,7 +52,8 @@ class Page:
     @property
     def is_full_site(self) -> bool:
         """Whether there is much more on the page than a story would need."""
-        return len(self.layout.blocks) - len(self.body.blocks) >= _FULL_SITE_BLOCKS
+        others = len(self.layout.blocks) - len(self.body.blocks)
+        return others + self.layout.menu_links >= _FULL_SITE_BLOCKS
 
     def is_labelled(self, key: str) -> bool:
         """Whether a title labels the page as being of this kind."""

@@ -33,15 +33,20 @@ def size_of(text: str) -> int:
 
 def ends_sentence(text: str) -> bool:
     """Whether the text closes as prose does, and as headings and labels do not."""
-    ending = _FOOTNOTE_MARKS.sub("", text[-30:]).rstrip(_CLOSERS)
-    return ending.endswith(_STOPS) or bool(len(text) > 80 and _SCRIPT_WITHOUT_STOPS.search(ending))
+    ending = text[-30:]
+    if ending.endswith("]"):
+        ending = _FOOTNOTE_MARKS.sub("", ending)
+    if ending.rstrip(_CLOSERS).endswith(_STOPS):
+        return True
+    return len(text) > 80 and bool(_SCRIPT_WITHOUT_STOPS.search(ending))
 
 
 def is_prose(text: str) -> bool:
     """Whether the text is sentences. A long paragraph may lack its last full stop."""
-    if ends_sentence(text):
-        return size_of(text) >= 12
-    return size_of(text) > 160 or (size_of(text) > 70 and (". " in text or "。" in text))
+    size = size_of(text)
+    if size < 12:
+        return False
+    return ends_sentence(text) or size > 160 or (size > 70 and (". " in text or "。" in text))
 
 
 def is_cut_off(text: str) -> bool:

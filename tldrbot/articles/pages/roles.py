@@ -5,12 +5,12 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
-from typing import Literal, cast
+from typing import Literal, get_args
 
 from tldrbot.articles.pages.markup import Element
 
 Role = Literal["hidden", "comments", "notice", "caption", "quote", "aside", "standfirst", "story"]
+_PRECEDENCE: tuple[Role, ...] = get_args(Role)
 
 _TAG_ROLES: dict[str, Role] = {
     **dict.fromkeys(("aside", "nav", "footer", "address", "label", "button", "details"), "aside"),
@@ -59,15 +59,20 @@ class RoleReader:
             return _TAG_ROLES.get(tag)
         if self._is_hidden(attributes):
             return "hidden"
+        role: Role | None = None
+        for attribute in _NAMING_ATTRIBUTES:
+            if attribute in attributes and (role := self._role_of_names(attributes[attribute])):
+                break
         if attributes.get("itemprop") == "articleBody":
             return "story"
-        for attribute in _NAMING_ATTRIBUTES:
-            if names := attributes.get(attribute):
-                if names not in self._name_roles:
-                    self._name_roles[names] = _role_of_names(names)
-                if role := self._name_roles[names]:
-                    return _TAG_ROLES.get(tag, role) if role == "story" else role
-        return _TAG_ROLES.get(tag) or _ARIA_ROLES.get(attributes.get("role", ""))
+        if role and role != "story":
+            return role
+        return _TAG_ROLES.get(tag) or _ARIA_ROLES.get(attributes.get("role", ""), role)
+
+    def _role_of_names(self, names: str) -> Role | None:
+        if names not in self._name_roles:
+            self._name_roles[names] = _role_of_names(names)
+        return self._name_roles[names]
 
     def _is_hidden(self, attributes: Mapping[str, str]) -> bool:
         identifier = attributes.get("id", "")
@@ -89,18 +94,22 @@ class RoleReader:
 
 
 def _role_of_names(names: str) -> Role | None:
-    words: set[str] = set()
+    known = _word_roles()
+    roles: list[Role] = []
     for name in names.split():
-        if not _DESCRIPTIVE_NAME.search(name):
-            parts = [part.lower() for part in _NAME_WORD.findall(name)]
-            words.update(parts, map("".join, pairwise(parts)))
-    return next((role for role, known in _role_words() if not known.isdisjoint(words)), None)
+        previous = ""
+        for word in map(str.lower, _NAME_WORD.findall(name)):
+            role = known.get(previous + word) or known.get(word)
+            if role and not _DESCRIPTIVE_NAME.search(name):
+                roles.append(role)
+            previous = word
+    return min(roles, key=_PRECEDENCE.index) if roles else None
 
 
 @cache
-def _role_words() -> tuple[tuple[Role, frozenset[str]], ...]:
+def _word_roles() -> dict[str, Role]:
     table = tomllib.loads((files(__package__) / "data/roles.toml").read_text(encoding="utf-8"))
-    return tuple((cast(Role, role), frozenset(words.split())) for role, words in table.items())
+    return {word: role for role in _PRECEDENCE for word in table.get(role, "").split()}
 
 
 def _hidden_selectors(root: Element) -> set[str]:
