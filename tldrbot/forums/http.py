@@ -52,8 +52,9 @@ class _Watchdog:
         with self._lock, suppress(OSError):
             self.expired = True
             if self.socket:
-                # The base class's method leaves alone the TLS state that the reader is using.
-                socket.socket.shutdown(self.socket, socket.SHUT_RDWR)
+                # Through a copy, which leaves alone the TLS state that the reader is using.
+                with socket.fromfd(self.socket.fileno(), socket.AF_INET, socket.SOCK_STREAM) as raw:
+                    raw.shutdown(socket.SHUT_RDWR)
 
 
 class _BoundedAdapter(HTTPAdapter):

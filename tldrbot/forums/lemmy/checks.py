@@ -56,7 +56,7 @@ def _standing(name: str, view: CommunityView, *, needs_follow: bool) -> Finding:
             "error", f"{name} is private; tldrbot run asks to join, and a moderator must approve"
         )
     if needs_follow and not view.has_followed:
-        return Finding("ok", f"{name} is on another server; tldrbot run will follow it")
+        return Finding("ok", f"{name} can be reached; tldrbot run will follow it")
     if needs_follow and not view.is_accepted:
         return Finding(
             "warning",

@@ -42,6 +42,7 @@ class LemmyForum:
         self._session = Session(
             Transport(clock=clock, url=self._url, timeout_seconds=timeout_seconds),
             TokenFile(path=token_file, url=self._url, username=username),
+            clock=clock,
             password=password,
             read_only=read_only,
         )
@@ -57,6 +58,7 @@ class LemmyForum:
     def new_posts(
         self, communities: Sequence[str], *, since: float, is_known: Callable[[str], bool]
     ) -> list[Post]:
+        self._session.refresh()
         return [post for name in communities for post in self._new_posts(name, since, is_known)]
 
     def posts(self, ids: Sequence[str]) -> dict[str, Post | None]:
@@ -116,6 +118,7 @@ class LemmyForum:
                 raise
 
     def inbox(self, *, since: float) -> list[Message]:
+        self._session.refresh()
         return self._inbox.read(since)
 
     def mark_read(self, messages: Sequence[Message]) -> None:

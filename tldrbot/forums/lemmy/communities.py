@@ -88,7 +88,8 @@ class Communities:
         local = (
             self._session.is_home(community.host) if community.local is None else community.local
         )
-        return not local or community.visibility == "private"
+        # Lemmy lists a hidden community's comments only to its followers.
+        return not local or community.hidden or community.visibility in ("private", "unlisted")
 
     def language_id(self, name: str, code: str | None) -> int | None:
         """None unless the community allows the language and the account would see the comment."""
@@ -111,21 +112,25 @@ class Communities:
         try:
             return self._session.read(COMMUNITY, name=name)
         except Rejected as rejected:
-            if not rejected.is_not_found:
+            if not rejected.is_not_found or (community_id := self._resolve(name)) is None:
                 raise
+        return self._session.read(COMMUNITY, id=community_id)
+
+    def _resolve(self, name: str) -> int | None:
         try:
-            resolved = parse(ResolvedCommunity, self._session.read(RESOLVE, q=f"!{name}"))
-        except Rejected:
-            raise self._missing(name) from None
-        except OddAnswer as odd:
-            raise self._missing(name) if odd.status == 404 else odd from None
-        return self._session.read(COMMUNITY, id=resolved.id)
+            return parse(ResolvedCommunity, self._session.read(RESOLVE, q=f"!{name}")).id
+        except (Rejected, OddAnswer) as error:
+            if not error.is_final:
+                raise
+            return None
 
     def _follow(self, name: str, community_id: int) -> None:
         try:
             self._session.read(FOLLOW, community_id=community_id, follow=True)
         except Rejected as rejected:
-            raise closure_of(rejected, name) or rejected from None
+            # One community's objection must not pass for an outage of the whole instance.
+            shut = CommunityClosed("private", f"the bot cannot follow {name}: {rejected}")
+            raise closure_of(rejected, name) or shut from None
 
     def _missing(self, name: str) -> CommunityClosed:
         self._joined.discard(name)

@@ -1,7 +1,6 @@
 """Looking for comments, above all the account's own: what is not found here may be sent again."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from itertools import chain
 
 from tldrbot.forums.errors import Unavailable
@@ -58,11 +57,9 @@ def pinned_comments(session: Session, post_id: str) -> list[CommentView]:
     """They come first in a thread, so one page holds them."""
     try:
         page = next(session.pages(session.identity.dialect.thread, post_id=post_id), [])
-    except OddAnswer as odd:
-        if odd.status != 404:
+    except (Rejected, OddAnswer) as error:
+        if not error.is_final:
             raise
-        return []
-    except Rejected:
         return []
     views = (view for view in parse_each(CommentView, page) if str(view.post_id) == post_id)
     return [
@@ -102,13 +99,12 @@ def _thread_pages(session: Session, post_id: str, anonymous: bool) -> list[list[
     if identity.dialect.thread_author:
         query[identity.dialect.thread_author] = identity.account.person.id
     try:
-        with suppress(Rejected):
-            pages = list(session.pages(identity.dialect.thread, anonymous=anonymous, **query))
-            return pages if len(pages) < MAX_PAGES else None
-    except OddAnswer as odd:
-        if odd.status != 404:
+        pages = list(session.pages(identity.dialect.thread, anonymous=anonymous, **query))
+    except (Rejected, OddAnswer) as error:
+        if not error.is_final:
             raise
-    return None
+        return None
+    return pages if len(pages) < MAX_PAGES else None
 
 
 def _may_be_by(person_id: int, item: object) -> bool:

@@ -54,7 +54,7 @@ class Inbox:
                 if subject.creator:
                     person_ids[subject.creator.handle] = subject.creator.id
         self._unread, self._person_ids = dict(unread), person_ids
-        return sorted(self._with_replies(list(messages.values())), key=lambda each: each.created)
+        return sorted(self._with_replies(list(messages.values())), key=_order)
 
     def mark_read(self, messages: Sequence[Message]) -> None:
         if self._session.read_only:
@@ -157,3 +157,7 @@ class Inbox:
             replace(each, kind="reply") if own.get(each.parent_id or "") else each
             for each in messages
         ]
+
+
+def _order(message: Message) -> tuple[float, int]:
+    return message.created, int(message.id.rpartition("-")[2])

@@ -11,7 +11,7 @@ _ACTIVE = re.compile(
       [\\`*_\[\]<>~^{}|&\#]
     | ^[-+=:]                       # a list, a rule or a spoiler
     | !$                            # would turn a link that follows into an image
-    | \.(?=[^\W\d_]{2}) | (?<=/)/   # linkify: example.com, https://
+    | \.(?=[^\W\d_]{2}) | (?<=/)/ | (?<=(?i:mailto)):  # linkify: example.com, https://
     | (?<=[-+])- | (?<=[.?!])\. | (?<=,), | (?<=[?!])[?!] | \((?=(?i:c|r|tm)\))  # the typographer
     """,
     re.VERBOSE,

@@ -1,11 +1,13 @@
 """One account's login, and requests made in its name."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from tldrbot.forums.errors import CommunityClosed, LoginRefused, Refused, Unavailable
+from tldrbot.clock import Clock
+from tldrbot.forums.errors import LoginRefused, Refused, Unavailable
 from tldrbot.forums.lemmy.dialects import SITE, Dialect, Listing, Route
 from tldrbot.forums.lemmy.nodeinfo import detect_dialect
 from tldrbot.forums.lemmy.shapes import Account, Login, Site, parse
@@ -17,6 +19,7 @@ T = TypeVar("T")
 PAGE_SIZE = 50  # The most that Lemmy allows.
 MAX_PAGES = 40
 
+_REFRESH_SECONDS = 3600
 _BAD_TOKEN_CODES = ("incorrect_login", "not_logged_in", "site_ban", "instance_is_private")
 _TWO_FACTOR = "the account uses two-factor login; turn that off for the bot"
 _UNAPPROVED = "the admins have not approved the account yet; wait for them"
@@ -38,14 +41,22 @@ class Identity:
     dialect: Dialect
     account: Account
     language_ids: Mapping[str, int]
+    read_at: float
 
 
 class Session:
     def __init__(
-        self, transport: Transport, token_file: TokenFile, *, password: str, read_only: bool
+        self,
+        transport: Transport,
+        token_file: TokenFile,
+        *,
+        clock: Clock,
+        password: str,
+        read_only: bool,
     ) -> None:
         self.transport = transport
         self.read_only = read_only
+        self._clock = clock
         self._token_file = token_file
         self._password = password
         self._token: str | None = None
@@ -56,20 +67,17 @@ class Session:
         return self._identity or self.open()
 
     def open(self) -> Identity:
-        dialect = detect_dialect(self.transport)
-        self._token = self._token or self._token_file.load()
-        answer = self._signed(dialect, lambda: self._own_details(dialect))
-        account = parse(Account, answer.get("my_user", answer))
-        site = parse(Site, answer if dialect.account == SITE else self._read(dialect, SITE, {}))
-        self.transport.limits.learn(site.limits)
-        languages = {language.code: language.id for language in site.all_languages}
-        if not account.person.bot_account and not self.read_only:
-            # Settings that are left out stay as they are.
-            self._read(dialect, dialect.save_settings, {"bot_account": True})
-            person = account.person.model_copy(update={"bot_account": True})
-            account = account.model_copy(update={"person": person})
-        self._identity = Identity(dialect=dialect, account=account, language_ids=languages)
-        return self._identity
+        return self._identify(detect_dialect(self.transport))
+
+    def refresh(self) -> None:
+        """Now and then, notice an upgrade to 1.0, new rate limits or changed account settings."""
+        identity = self.identity
+        if self._clock.now() - identity.read_at >= _REFRESH_SECONDS:
+            dialect = identity.dialect
+            # It has been Lemmy so far, so a page that says otherwise is a passing fault.
+            with suppress(LoginRefused):
+                dialect = detect_dialect(self.transport)
+            self._identify(dialect)
 
     def is_home(self, host: str) -> bool:
         return host in (self.identity.account.person.host, urlsplit(self.transport.url).netloc)
@@ -119,21 +127,37 @@ class Session:
         Lemmy ignores a bad token on public routes, so the token is checked afterwards, `unless`
         the result itself shows that it was good.
         """
+        dialect = self.identity.dialect
         for _ in range(2):
-            self.identity  # noqa: B018 - logs in, so that the token below is the one used
             token = self._token
             try:
                 result = read()
-            except (Rejected, CommunityClosed):
-                if self._is_still_good(token):
+            except Rejected:
+                if self._is_still_good(dialect, token):
                     raise
             else:
-                if (unless(result) and token == self._token) or self._is_still_good(token):
+                if (unless(result) and token == self._token) or self._is_still_good(dialect, token):
                     return result
         raise Unavailable("Lemmy keeps forgetting the bot's login")
 
-    def _is_still_good(self, token: str | None) -> bool:
-        dialect = self.identity.dialect
+    def _identify(self, dialect: Dialect) -> Identity:
+        self._token = self._token or self._token_file.load()
+        answer = self._signed(dialect, lambda: self._own_details(dialect))
+        account = parse(Account, answer.get("my_user", answer))
+        site = parse(Site, answer if dialect.account == SITE else self._read(dialect, SITE, {}))
+        self.transport.limits.learn(site.limits)
+        languages = {language.code: language.id for language in site.all_languages}
+        if not account.person.bot_account and not self.read_only:
+            # Settings that are left out stay as they are.
+            self._read(dialect, dialect.save_settings, {"bot_account": True})
+            person = account.person.model_copy(update={"bot_account": True})
+            account = account.model_copy(update={"person": person})
+        self._identity = Identity(
+            dialect=dialect, account=account, language_ids=languages, read_at=self._clock.now()
+        )
+        return self._identity
+
+    def _is_still_good(self, dialect: Dialect, token: str | None) -> bool:
         self._signed(dialect, lambda: self._validate(dialect))
         return token == self._token and token is not None
 
@@ -168,15 +192,16 @@ class Session:
 
     def _log_in(self, dialect: Dialect) -> str:
         values = {"username_or_email": self._login_name(), "password": self._password}
+        route = _under(dialect, dialect.login)
         try:
-            route = _under(dialect, dialect.login)
-            login = parse(Login, self.transport.read(route, values | dialect.login_options, None))
+            answer = self.transport.read(route, {**values, **dialect.login_options}, None)
         except Rejected as rejected:
             if rejected.code not in _LOGIN_REFUSALS:
                 raise Unavailable(f"the login failed: {rejected}") from None
             raise self._refusal(_LOGIN_REFUSALS[rejected.code]) from None
-        except OddAnswer as odd:
+        except OddAnswer as odd:  # Its status must not pass for that of the caller's own route.
             raise Unavailable(str(odd)) from None
+        login = parse(Login, answer)
         if login.jwt:
             return login.jwt
         if login.registration_created or login.verify_email_sent:
@@ -184,9 +209,11 @@ class Session:
         raise Unavailable("Lemmy's answer to the login holds no token")
 
     def _login_name(self) -> str:
-        """People copy `@name@host` from their profile. Without the first @ it may be an email."""
-        name = self._token_file.username
-        return name.split("@")[1] if name.startswith("@") else name
+        """People copy `@name@host` from their profile, but Lemmy would take it for an email."""
+        given = self._token_file.username
+        name, _, host = given.removeprefix("@").partition("@")
+        is_handle = given.startswith("@") or host.lower() == urlsplit(self.transport.url).hostname
+        return name if is_handle else given
 
     def _refusal(self, why: str) -> LoginRefused:
         return LoginRefused(f"{self.transport.url} refused the login: {why}")

@@ -85,6 +85,7 @@ class Community(Actor):
     nsfw: bool = False
     removed: bool = False
     local_removed: bool = False
+    hidden: bool = False
 
 
 class Standing(Shape):

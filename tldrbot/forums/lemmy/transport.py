@@ -24,6 +24,8 @@ _NOT_FOUND_CODES = ("not_found", "couldnt_find_post", "couldnt_find_community")
 class Rejected(Unavailable):
     """Lemmy named its objection. Callers translate the codes that they expect."""
 
+    is_final = True
+
     def __init__(self, code: str, status: int) -> None:
         super().__init__(f"Lemmy answered {code}")
         self.code = code
@@ -40,6 +42,11 @@ class OddAnswer(Unavailable):
     def __init__(self, detail: str, status: int) -> None:
         super().__init__(detail)
         self.status = status
+        self.is_final = status in (
+            301,
+            308,
+            404,
+        )  # The route is not there, so asking again is vain.
 
 
 class Transport:
@@ -60,7 +67,7 @@ class Transport:
                 if failure.timed_out or (pause := next(pauses, None)) is None:
                     raise Unavailable(f"cannot reach {self.url}: {failure}") from None
             except OddAnswer as odd:
-                if odd.status in (301, 308, 404) or (pause := next(pauses, None)) is None:
+                if odd.is_final or (pause := next(pauses, None)) is None:
                     raise
             self._clock.sleep(pause)
 

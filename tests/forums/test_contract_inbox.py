@@ -1,0 +1,73 @@
+"""What every forum promises about the inbox."""
+
+from tldrbot.sandbox.world import BOT, Letter
+
+
+def test_each_kind_arrives_oldest_first(backend, forum, world, post, clock):
+    own = world.add_comment(post.id, BOT, "Summary")
+    world.notify("private", "cy", body="opt out")
+    clock.sleep(1)
+    answer = world.add_comment(post.id, "bob", "delete", parent_id=own.id)
+    clock.sleep(1)
+    summons = world.add_comment(post.id, "ada", backend.mention)
+    private, reply, mention = forum.inbox(since=0)
+    assert (private.kind, private.author, private.body) == (
+        "private",
+        backend.user("cy"),
+        "opt out",
+    )
+    assert (reply.kind, reply.comment_id, reply.parent_id) == ("reply", answer.id, own.id)
+    assert (mention.kind, mention.comment_id, mention.parent_id) == ("mention", summons.id, None)
+    assert (mention.post_id, mention.community) == (post.id, post.community)
+    assert (mention.author, mention.created) == (backend.user("ada"), clock.now())
+    assert len({private.id, reply.id, mention.id}) == 3
+
+
+def test_a_reply_that_names_the_bot_is_a_reply(backend, forum, world, post):
+    own = world.add_comment(post.id, BOT, "Summary")
+    world.add_comment(post.id, "bob", f"{backend.mention} delete", parent_id=own.id)
+    assert [message.kind for message in forum.inbox(since=0)] == ["reply"]
+
+
+def test_reading_marks_nothing_until_asked(backend, forum, world, post, clock):
+    own = world.add_comment(post.id, BOT, "Summary")
+    world.add_comment(post.id, "ada", backend.mention)
+    world.add_comment(post.id, "bob", "Thanks", parent_id=own.id)
+    world.notify("private", "cy", body="Hello")
+    messages = forum.inbox(since=0)
+    assert [notice.read for notice in world.inbox] == [False] * 3
+    forum.mark_read(messages)
+    assert [notice.read for notice in world.inbox] == [True] * 3
+    assert forum.inbox(since=clock.now() + 1) == []
+
+
+def test_a_summons_read_in_a_browser_is_still_seen(backend, forum, world, post, clock):
+    world.add_comment(post.id, "ada", backend.mention)
+    [unread] = forum.inbox(since=0)
+    world.inbox[0].read = True
+    [read] = forum.inbox(since=clock.now() - 1)
+    assert (read.id, read.unread, unread.unread) == (unread.id, False, True)
+
+
+def test_all_that_is_unread_arrives_however_old(backend, forum, world, post, clock):
+    ids = [world.add_comment(post.id, "ada", backend.mention).id for _ in range(130)]
+    clock.sleep(1000)
+    assert [message.comment_id for message in forum.inbox(since=clock.now())] == ids
+
+
+def test_another_bot_is_recognised(backend, forum, world, post):
+    world.add_comment(post.id, "remind_bot", backend.mention)
+    world.add_comment(post.id, "ada", backend.mention)
+    assert [message.from_bot for message in forum.inbox(since=0)] == [True, False]
+
+
+def test_a_private_message_is_answered_in_private(backend, forum, world):
+    world.notify("private", "cy", body="opt out")
+    [message] = forum.inbox(since=0)
+    forum.answer(message, "Done")
+    backend.new_forum().answer(message, "Done, after a restart")
+    assert world.letters == [
+        Letter(recipient="cy", body="Done"),
+        Letter(recipient="cy", body="Done, after a restart"),
+    ]
+    assert world.bot_comments() == []
