@@ -1,0 +1,55 @@
+"""Filters that put values into words and markup for the templates."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+from mdit_py_plugins.container import container_plugin
+
+from tldrbot.text import one_line
+
+_LONGEST_TEXT = 2000
+_UNITS = (("d", 86400), ("h", 3600), ("min", 60))
+
+
+class _CommentRenderer(MarkdownIt):
+    def validateLink(self, url: str) -> bool:  # noqa: N802 - the library's name
+        return is_web_address(url)
+
+
+def is_web_address(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
+def comment_html(markup: str) -> Markup:
+    """Close to what a forum shows. Raw HTML stays text, and no image is loaded."""
+    renderer = _CommentRenderer("commonmark", {"html": False})
+    renderer.enable("strikethrough").disable("image")
+    renderer.use(container_plugin, "spoiler", render=_spoiler)
+    return Markup(renderer.render(markup))
+
+
+def _spoiler(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    if tokens[index].nesting < 0:
+        return "</details>"
+    title = tokens[index].info.strip().removeprefix("spoiler").strip()
+    return str(Markup("<details open><summary>{}</summary>").format(title))
+
+
+def plain(text: str) -> str:
+    """Other people's text, without what could reorder the page or swamp it."""
+    line = one_line(text)
+    return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]} …"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in _UNITS:
+        if seconds >= length:
+            return f"{seconds // length:.0f}\u00a0{unit}"
+    return f"{max(seconds, 0):.0f}\u00a0s"
+
+
+def moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")

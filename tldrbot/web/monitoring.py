@@ -1,0 +1,74 @@
+"""`/healthz` and `/metrics`."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from flask import Response
+from prometheus_client import CollectorRegistry, Gauge, generate_latest
+from prometheus_client.exposition import CONTENT_TYPE_LATEST
+
+from tldrbot.bot.services import Services
+from tldrbot.bot.status import ForumStatus, Status, health_problems, read_status
+from tldrbot.store.corpus import CorpusSize
+from tldrbot.store.database import StorageError
+from tldrbot.text import one_line
+from tldrbot.web.corpus_scans import CorpusScans
+from tldrbot.web.guards import is_authorized, plain_text
+
+
+def health(services: Services) -> Response:
+    """One word for anyone, so that a container's check needs no secret. Causes need the token."""
+    try:
+        problems = health_problems(services.database, services.settings, services.clock.now())
+    except StorageError as error:
+        problems = [str(error)]
+    if not problems:
+        return plain_text("ok", 200)
+    causes = problems if is_authorized(services.settings.web) else []
+    return plain_text("\n".join(["failing", *map(one_line, causes)]), 503)
+
+
+def metrics(services: Services, scans: CorpusScans) -> Response:
+    # A new registry each time, so that a state or language that is gone leaves no series behind.
+    gauges = CollectorRegistry()
+    status = read_status(services.database, services.settings, services.clock.now())
+    _measure_bot(gauges, status)
+    _measure_forums(gauges, status.forums)
+    _measure_corpus(gauges, scans.sizes())
+    text = generate_latest(services.telemetry.registry) + generate_latest(gauges)
+    return Response(text, content_type=CONTENT_TYPE_LATEST)
+
+
+def _gauge(registry: CollectorRegistry, name: str, meaning: str, *labels: str) -> Gauge:
+    return Gauge(name, meaning, labels, namespace="tldrbot", registry=registry)
+
+
+def _measure_bot(registry: CollectorRegistry, status: Status) -> None:
+    _gauge(registry, "healthy", "1 while /healthz answers 200.").set(not status.problems)
+    _gauge(registry, "paused", "1 while posting is paused everywhere.").set(status.paused)
+
+
+def _measure_forums(registry: CollectorRegistry, forums: list[ForumStatus]) -> None:
+    queued = _gauge(registry, "queue_depth", "Posts and summonses without an outcome.", "forum")
+    quota = _gauge(registry, "quota_remaining", "Requests left, as the forum last said.", "forum")
+    limited = _gauge(registry, "rate_limited", "1 while a rate limit holds replies back.", "forum")
+    polled = _gauge(registry, "last_poll_timestamp_seconds", "The last good poll.", "forum")
+    communities = _gauge(registry, "communities", "Communities by state.", "forum", "state")
+    for forum in forums:
+        queued.labels(forum.name).set(forum.queued)
+        limited.labels(forum.name).set(forum.replies_wait_until is not None)
+        if forum.quota_remaining is not None:
+            quota.labels(forum.name).set(forum.quota_remaining)
+        if forum.polled_at is not None:
+            polled.labels(forum.name).set(forum.polled_at)
+        states = Counter(community.state for community in forum.communities)
+        for state in sorted({"active", *states}):
+            communities.labels(forum.name, state).set(states[state])
+
+
+def _measure_corpus(registry: CollectorRegistry, sizes: Mapping[str, CorpusSize]) -> None:
+    documents = _gauge(registry, "corpus_documents", "Documents in the corpus.", "language")
+    terms = _gauge(registry, "corpus_terms", "Distinct stems in the corpus.", "language")
+    for language, size in sizes.items():
+        documents.labels(language).set(size.documents)
+        terms.labels(language).set(size.terms)
