@@ -1,0 +1,111 @@
+"""A served page with a database behind it, and ways to fill and read both."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+
+import lxml.html
+import requests
+from prometheus_client.parser import text_string_to_metric_families
+
+from tldrbot.articles.extraction import extract
+from tldrbot.bot.services import Services
+from tldrbot.forums.values import Post
+from tldrbot.sandbox.news import sample_pages
+from tldrbot.store.communities import Communities, CommunityRecord
+from tldrbot.store.entries import Entry, State
+from tldrbot.store.ledger import Ledger
+from tldrbot.store.pulses import Pulse, save_pulse
+
+SAMPLE = sample_pages()[0]
+ARTICLE = extract(SAMPLE.body)
+TEXT = "\n\n".join(ARTICLE.paragraphs)
+HOSTILE = '<script>alert(1)</script><img src=x onerror="alert(1)">'
+
+
+@dataclass
+class StuckReader:
+    """Reads nothing until a test finishes the future."""
+
+    submitted: SimpleQueue = field(default_factory=SimpleQueue)
+
+    def submit(self, url):
+        future = Future()
+        self.submitted.put(future)
+        return future
+
+
+@dataclass
+class Site:
+    url: str
+    services: Services
+
+    def get(self, path="", **options):
+        return requests.get(self.url + path.lstrip("/"), timeout=20, **options)
+
+    def page(self, path=""):
+        answer = self.get(path)
+        assert answer.status_code == 200, answer.text
+        return parsed(answer)
+
+    def form_token(self):
+        return self.page("preview").forms[0].fields["form_token"]
+
+    def preview(self, *, headers=None, **fields):
+        data = {"form_token": self.form_token(), **fields}
+        return requests.post(self.url + "preview", data, headers=headers, timeout=20)
+
+    def metrics(self):
+        """Values by name followed by the labels' values, in the order of the labels' names."""
+        return {
+            (sample.name, *(value for _, value in sorted(sample.labels.items()))): sample.value
+            for family in text_string_to_metric_families(self.get("metrics").text)
+            for sample in family.samples
+        }
+
+    def add_pulse(self, forum="reddit", **fields):
+        fields = {"polled_at": self.services.clock.now(), **fields}
+        save_pulse(self.services.database, Pulse(forum=forum, **fields))
+
+    def add_community(self, name="harwick", forum="reddit", *, settings=None, **fields):
+        record = CommunityRecord(
+            forum=forum, name=name, file_settings=settings or {}, page_settings={}, **fields
+        )
+        Communities(self.services.database).save(record)
+
+    def add_entry(self, post_id, *, title="A title", url="https://news.example/a", age=0, **fields):
+        clock = self.services.clock
+        then = clock.now() - age
+        post = Post(
+            id=post_id,
+            community="harwick",
+            kind="link",
+            title=title,
+            url=url,
+            author="reader",
+            created=then,
+            permalink=f"https://forum.example/{post_id}",
+        )
+        entry = Entry(
+            forum="reddit",
+            post_id=post_id,
+            community="harwick",
+            created=then,
+            seen_at=then,
+            updated_at=then,
+            **{"post": post, "state": State.REPLIED, **fields},
+        )
+        Ledger(self.services.database, "reddit", clock).add(entry)
+        return entry
+
+
+def parsed(answer):
+    return lxml.html.fromstring(answer.text)
+
+
+def words(element):
+    return " ".join(" ".join(element.itertext()).split())
+
+
+def texts(page, class_name):
+    return [words(element) for element in page.find_class(class_name)]

@@ -1,0 +1,147 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.web.helper import ARTICLE, HOSTILE, SAMPLE, TEXT, parsed, texts, words
+from tldrbot.articles.reader import Reader, Story
+from tldrbot.bot.comment import summary_comment
+from tldrbot.bot.composing import quote
+from tldrbot.errors import Skip
+from tldrbot.settings.community import CommunitySettings
+from tldrbot.web.preview_page import PREVIEWS_AT_ONCE
+
+LINK = "https://news.example/a"
+
+
+def result(answer):
+    assert answer.status_code == 200, answer.text
+    return parsed(answer).get_element_by_id("result")
+
+
+def test_a_link_gets_the_bots_own_comment_by_each_method(reading_site, news, markdowns):
+    url, corpus = news.add(SAMPLE.path, SAMPLE.body), reading_site.services.corpus
+    shown = result(reading_site.preview(url=url)).xpath(".//pre/text()")
+    for markup, method in zip(shown, ("ranked", "tfidf", "ridf"), strict=True):
+        settings = CommunitySettings(method=method)
+        quotation = quote(ARTICLE, url=url, post_title="", settings=settings, corpus=corpus)
+        assert markup == summary_comment(markdowns["reddit"], quotation, settings)
+    assert corpus.sizes() == {}
+
+
+def test_the_article_is_shown_whole_with_each_methods_choice_and_scores(site):
+    shown = result(site.preview(text=TEXT.replace("\n", "\r\n")))
+    rows = shown.xpath(".//tbody/tr")
+    assert " ".join(words(row[0]) for row in rows).split() == TEXT.split()
+    for column, comment in enumerate(shown.find_class("comment"), start=1):
+        chosen = [row[0] for row in rows if "chosen" in words(row[column])]
+        quoted = [words(each) for each in comment.findall("blockquote")]
+        assert len(chosen) == len(quoted) > 0
+        for cell, sentence in zip(chosen, quoted, strict=True):
+            assert max(sentence.split(), key=len) in words(cell.find("mark"))
+        assert len({float(words(row[column]).split()[0]) for row in rows}) > 3
+
+
+def test_the_communitys_settings_and_its_forums_markup_apply(site):
+    settings = {"method": "ridf", "sentences": 1, "spoiler": True}
+    site.add_community("news@lemmy.example", "lemmy", settings=settings)
+    answer = site.preview(text=TEXT, community="lemmy/news@lemmy.example")
+    assert words(result(answer)).startswith("ridf what the bot would use")
+    [spoiler] = result(answer).find_class("comment")[0].findall("details")
+    assert [child.tag for child in spoiler] == ["summary", "blockquote"]
+    assert parsed(answer).forms[0].fields["community"] == "lemmy/news@lemmy.example"
+
+
+def test_a_text_that_is_not_worth_a_comment_still_shows_its_scores(site):
+    shown = result(site.preview(text="\n\n".join(ARTICLE.paragraphs[:2])))
+    assert all("stay silent: too-short" in notice for notice in texts(shown, "notice"))
+    assert shown.xpath(".//mark")
+
+
+@pytest.mark.parametrize("text", ["…", "\x00", "a" * 5000, "好" * 99_000], ids=lambda text: text[0])
+def test_a_text_without_sentences_is_met_with_a_reason(site, text):
+    assert "The bot would stay silent" in words(result(site.preview(text=text)))
+
+
+def test_a_very_long_article_is_cut_but_keeps_its_chosen_sentences(site):
+    filler = "\n\n".join(f"The council met on day {day} of the inquiry." for day in range(400))
+    shown = result(site.preview(text=f"{filler}\n\n{TEXT}"))
+    assert "none of them chosen, are not shown" in words(shown)
+    assert len(shown.xpath(".//b[@class='score']")) == len(shown.xpath(".//blockquote"))
+
+
+def test_the_articles_text_stays_text(site):
+    answer = site.preview(text=f"</textarea>{HOSTILE} is what the mayor wrote.\n\n{TEXT}")
+    assert HOSTILE in words(result(answer))
+    assert not parsed(answer).xpath("//script | //main//img")
+
+
+def test_denied_sites_and_media_are_not_fetched(site):
+    site.add_community(settings={"deny_domains": ["news.example"]})
+    for fields, reason in (
+        ({"url": LINK}, "domain-denied"),
+        ({"url": " news.example/a "}, "domain-denied"),
+        ({"text": LINK}, "domain-denied"),
+        ({"url": "https://photos.example/cat.jpg"}, "media"),
+    ):
+        assert reason in words(result(site.preview(community="reddit/harwick", **fields)))
+    assert site.services.reader.submitted.empty()
+
+
+def test_a_redirect_to_a_denied_site_is_not_summarized(serve):
+    site = serve(ceilings={"deny_domains": ["denied.example"]})
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(site.preview, url=LINK)
+        story = Story(ARTICLE, "https://denied.example/a", ())
+        site.services.reader.submitted.get(timeout=10).set_result(story)
+        assert "domain-denied" in words(result(answer.result()))
+
+
+def test_the_address_guard_holds_for_previews(serve, news, clock):
+    with Reader(clock=clock) as reader:
+        site = serve(reader=reader)
+        for url in (news.add(SAMPLE.path, SAMPLE.body), "ftp://127.0.0.1/a", "http://[", "a b"):
+            assert "The bot would stay silent" in words(result(site.preview(url=url)))
+    assert news.requests == []
+
+
+def test_the_wait_for_a_page_is_bounded(serve):
+    site = serve(fetch={"timeout_seconds": 0.01, "extraction_seconds": 0.01})
+    assert "stay silent: timeout" in words(result(site.preview(url=LINK)))
+
+
+def test_slow_previews_leave_room_for_the_health_check(site):
+    with ThreadPoolExecutor() as pool:
+        slow = [pool.submit(site.preview, url=LINK) for _ in range(PREVIEWS_AT_ONCE)]
+        readings = [site.services.reader.submitted.get(timeout=10) for _ in slow]
+        assert {site.preview(url=LINK).status_code for _ in range(8)} == {429}
+        assert site.get("healthz").status_code == 200
+        for reading in readings:
+            reading.set_exception(Skip("paywall"))
+        assert all("paywall" in words(result(each.result())) for each in slow)
+    assert site.preview(text=TEXT).status_code == 200
+
+
+def test_previews_are_rationed_by_the_minute(site, clock):
+    assert {site.preview(text="Short.").status_code for _ in range(20)} == {200}
+    clock.sleep(45)
+    answer = site.preview(text="Short.")
+    assert (answer.status_code, answer.headers["Retry-After"]) == (429, "15")
+    assert parsed(answer).forms[0].fields["text"] == "Short."
+    clock.sleep(15)
+    assert site.preview(text="Short.").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "advice"),
+    [
+        ({"text": " "}, 400, "Give a link, or paste a text"),
+        ({"url": LINK, "text": "Words."}, 400, "not both"),
+        ({"text": "Words.", "community": "reddit/nowhere"}, 400, "has not opted in"),
+        ({"text": "a" * 100_001}, 413, "100,000 characters"),
+        ({"text": "a" * 2_000_000}, 413, "100,000 characters"),
+    ],
+)
+def test_a_wrong_form_is_told_the_fix(site, fields, status, advice):
+    answer = site.preview(**fields)
+    assert answer.status_code == status
+    assert advice in texts(parsed(answer), "notice")[0]
