@@ -29,7 +29,7 @@ def test_a_reply_is_stored_and_found_again(forum, world, post, clock):
     [stored] = world.bot_comments()
     assert (stored.id, stored.body, stored.parent_id) == (comment.id, markup, None)
     assert (comment.post_id, comment.community, comment.body) == (post.id, post.community, markup)
-    assert (comment.parent_id, comment.created, comment.has_link) == (None, clock.now(), True)
+    assert (comment.parent_id, comment.created) == (None, clock.now())
     assert comment.id in comment.permalink
     assert forum.own_comments(since=0) == forum.own_comments_under(post.id) == [comment]
 
@@ -41,7 +41,7 @@ def test_a_nested_reply_is_found_among_many_comments(forum, world, post):
     for _ in range(120):
         world.add_comment(post.id, "cy", "Later")
     [found] = forum.own_comments_under(post.id)
-    assert (found.id, found.parent_id, found.has_link) == (comment.id, summons.id, False)
+    assert (found.id, found.parent_id, found.body) == (comment.id, summons.id, comment.body)
 
 
 def test_own_comments_under_another_post_do_not_count(forum, world, news, post):

@@ -27,7 +27,7 @@ def refusal(call, *arguments, **options):
 def test_a_reply_is_one_request_and_is_found_again(forum, world, post):
     comment = reply(forum, post, "[Story](https://news.example)")
     assert operations(world) == ["reply"]
-    assert (comment.post_id, comment.parent_id, comment.has_link) == (post.id, None, True)
+    assert (comment.post_id, comment.parent_id) == (post.id, None)
     assert comment.body == "[Story](https://news.example)"
     assert forum.own_comments(since=0) == forum.own_comments_under(post.id) == [comment]
 
@@ -35,7 +35,7 @@ def test_a_reply_is_one_request_and_is_found_again(forum, world, post):
 def test_a_reply_to_a_comment_is_found_in_the_thread(forum, world, post):
     parent = world.add_comment(post.id, "reader", "u/tldrbot")
     comment = reply(forum, post, r"No \[link\]\(here\)", parent.id)
-    assert (comment.parent_id, comment.has_link) == (parent.id, False)
+    assert comment.parent_id == parent.id
     assert forum.own_comments_under(post.id) == [comment]
 
 

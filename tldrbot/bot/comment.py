@@ -1,7 +1,6 @@
 """The words of the bot's comments."""
 
 import re
-import textwrap
 from dataclasses import dataclass
 
 from tldrbot.bot.reasons import reason_for_readers
@@ -72,11 +71,12 @@ def refusal(markdown: Markdown, reason: str) -> str:
 
 def is_summary(comment: Comment) -> bool:
     """For an own comment that the ledger does not know. Pointers and refusals quote nothing."""
-    return comment.parent_id is None or _QUOTE_LINE.search(comment.body) is not None
+    is_blanked = comment.deleted or comment.removed
+    return comment.parent_id is None or is_blanked or _QUOTE_LINE.search(comment.body) is not None
 
 
 def _shortened(title: str) -> str:
-    return textwrap.shorten(title, _LONGEST_TITLE, placeholder=" …")
+    return title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…"
 
 
 def _filled(template: str, fields: dict[str, str]) -> str:

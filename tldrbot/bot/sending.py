@@ -63,6 +63,9 @@ def _attempt(desk: Desk, entry: Entry, post: Post) -> None:
         if current and current.state is State.READY and _is_still_right(desk, current, post):
             _send(desk, current, post)
     except Skip as skip:
+        if entry.post:
+            # As it is now, so that a later listing can show that it was approved or unlocked.
+            entry = desk.ledger.update(entry, post=post)
         eligibility.decline(desk, entry, State.SKIPPED, skip.reason, skip.detail)
     except CommunityClosed as closed:
         desk.roster.close(entry.community, closed)

@@ -44,7 +44,6 @@ class Comment:
     score: int = 1
     removed: bool = False
     deleted: bool = False
-    has_link: bool = False  # Tells a summary, or a pointer to one, from a refusal.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,14 +1,11 @@
 """Lemmy's posts and comments as the bot's values."""
 
-import re
 from typing import Literal
 
 from tldrbot.forums.lemmy import shapes
 from tldrbot.forums.lemmy.markdown import without_spoilers
 from tldrbot.forums.prose import prose_of
 from tldrbot.forums.values import Comment, Post
-
-_LINK = re.compile(r"(?<!\\)\]\(<?https?://")
 
 
 def post_of(view: shapes.PostView, *, community: str, instance_url: str) -> Post:
@@ -46,7 +43,6 @@ def comment_of(view: shapes.CommentView, *, community: str, instance_url: str) -
         score=view.score,
         removed=comment.removed,
         deleted=comment.deleted,
-        has_link=bool(_LINK.search(comment.content)),
     )
 
 

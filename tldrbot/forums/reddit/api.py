@@ -189,7 +189,7 @@ class _Requestor(prawcore.Requestor):
         self._line.limits.note(answer.headers)
         status = answer.status
         if status == 429:
-            raise self._line.limits.note_refusal(answer.headers)
+            raise self._line.limits.note_refusal(answer.headers, of_write=method == "POST")
         if "insufficient_scope" in answer.headers.get("www-authenticate", "") and status == 403:
             raise _ScopeMissing
         if status == 401:

@@ -36,16 +36,22 @@ class QuotaKeeper:
         if not self.quota.remaining:
             self._closed_until = resets_at
 
-    def note_refusal(self, headers: Mapping[str, str]) -> RateLimited:
-        """The error for an HTTP 429. Nothing is sent until its wait has passed."""
+    def note_refusal(self, headers: Mapping[str, str], *, of_write: bool = False) -> RateLimited:
+        """The error for an HTTP 429. Nothing is sent until its wait has passed.
+
+        A write that is refused while quota remains does not stop the reading: if the limit covers
+        that too, the next read is told so.
+        """
         now = self._clock.now()
         seconds = self._closed_until - now
+        writes_only = of_write and seconds <= 0
         if (stated := _number(headers.get("retry-after"))) is not None:
             seconds = max(seconds, _sane_wait(stated))
         elif seconds <= 0:
             seconds = _UNSTATED_QUOTA_WAIT
-        self._closed_until = now + seconds
-        return RateLimited(seconds, writes_only=False)
+        if not writes_only:
+            self._closed_until = now + seconds
+        return RateLimited(seconds, writes_only=writes_only)
 
 
 def throttle_seconds(message: str, exact: object) -> float:

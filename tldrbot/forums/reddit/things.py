@@ -1,6 +1,5 @@
 """Reddit's JSON "things" as posts and comments. Any field may be absent, null or mistyped."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -13,7 +12,6 @@ _SITE = "https://www.reddit.com"
 _OWN_DOMAINS = ("reddit.com", "redd.it", "redditmedia.com", "reddituploads.com")
 _MEDIA_FLAGS = ("is_gallery", "poll_data", "is_video", "is_reddit_media_domain")
 _DELETED_BY_AUTHOR = ("deleted", "author")
-_LINK = re.compile(r"(?<!\\)\]\(")
 
 
 def value_at(json: Any, *keys: str) -> Any:
@@ -111,7 +109,6 @@ def comment_from(thing: Any) -> Comment | None:
         removed=body == "[removed]" or any(map(data.get, ("removed", "spam", "banned_by"))),
         deleted=body == "[deleted]",
         body=body,
-        has_link=bool(_LINK.search(body)),
     )
 
 

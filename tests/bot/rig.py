@@ -1,0 +1,146 @@
+"""A bot on a stand-in forum, driven by hand on a fake clock.
+
+The forum's client and its HTTP are real. Links are answered from memory: the reader has its own
+tests, and tests/daemon runs everything together.
+"""
+
+import json
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
+
+import tldrbot
+from tests.forums.backends import open_backend
+from tldrbot.articles.reader import Story
+from tldrbot.bot.bot import Bot
+from tldrbot.bot.services import Services
+from tldrbot.sandbox.news import sample_pages
+from tldrbot.settings.operator import load_operator_settings
+from tldrbot.store.corpus import StoredCorpus
+from tldrbot.store.database import Database
+from tldrbot.store.ledger import Ledger
+from tldrbot.summarizer.corpus import Window
+
+
+@cache
+def sample_article(index=0):
+    return tldrbot.extract(sample_pages()[index].body)
+
+
+class Links:
+    """Every link leads to the first sample article, unless `answers` lists others in turn."""
+
+    def __init__(self):
+        self.answers = {}
+        self.asked = []
+        self.on_read = lambda url: None
+
+    def submit(self, url):
+        self.asked.append(url)
+        self.on_read(url)
+        queued = self.answers.get(url)
+        answer = queued.pop(0) if queued else Story(article=sample_article(), url=url, keys=(url,))
+        if isinstance(answer, Future):
+            return answer
+        future = Future()
+        (future.set_exception if isinstance(answer, Exception) else future.set_result)(answer)
+        return future
+
+
+class Rig:
+    def __init__(self, backend, clock, folder):
+        self.backend = backend
+        self.world = backend.world
+        self.clock = clock
+        self.folder = folder
+        self.forum_name = backend.name.partition("-")[0]
+        self.links = Links()
+        self.operator = {}
+        self.accept_invitations = False
+        self.wrap_forum = lambda forum: forum
+        self.database = Database(folder / "tldrbot.db")
+        self.bot = None
+        self._numbers = count(1)
+        self.news = self.opt_in("news")
+
+    def file(self, community):
+        return self.folder / "communities" / self.forum_name / f"{community}.yaml"
+
+    def opt_in(self, short, text="", **details):
+        name = self.backend.community(short)
+        if name not in self.world.communities:
+            self.world.add_community(name, **details)
+        self.file(name).parent.mkdir(parents=True, exist_ok=True)
+        self.file(name).write_text(text, "utf-8")
+        return name
+
+    def post(self, community=None, **details):
+        url = details.pop("url", f"https://news.example/story-{next(self._numbers)}")
+        return self.world.add_post(community or self.news, url, **details)
+
+    def summon(self, post, author="reader"):
+        return self.world.add_comment(post.id, author, f"{self.backend.mention} please")
+
+    def start(self, *, once=False):
+        """A new run: only the database remembers the last one."""
+        path = self.folder / "tldrbot.yaml"
+        path.write_text(json.dumps(self.operator), "utf-8")
+        self.services = Services(
+            settings=load_operator_settings(path, {}),
+            clock=self.clock,
+            database=self.database,
+            corpus=StoredCorpus(self.database, window=Window(30, 1000), clock=self.clock),
+            reader=self.links,
+        )
+        forum = self.wrap_forum(self.backend.new_forum())
+        self.bot = Bot(self.services, forum, once=once, accept_invitations=self.accept_invitations)
+
+    def run(self, after=30):
+        """Let time pass, then run each job of the running bot."""
+        self.clock.sleep(after)
+        if self.bot is None:
+            self.start()
+        self.bot.run_pass()
+
+    def restart(self, after=30):
+        self.bot = None
+        self.run(after)
+
+    def lose_database(self):
+        self.database.close()
+        for path in self.folder.glob("tldrbot.db*"):
+            path.unlink()
+        self.database = Database(self.folder / "tldrbot.db")
+        self.bot = None
+
+    @property
+    def ledger(self):
+        return Ledger(self.database, self.forum_name, self.clock)
+
+    def outcome(self, post, summons=None):
+        entry = self.ledger.get(post.id, summons.id if summons else "")
+        return entry and (entry.state, entry.reason)
+
+    def comments(self, post=None):
+        return self.world.bot_comments(post and post.id)
+
+    def standing(self, post=None):
+        return [comment for comment in self.comments(post) if not comment.deleted]
+
+    def requests(self, operation):
+        return sum(asked == operation for _, asked in self.world.requests)
+
+
+@contextmanager
+def open_rig(name, clock, folder):
+    with open_backend(name, clock, folder) as backend:
+        rig = Rig(backend, clock, folder)
+        try:
+            yield rig
+        finally:
+            rig.database.close()
+
+
+def quotes(comment):
+    return [line for line in comment.body.splitlines() if line.startswith(">")]

@@ -1,0 +1,51 @@
+from tldrbot.bot.housekeeping import tidy
+from tldrbot.sandbox.faults import Fault
+
+HOUR, DAY = 3600, 86400
+
+
+def stored_bytes(rig):
+    return b"".join(path.read_bytes() for path in rig.folder.glob("tldrbot.db*")).lower()
+
+
+def test_forum_text_leaves_the_file_within_48_hours_and_outcomes_later(rig):
+    rig.world.notify("private", "xopter", body="opt out")
+    details = {"title": "xtitle", "author": "xauthor", "url": "https://xhost.example/xpath"}
+    post, skipped = rig.post(**details), rig.post(**details, nsfw=True)
+    rig.summon(post, "xasker")
+    rig.run()
+    assert b"xtitle" in stored_bytes(rig)
+    rig.clock.sleep(48 * HOUR)
+    tidy(rig.services)
+    for word in (b"xtitle", b"xauthor", b"xhost", b"xpath", b"xasker", b"xopter"):
+        assert word not in stored_bytes(rig)
+    assert (rig.outcome(post), rig.outcome(skipped)) == (("replied", ""), ("skipped", "nsfw"))
+    rig.clock.sleep(29 * DAY)
+    tidy(rig.services)
+    assert (rig.outcome(post), rig.outcome(skipped)) == (None, None)
+    shy = rig.post(author="xopter")
+    rig.run()
+    assert (len(rig.comments(post)), rig.outcome(shy)) == (2, ("skipped", "opted-out"))
+
+
+def test_a_retraction_outlives_its_outcome(rig):
+    post = rig.post()
+    rig.run()
+    rig.comments(post)[0].score = -9
+    rig.run()
+    rig.clock.sleep(90 * DAY)
+    tidy(rig.services)
+    rig.summon(post)
+    rig.run()
+    assert "withdrawn" in rig.standing(post)[0].body
+
+
+def test_queued_work_whose_text_is_erased_still_ends_in_an_outcome(rig):
+    rig.opt_in("news", "max_post_age_minutes: 7 days")
+    uncertain, queued = rig.post(age=2), rig.post(age=1)
+    rig.world.faults.inject("reply", Fault("drop"), Fault("write-limit"))
+    rig.run()
+    rig.clock.sleep(3 * DAY)
+    tidy(rig.services)
+    rig.restart()
+    assert [rig.outcome(post) for post in (uncertain, queued)] == [("skipped", "too-old")] * 2

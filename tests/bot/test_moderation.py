@@ -1,0 +1,175 @@
+import pytest
+
+from tests.bot.rig import quotes
+from tldrbot.sandbox.faults import Fault
+from tldrbot.sandbox.world import BOT
+
+LATER = 241  # The settings page is read again.
+
+
+def sentences_now(rig, after=LATER):
+    """How many sentences a new post gets."""
+    rig.run(after)
+    post = rig.post()
+    rig.run()
+    return sum(len(quotes(comment)) for comment in rig.comments(post))
+
+
+def test_files_take_effect_at_the_next_poll(rig):
+    assert sentences_now(rig) == 3
+    rig.opt_in("news", "\ufeffSentences: 1\r\n")
+    assert sentences_now(rig, after=0) == 1
+    rig.file(rig.news).unlink()
+    assert sentences_now(rig, after=0) == 0
+    added = rig.post(rig.opt_in("added"))
+    rig.run()
+    assert len(rig.comments(added)) == 1
+
+
+def test_the_page_overrides_the_file_key_by_key_within_the_ceilings(rig):
+    rig.operator = {"ceilings": {"sentences": 2}}
+    rig.opt_in("news", "sentences: 1\nkeywords: no")
+    rig.world.edit_settings(rig.news, "sentences: 5")
+    assert sentences_now(rig) == 2
+    assert "Keywords" not in rig.comments()[0].body
+    rig.world.edit_settings(rig.news, None)
+    assert sentences_now(rig) == 1
+
+
+def test_the_page_is_read_before_the_first_reply(rig):
+    rig.world.edit_settings(rig.news, "enabled: off")
+    post = rig.post()
+    rig.run()
+    rig.run(after=3600)
+    assert not rig.comments()
+    assert "disabled" in rig.ledger.get(post.id).detail
+
+
+def test_a_broken_page_keeps_the_last_good_one_and_sends_one_message(rig):
+    rig.world.edit_settings(rig.news, "sentences: 1")
+    rig.run()
+    rig.world.edit_settings(rig.news, "sentences: 2\ndeny_flair: x")
+    assert sentences_now(rig) == 1
+    rig.bot = None
+    assert sentences_now(rig) == 1
+    [letter] = rig.world.letters
+    assert "did you mean deny_flairs" in letter.body.replace("\\", "")
+    rig.world.edit_settings(rig.news, "sentences: many")
+    rig.run(LATER)
+    assert len(rig.world.letters) == 2
+
+
+def test_a_message_that_may_have_arrived_is_not_repeated(rig):
+    rig.world.edit_settings(rig.news, "sentences: many")
+    rig.world.faults.inject("message", Fault("server-error", stored=True))
+    rig.run()
+    rig.restart(LATER)
+    assert len(rig.world.letters) == 1
+
+
+def test_a_broken_file_keeps_the_last_good_one_across_restarts(rig):
+    rig.opt_in("news", "sentences: 1")
+    rig.run()
+    rig.opt_in("news", "sentences: [")
+    rig.bot = None
+    assert sentences_now(rig) == 1
+
+
+@pytest.mark.parametrize("broken", ["file", "page"])
+def test_without_good_settings_the_community_waits(rig, broken):
+    rig.opt_in("news", "nonsense: 1" if broken == "file" else "")
+    rig.world.edit_settings(rig.news, "nonsense: 1" if broken == "page" else None)
+    post = rig.post()
+    rig.run()
+    assert not rig.comments()
+    rig.opt_in("news")
+    rig.world.edit_settings(rig.news, "sentences: 2")
+    rig.run(LATER)
+    assert len(rig.comments(post)) == 1
+
+
+def test_a_page_edited_by_a_stranger_is_ignored(reddit):
+    reddit.world.edit_settings("news", "enabled: no", editor="vandal")
+    assert sentences_now(reddit) == 3
+    reddit.world.edit_settings("news", "sentences: 1")
+    assert sentences_now(reddit) == 1
+    reddit.world.edit_settings("news", "sentences: 2", editor="vandal")
+    assert sentences_now(reddit) == 1
+
+
+def test_an_unreadable_page_is_not_a_missing_page(reddit):
+    community = reddit.world.communities["news"]
+    reddit.world.edit_settings("news", "sentences: 1")
+    community.settings_readable = False
+    assert sentences_now(reddit) == 0
+    community.settings_readable = True
+    assert sentences_now(reddit) == 1
+    community.settings_readable = False
+    assert sentences_now(reddit) == 1
+
+
+def test_a_subreddit_without_a_wiki_follows_its_file(reddit):
+    reddit.world.communities["news"].wiki_disabled = True
+    assert sentences_now(reddit) == 3
+
+
+def test_fifty_pages_are_each_read_within_five_minutes(reddit):
+    names = [reddit.news, *(reddit.opt_in(f"sub{number}") for number in range(49))]
+    reddit.run()
+    for _ in range(2):
+        for name in names:
+            reddit.world.edit_settings(name, "sentences: many")
+        reddit.world.letters.clear()
+        for _ in range(300 // 15 - 1):
+            reddit.run(after=15)
+        assert len(reddit.world.letters) == 50
+
+
+def test_five_hundred_subreddits_stay_within_the_quota_from_the_start(reddit):
+    for number in range(499):
+        name = reddit.opt_in(f"sub{number}")
+        reddit.world.edit_settings(name, "sentences: 2")
+        reddit.post(name, age=86400)
+    fresh = reddit.post("sub498")
+    reddit.run()
+    reddit.run()
+    assert len(reddit.world.requests) < 100
+    assert len(quotes(reddit.comments(fresh)[0])) == 2
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_an_invitation_opts_in_if_allowed_and_removal_opts_out(reddit, allowed):
+    reddit.accept_invitations = allowed
+    community = reddit.world.add_community("inviting")
+    reddit.world.invite_bot("inviting")
+    first = reddit.post("inviting")
+    reddit.run()
+    assert (len(reddit.comments(first)), BOT in community.moderators) == (allowed, allowed)
+    community.moderators[:] = ["moderator"]
+    reddit.run(LATER)
+    second = reddit.post("inviting")
+    reddit.run()
+    assert not reddit.comments(second)
+
+
+def test_a_forged_invitation_opts_nothing_in(reddit):
+    reddit.accept_invitations = True
+    reddit.world.add_community("unwilling")
+    reddit.world.notify("invitation", "prankster", community="unwilling")
+    reddit.post("unwilling")
+    reddit.run()
+    assert not reddit.comments()
+
+
+def test_sticky_pins_but_displaces_nothing_and_never_causes_a_second_reply(rig):
+    rig.opt_in("news", "sticky: yes")
+    rig.world.communities[rig.news].moderators.append(BOT)
+    failing, free, taken = rig.post(age=3), rig.post(age=2), rig.post(age=1)
+    notice = rig.world.add_comment(taken.id, "moderator", "Rules")
+    notice.pinned = True
+    rig.world.faults.inject("pin", Fault("server-error"))
+    rig.run()
+    rig.run(after=600)
+    pins = [[comment.pinned for comment in rig.comments(post)] for post in (failing, free, taken)]
+    assert pins == [[False], [True], [False]]
+    assert notice.pinned
