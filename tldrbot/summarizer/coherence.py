@@ -8,11 +8,15 @@ import numpy as np
 import regex
 
 from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.enclosures import MARKS
 from tldrbot.summarizer.faults import FURNITURE, HEADING, fault_of
+from tldrbot.summarizer.lexicon import opening_tokens
 from tldrbot.summarizer.names import Names
 from tldrbot.summarizer.references import (
     backward_reference,
+    mentions_person,
     opens_with_pronoun,
+    seeks_person,
     vague_nouns,
     weak_references,
 )
@@ -27,6 +31,7 @@ RESTATEMENT = 0.85
 # The share of the shorter sentence's terms that two sentences may have in common.
 REPETITION = 0.6
 FEWEST_REPEATED = 3
+_FURTHEST_PERSON = 4
 _NUMBER = regex.compile(r"\d+")
 
 
@@ -40,13 +45,22 @@ class Need:
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
-    """`needs` must be met, and `wishes` should be. `alone` is the text to show after a gap."""
+    """A sentence is usable if it has no `bar` and its `needs` are met.
+
+    `alone` is the text to show when the sentence before it is left out.
+    """
 
     alone: str
     bar: str | None = None
     needs: tuple[Need, ...] = ()
-    wishes: tuple[Need, ...] = ()
-    weak_references: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Doubts:
+    """Lesser faults: `wishes` are bare surnames, and `hints` counts words such as "also"."""
+
+    wishes: tuple[Need, ...]
+    hints: int
 
 
 class Coherence:
@@ -56,6 +70,7 @@ class Coherence:
         self._document = document
         self._names = Names(document)
         self._standings: dict[int, Standing] = {}
+        self._doubts: dict[int, Doubts] = {}
         self._wordings: dict[int, Wording] = {}
         self._terms: dict[int, frozenset[int]] = {}
 
@@ -63,6 +78,12 @@ class Coherence:
         if index not in self._standings:
             self._standings[index] = self._judge(index)
         return self._standings[index]
+
+    def doubts(self, index: int) -> Doubts:
+        if index not in self._doubts:
+            wishes = tuple(Need(*unknown) for unknown in self._names.unintroduced(index))
+            self._doubts[index] = Doubts(wishes=wishes, hints=weak_references(self._wording(index)))
+        return self._doubts[index]
 
     def repeats(self, one: int, other: int) -> bool:
         """Whether one sentence says much the same as the other, or as part of it."""
@@ -79,16 +100,11 @@ class Coherence:
         wording = self._wording(index)
         if bar := self._bar(index):
             return Standing(alone=wording.text, bar=bar)
-        if index == self.lead:
+        if index <= self.lead:
             # Nothing comes before it, so it reads in a summary as it does in the article.
             bar = "opens with a pronoun" if opens_with_pronoun(wording) else None
             return Standing(alone=wording.text, bar=bar)
-        return Standing(
-            alone=wording.text,
-            needs=self._needs(index),
-            wishes=tuple(Need(*unknown) for unknown in self._names.unintroduced(index)),
-            weak_references=weak_references(wording),
-        )
+        return Standing(alone=wording.text, needs=self._needs(index))
 
     def _wording(self, index: int) -> Wording:
         if index not in self._wordings:
@@ -125,11 +141,17 @@ class Coherence:
                 return "quoted or listed after a colon"
         if index + 1 == len(sentences):
             return None
-        following = self._wording(index + 1)
-        if lists.rebuttals.length_at(following.folded, following.first_word):
+        following = sentences[index + 1]
+        opening = opening_tokens(following.text.lstrip(MARKS))
+        skipped = lists.droppable.length_at(opening, 0)
+        if lists.rebuttals.length_at(opening, skipped):
             return "the next sentence disputes it"
-        goes_on = sentences[index + 1].paragraph == sentences[index].paragraph
-        if goes_on and self._wording(index).is_speech and all(following.quoted[:-1]):
+        goes_on = following.paragraph == sentences[index].paragraph
+        if (
+            goes_on
+            and following.quoted + 1 >= len(following.text)
+            and self._wording(index).is_speech
+        ):
             return "the quotation goes on"
         return None
 
@@ -137,21 +159,30 @@ class Coherence:
         """A bare label, such as "Background:", is a heading and introduces nothing."""
         wording = self._wording(index)
         return len(wording.tokens) > 5 or bool(
-            wording.lexicon.lists.speech_verbs.starts_in(wording.folded)
-            or wording.lexicon.lists.labels.starts_in(wording.folded)
+            wording.find(wording.lexicon.lists.speech_verbs)
+            or wording.find(wording.lexicon.lists.labels)
         )
 
     def _needs(self, index: int) -> tuple[Need, ...]:
         wording = self._wording(index)
         if words := backward_reference(wording):
-            return (Need(words, (index - 1,)),)
+            return tuple(Need(words, (at,)) for at in self._context(index))
         nouns = list(vague_nouns(wording))
-        terms = stems_of(nouns, self._document.language)
+        terms = stems_of(nouns, self._document.language) if nouns else []
         return tuple(
             Need(noun, self._antecedents(index, term))
             for noun, term in zip(nouns, terms, strict=True)
             if term not in self._document.title_terms
         )
+
+    def _context(self, index: int) -> range:
+        """The sentence before; for a "he", all back to the last that mentions a person."""
+        start = index - 1
+        if seeks_person(self._wording(index)):
+            earliest = max(0, index - _FURTHEST_PERSON)
+            while start > earliest and not mentions_person(self._wording(start)):
+                start -= 1
+        return range(index - 1, start - 1, -1)
 
     def _antecedents(self, index: int, term: str) -> tuple[int, ...]:
         """Where a reader can learn which deal "the deal" is."""

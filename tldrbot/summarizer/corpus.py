@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Protocol
 
 import numpy as np
@@ -139,8 +140,8 @@ class Corpus:
             total = self._totals.get(language) or _Tally()
             return TermCounts(
                 total.documents,
-                np.array([total.df.get(term, 0) for term in terms], dtype=np.int64),
-                np.array([total.f.get(term, 0) for term in terms], dtype=np.int64),
+                np.fromiter(map(total.df.get, terms, repeat(0)), np.int64, len(terms)),
+                np.fromiter(map(total.f.get, terms, repeat(0)), np.int64, len(terms)),
             )
 
     def _expire(self, now: float) -> None:

@@ -1,9 +1,10 @@
 """An article as arrays: which term each word counts as, and which sentence it is in."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 import regex
@@ -74,7 +75,7 @@ def build_document(sentences: Sequence[Sentence], language: str, title: str) -> 
     by_sentence = [words_of(sentence.text) for sentence in sentences]
     words, token_word = _numbered(list(chain.from_iterable(by_sentence)))
     terms, word_term = _numbered(stems_of(words, language))
-    is_content = np.array([is_content_word(word, lexicon) for word in words], dtype=bool)
+    is_content = _are_content(words, lexicon)
     lengths = np.array([len(tokens) for tokens in by_sentence], dtype=np.intp)
     token_term = word_term[token_word]
     return Document(
@@ -94,13 +95,19 @@ def build_document(sentences: Sequence[Sentence], language: str, title: str) -> 
     )
 
 
-def is_content_word(word: str, lexicon: Lexicon) -> bool:
-    return word.lower() not in lexicon.stop_words and (
-        len(word) > 2 or not _GRAMMAR.fullmatch(word)
+def _are_content(words: list[str], lexicon: Lexicon) -> Flags:
+    stop_words = lexicon.stop_words
+    return np.array(
+        [
+            word.lower() not in stop_words and (len(word) > 2 or not _GRAMMAR.fullmatch(word))
+            for word in words
+        ],
+        dtype=bool,
     )
 
 
 def _numbered(items: list[str]) -> tuple[list[str], Integers]:
     """The distinct items, and each item's place among them."""
-    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
-    return list(places), np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    places: dict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    return list(places), numbers

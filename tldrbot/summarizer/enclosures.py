@@ -1,8 +1,8 @@
 """Where a text's quotations and brackets open and close."""
 
+import re
 from dataclasses import dataclass
 
-import regex
 
 # What may close each opening mark. Languages disagree: “ opens in English and closes in German.
 _CLOSERS = {
@@ -30,7 +30,7 @@ _ALWAYS_OPENING = "„‚「『(（["
 _DIRECTIONLESS = "\"'”"
 _BEFORE_OPENING = " \n([—–-/:" + "\"'“‘„«"
 _ENDS_SPEECH = ".,!?…"
-_MARK = regex.compile(f"[{regex.escape(MARKS)}]")
+_MARK = re.compile(f"[{re.escape(MARKS)}]")
 # A mark that is further than this from its partner is taken to have lost it.
 LONGEST_ENCLOSURE = 1500
 _DEEPEST_NESTING = 8
@@ -125,8 +125,10 @@ def _unopened(text: str, at: int, last_end: int) -> list[Enclosure]:
     mark, before = text[at], text[at - 1 : at]
     if mark in _BRACKETS:
         return [Enclosure(at, at + 1, is_quotation=False, whole=False)]
-    if before.isdigit() or (mark in _SINGLE and before not in _ENDS_SPEECH):
-        return []  # Feet and inches, or a possessive.
+    if text[max(at - 2, 0) : at].rstrip(".")[-1:].isdigit() or (
+        mark in _SINGLE and before not in _ENDS_SPEECH
+    ):
+        return []  # Inches, minutes, or a possessive.
     earliest = min(at, max(last_end + 1, at - LONGEST_ENCLOSURE))
     start = max(earliest, text.rfind("\n", earliest, at) + 1)
     return [Enclosure(start, at + 1, is_quotation=True, whole=False)]

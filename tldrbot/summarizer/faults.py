@@ -20,6 +20,7 @@ _LIST_MARKER = regex.compile(
 _LOWER_CASE_START = regex.compile(
     r"[\p{Ll}--\p{Georgian}](?![\p{L}-]{0,3}\p{Lu})|[,;:.…)]", regex.V1
 )
+_ADDRESS_MARKS = frozenset({"/", "www", "@", "©", "|"})
 _ADDRESS_OR_CREDIT = regex.compile(r"https?://|www\.|\.com/|\w@\w+\.\w|\(@\w|[©|]")
 
 
@@ -52,11 +53,14 @@ def _fault_of_kind(wording: Wording) -> str | None:
     lists, folded = wording.lexicon.lists, wording.folded
     if (
         lists.furniture_openers.length_at(folded, wording.first_word)
-        or lists.furniture.starts_in(folded)
-        or _ADDRESS_OR_CREDIT.search(wording.text)
+        or wording.find(lists.furniture)
+        or (
+            not _ADDRESS_MARKS.isdisjoint(wording.distinct)
+            and _ADDRESS_OR_CREDIT.search(wording.text)
+        )
     ):
         return FURNITURE
-    if folded[0] in lists.labels and folded[1] in ":-–—":
+    if folded[0] in lists.labels.words and folded[1] in ":-–—":
         return "labelled claim"
     if wording.is_speech and not any(
         token[0].isalpha() and not quoted

@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from tldrbot.summarizer.document import Document
-from tldrbot.summarizer.statistics import Floats, TermCounts, residual_idf
+from tldrbot.summarizer.statistics import Floats, Integers, TermCounts, residual_idf
 from tldrbot.summarizer.terms import is_character_pair
 
 KEYWORDS = 5
@@ -15,7 +15,8 @@ _MOST_CANDIDATES = 100
 _SHORTEST_WORD = 3
 _MOST_USES_COMPARED = 20
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
-_RUN_CHARACTER = r"[\p{Han}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_KATAKANA = regex.compile(r"[\p{Katakana}ー]+")
+_RUN = regex.compile(r"[\p{Han}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{2,}")
 _LONGEST_GROWTH = 8
 
 
@@ -51,21 +52,40 @@ def _spelling(document: Document, term: int) -> str:
     tokens = order[starts[term] : starts[term] + document.tf[term]]
     votes = np.where(document.token_opens_sentence[tokens], 0.01, 1)
     word = document.words[np.bincount(document.token_word[tokens], votes).argmax()]
-    if not is_character_pair(word) or _HIRAGANA.search(word):
+    if not is_character_pair(word):
+        return _whole_name(document, word, tokens) if word[0].isupper() else word
+    if _HIRAGANA.search(word):
         return word
     uses = dict.fromkeys(document.token_sentence[tokens[:_MOST_USES_COMPARED]].tolist())
     return _whole_word(word, " ".join(document.sentences[at].text for at in uses))
 
 
+def _whole_name(document: Document, word: str, tokens: Integers) -> str:
+    """Two words that never come apart, such as "Hong Kong", are one keyword."""
+    text = document.sentences[document.token_sentence[tokens[0]]].text
+    for step in (1, -1):
+        beside = (tokens + step) % len(document.token_term)
+        terms = document.token_term[beside]
+        if document.tf[terms[0]] == len(tokens) and (terms == terms[0]).all():
+            other = document.words[document.token_word[beside[0]]]
+            for name in (gap.join([word, other][::step]) for gap in " -"):
+                if other[0].isupper() and name in text:
+                    return name
+    return word
+
+
 def _whole_word(pair: str, text: str) -> str:
     """Grow a pair of characters for as long as its uses agree on the next character."""
+    if loans := [run for run in _KATAKANA.findall(text) if pair in run]:
+        return str(max(loans, key=loans.count))
     word = pair
-    for pattern in ("{}" + _RUN_CHARACTER, _RUN_CHARACTER + "{}"):
+    for before, after in ((0, 1), (1, 0)):
         for _ in range(_LONGEST_GROWTH):
-            longer = regex.search(pattern.replace("{}", word), text, cache_pattern=False)
-            if not longer or text.count(longer[0]) < text.count(word):
+            at = text.find(word)
+            longer = text[max(at - before, 0) : at + len(word) + after]
+            if not _RUN.fullmatch(longer) or not 0 < text.count(word) == text.count(longer):
                 break
-            word = longer[0]
+            word = longer
     return word
 
 
@@ -77,7 +97,8 @@ def _is_keyword(word: str, document: Document) -> bool:
         word[0].isalpha()
         and (len(word) >= _SHORTEST_WORD or word.isupper())
         and not any(
-            folded in kind for kind in (lists.calendar, lists.speech_verbs, lists.abbreviations)
+            folded in kind.words
+            for kind in (lists.calendar, lists.speech_verbs, lists.abbreviations)
         )
     )
 

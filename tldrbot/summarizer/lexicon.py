@@ -1,19 +1,23 @@
 """Each language's word lists. `data/languages/en.toml` says what every list is for."""
 
+import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 
-import regex
 import stopwordsiso
 
-_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
-# Words and marks of punctuation. An ideograph is a token, so that a list can hold any run of them.
-TOKEN = regex.compile(
-    rf"{_IDEOGRAPH}|(?:[A-Z]\.){{2,}}+|[[\p{{L}}\p{{M}}\p{{N}}]--{_IDEOGRAPH}]++|\S", regex.V1
+from tldrbot.summarizer.terms import COMBINING_MARKS
+
+# Words and marks of punctuation. A Chinese or Japanese character is a token of its own, so that a
+# list can hold any run of them.
+TOKEN = re.compile(
+    rf"[^\W\u3040-\u9fff](?:(?<=[A-Z])\.(?:[A-Z]\.)++|[^\W\u3040-\u9fff]*+"
+    rf"(?:[{COMBINING_MARKS}]\w*+)*+)|\S"
 )
+_OPENING_CHARACTERS = 36
 _SHARED_LISTS = {"nb": "no", "nn": "no"}
 
 
@@ -22,37 +26,48 @@ def fold(token: str) -> str:
     return token.replace("’", "'").replace("İ", "i").lower()
 
 
+def opening_tokens(text: str) -> list[str]:
+    """Enough folded tokens to match any listed opener."""
+    return TOKEN.findall(fold(text[:_OPENING_CHARACTERS]))
+
+
 class Phrases:
     """A list of words and phrases, matched against folded tokens."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._by_first_token: dict[str, list[list[str]]] = {}
-        for phrase in sorted(phrases, key=len, reverse=True):
-            tokens = [fold(token) for token in TOKEN.findall(phrase)]
-            self._by_first_token.setdefault(tokens[0], []).append(tokens)
-
-    def __contains__(self, token: str) -> bool:
-        return [token] in self._by_first_token.get(token, ())
-
-    def __bool__(self) -> bool:
-        return bool(self._by_first_token)
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._phrases = {tuple(map(fold, TOKEN.findall(entry))) for entry in entries}
+        self.words = frozenset(phrase[0] for phrase in self._phrases if len(phrase) == 1)
+        self._lengths: dict[str, list[int]] = {}
+        # A search looks first for a phrase's longest token, which few sentences have.
+        self._by_key: dict[str, list[tuple[int, list[str]]]] = {}
+        for phrase in sorted(self._phrases, key=len, reverse=True):
+            if len(phrase) not in self._lengths.setdefault(phrase[0], []):
+                self._lengths[phrase[0]].append(len(phrase))
+            key = max(phrase, key=len)
+            self._by_key.setdefault(key, []).append((phrase.index(key), list(phrase)))
+        self._keys = frozenset(self._by_key)
 
     def length_at(self, tokens: list[str], start: int) -> int:
         """How many tokens the longest phrase that begins at `start` has, or 0."""
-        if start < len(tokens):
-            for phrase in self._by_first_token.get(tokens[start], ()):
-                if tokens[start : start + len(phrase)] == phrase:
-                    return len(phrase)
+        for length in self._lengths.get(tokens[start], ()) if start < len(tokens) else ():
+            if (
+                start + length <= len(tokens)
+                and tuple(tokens[start : start + length]) in self._phrases
+            ):
+                return length
         return 0
 
-    def starts_in(self, tokens: list[str]) -> Sequence[int]:
-        """Every place where a phrase begins."""
-        firsts = self._by_first_token
-        if firsts.keys().isdisjoint(tokens):
-            return ()
-        return [
-            i for i, token in enumerate(tokens) if token in firsts and self.length_at(tokens, i)
-        ]
+    def spans_in(self, tokens: list[str], distinct: Set[str]) -> list[slice]:
+        """Every use of a phrase, in order. `distinct` is the set of the tokens."""
+        spans = []
+        for key in self._keys & distinct:
+            at = -1
+            for _ in range(tokens.count(key)):
+                at = tokens.index(key, at + 1)
+                for offset, phrase in self._by_key[key]:
+                    if tokens[at - offset : at - offset + len(phrase)] == phrase:
+                        spans.append((at - offset, at - offset + len(phrase)))
+        return [slice(*span) for span in sorted(spans)] if spans else []
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +82,7 @@ class WordLists:
     loose_pronouns: Phrases
     pointers: Phrases
     back_references: Phrases
+    linking_words: Phrases
     weak_references: Phrases
     harmless: Phrases
     definite_articles: Phrases

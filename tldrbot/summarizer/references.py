@@ -8,14 +8,21 @@ from collections.abc import Iterator
 from tldrbot.summarizer.lexicon import Phrases
 from tldrbot.summarizer.wording import Wording
 
-_CLAUSE_MARKS = (",", ";", ":", "-", "–", "—")
+_CLAUSE_MARKS = frozenset(",;:–—")
 
 
 def backward_reference(wording: Wording) -> str | None:
     """The words that make the sentence depend on the one before it, if there are any."""
     spans = (
         span
-        for rule in (_opener, _listed_reference, _pronoun, _pointer, _missing_speaker)
+        for rule in (
+            _opener,
+            _listed_reference,
+            _personal_pronoun,
+            _loose_pronoun,
+            _pointer,
+            _missing_speaker,
+        )
         for span in rule(wording)
     )
     span = next(spans, None)
@@ -23,32 +30,60 @@ def backward_reference(wording: Wording) -> str | None:
 
 
 def opens_with_pronoun(wording: Wording) -> bool:
-    return wording.folded[wording.first_word] in wording.lexicon.lists.pronouns
+    return wording.folded[wording.first_word] in wording.lexicon.lists.pronouns.words
+
+
+def seeks_person(wording: Wording) -> bool:
+    """Whether a "he" or "she" means someone from an earlier sentence."""
+    return next(_personal_pronoun(wording), None) is not None
+
+
+def mentions_person(wording: Wording) -> bool:
+    """Whether a "he" or "she" in a later sentence could mean someone in this one."""
+    return bool(wording.find(wording.lexicon.lists.pronouns)) or _has_person(
+        wording, len(wording.tokens) - 1, quoted=False
+    )
 
 
 def vague_nouns(wording: Wording) -> Iterator[str]:
     """The noun of each phrase like "the deal" that the sentence does not explain."""
     lists, folded = wording.lexicon.lists, wording.folded
-    for start in lists.definite_articles.starts_in(folded):
-        at = start + lists.definite_articles.length_at(folded, start)
-        if (
-            at + 1 < len(folded)
-            and folded[at] in lists.vague_nouns
-            and folded[at + 1] not in lists.definers
-            and folded[at] not in folded[:start]
-            and not _is_part_of_name(wording, at)
-        ):
+    if "-" not in wording.distinct and lists.vague_nouns.words.isdisjoint(wording.distinct):
+        return
+    for article in wording.find(lists.definite_articles):
+        at = article.stop
+        if at + 1 < len(folded) and (_is_vague_noun(wording, at) or _is_age(wording, at)):
             yield wording.tokens[at]
+
+
+def _is_vague_noun(wording: Wording, at: int) -> bool:
+    lists, folded = wording.lexicon.lists, wording.folded
+    return (
+        folded[at] in lists.vague_nouns.words
+        and folded[at + 1] not in lists.definers.words
+        and folded[at] not in folded[:at]
+        and not _is_part_of_name(wording, at)
+    )
+
+
+def _is_age(wording: Wording, at: int) -> bool:
+    """As in "the 23-year-old", for a person."""
+    folded, people = wording.folded, wording.lexicon.lists.people.words
+    return (
+        folded[at].isdigit()
+        and folded[at + 1] == "-"
+        and not people.isdisjoint(folded[at : at + 5])
+    )
 
 
 def weak_references(wording: Wording) -> int:
     """How many words hint at a context, or speak as "I" or "you" outside a quotation."""
-    lists, folded = wording.lexicon.lists, wording.folded
+    lists = wording.lexicon.lists
     personal = any(
-        not wording.quoted[at] and wording.tokens[at] != "US"
-        for at in lists.first_person.starts_in(folded)
+        not wording.quoted[span.start] and wording.tokens[span.start] != "US"
+        for span in wording.find(lists.first_person)
     )
-    return len(lists.weak_references.starts_in(folded)) + personal
+    return len(wording.find(lists.weak_references)) + personal
 
 
 def _is_part_of_name(wording: Wording, at: int) -> bool:
@@ -58,18 +93,19 @@ def _is_part_of_name(wording: Wording, at: int) -> bool:
 
 
 def _matches(wording: Wording, phrases: Phrases) -> Iterator[slice]:
-    for at in phrases.starts_in(wording.folded):
+    for span in wording.find(phrases):
+        at = span.start
         is_acronym = len(wording.tokens[at]) > 1 and wording.tokens[at].isupper()
         if not is_acronym and not wording.lexicon.lists.harmless.length_at(wording.folded, at):
-            yield slice(at, at + phrases.length_at(wording.folded, at))
+            yield span
 
 
 def _opener(wording: Wording) -> Iterator[slice]:
     lists, folded, at = wording.lexicon.lists, wording.folded, wording.first_word
     kinds = [lists.connectives, lists.opening_pronouns, lists.subjectless_openers]
     length = max(kind.length_at(folded, at) for kind in kinds)
-    if wording.lexicon.drops_subjects and folded[at] in lists.speech_verbs:
-        length = length or folded[at] not in lists.prepositions
+    if wording.lexicon.drops_subjects and folded[at] in lists.speech_verbs.words:
+        length = length or folded[at] not in lists.prepositions.words
     if length and not lists.harmless.length_at(folded, at):
         yield slice(at, at + length)
 
@@ -77,18 +113,23 @@ def _opener(wording: Wording) -> Iterator[slice]:
 def _listed_reference(wording: Wording) -> Iterator[slice]:
     lists = wording.lexicon.lists
     yield from _matches(wording, lists.back_references)
-    if lists.reported_speech and not lists.speech_verbs.starts_in(wording.folded):
+    for span in _matches(wording, lists.linking_words):
+        if _CLAUSE_MARKS.isdisjoint(wording.folded[: span.start]):
+            yield span
+    if wording.find(lists.reported_speech) and not wording.find(lists.speech_verbs):
         yield from (
             s for s in _matches(wording, lists.reported_speech) if not wording.quoted[s.start]
         )
 
 
-def _pronoun(wording: Wording) -> Iterator[slice]:
-    lists = wording.lexicon.lists
-    for span in _matches(wording, lists.pronouns):
+def _personal_pronoun(wording: Wording) -> Iterator[slice]:
+    for span in _matches(wording, wording.lexicon.lists.pronouns):
         if _is_attribution(wording, span.start) or not _follows_person(wording, span.start):
             yield span
-    for span in _matches(wording, lists.loose_pronouns):
+
+
+def _loose_pronoun(wording: Wording) -> Iterator[slice]:
+    for span in _matches(wording, wording.lexicon.lists.loose_pronouns):
         if _is_attribution(wording, span.start) or not _follows_noun(wording, span.start):
             yield span
 
@@ -97,7 +138,7 @@ def _pointer(wording: Wording) -> Iterator[slice]:
     lists, folded = wording.lexicon.lists, wording.folded
     for span in _matches(wording, lists.pointers):
         noun = folded[span.stop] if span.stop < len(folded) else ""
-        is_time = noun in lists.periods or noun in lists.calendar
+        is_time = noun in lists.periods.words or noun in lists.calendar.words
         if not is_time and not (len(noun) > 3 and noun in folded[: span.start]):
             yield slice(span.start, span.stop + 1)
 
@@ -107,7 +148,7 @@ def _missing_speaker(wording: Wording) -> Iterator[slice]:
     if wording.is_speech and wording.lexicon.complete:
         outside = [at for at, quoted in enumerate(wording.quoted) if not quoted]
         if outside and not any(
-            wording.is_name(at) or wording.folded[at] in wording.lexicon.lists.people
+            wording.is_name(at) or wording.folded[at] in wording.lexicon.lists.people.words
             for at in outside
         ):
             yield slice(outside[0], outside[0] + 3)
@@ -115,55 +156,51 @@ def _missing_speaker(wording: Wording) -> Iterator[slice]:
 
 def _is_attribution(wording: Wording, at: int) -> bool:
     """As in ", he said" or ", sagte er": the speaker is seldom someone whom the claim names."""
-    verbs, folded = wording.lexicon.lists.speech_verbs, wording.folded
+    verbs, folded = wording.lexicon.lists.speech_verbs.words, wording.folded
     if wording.quoted[at] or at < 2:
         return False
     if folded[at - 1] in verbs:
-        return (
-            not folded[at - 2][0].isalnum()
-            and at + 1 < len(folded)
-            and (
-                wording.lexicon.capitalises_nouns
-                or not folded[at + 1][0].isalnum()
-                or wording.quoted[at - 2]
-            )
-        )
-    follows_mark = not folded[at - 1][0].isalnum()
-    return follows_mark and any(token in verbs for token in folded[at + 1 : at + 3])
+        ends_clause = not "".join(folded[at + 1 : at + 2]).isalnum()
+        is_inverted = wording.lexicon.capitalises_nouns or ends_clause or wording.quoted[at - 2]
+        return is_inverted and not folded[at - 2][0].isalnum()
+    return not folded[at - 1][0].isalnum() and not verbs.isdisjoint(folded[at + 1 : at + 3])
 
 
-def _candidates(wording: Wording, pronoun: int) -> Iterator[int]:
-    """The earlier tokens that a pronoun could mean: not those of a quotation that it is outside,
-    nor the place in "In Paris, he ...".
+def _candidates(wording: Wording, end: int, *, quoted: bool) -> Iterator[int]:
+    """The tokens before `end` that a pronoun could mean.
+
+    One outside quotation marks means nothing inside them, and none means the place in
+    "In Paris, he ...".
     """
+    lists = wording.lexicon.lists
     in_phrase = False
-    for at in range(pronoun):
-        token = wording.folded[at]
-        if token in wording.lexicon.lists.prepositions:
+    for at, token in enumerate(wording.folded[:end]):
+        if token in lists.prepositions.words:
             in_phrase = True
-        elif token in _CLAUSE_MARKS or (in_phrase and token in wording.lexicon.lists.speech_verbs):
+        elif token in _CLAUSE_MARKS or token in lists.speech_verbs.words:
             in_phrase = False
-        elif not in_phrase and (wording.quoted[pronoun] or not wording.quoted[at]):
+        elif not in_phrase and (quoted or not wording.quoted[at]):
             yield at
 
 
-def _follows_person(wording: Wording, pronoun: int) -> bool:
-    lexicon, folded = wording.lexicon, wording.folded
-    if lexicon.capitalises_nouns:
-        # Any noun looks like a name, but a pronoun's own clause does not hold its antecedent.
-        pronoun = max((at for at in range(pronoun) if folded[at] in _CLAUSE_MARKS), default=0)
+def _has_person(wording: Wording, end: int, *, quoted: bool) -> bool:
     return any(
-        folded[at] in lexicon.lists.people or wording.is_name(at)
-        for at in _candidates(wording, pronoun)
+        wording.folded[at] in wording.lexicon.lists.people.words or wording.is_name(at)
+        for at in _candidates(wording, end, quoted=quoted)
     )
+
+
+def _follows_person(wording: Wording, pronoun: int) -> bool:
+    end = pronoun
+    if wording.lexicon.capitalises_nouns:
+        # Any noun looks like a name, but a pronoun's own clause does not hold its antecedent.
+        end = max((at for at in range(pronoun) if wording.folded[at] in _CLAUSE_MARKS), default=0)
+    return _has_person(wording, end, quoted=wording.quoted[pronoun])
 
 
 def _follows_noun(wording: Wording, pronoun: int) -> bool:
-    """ "Police said they" does; "Speaking later, they" does not."""
-    nouns = [at for at in _candidates(wording, pronoun) if wording.is_content(at)]
-    after_opening_phrase = (
-        wording.folded[pronoun - 1] == "," and "," not in wording.folded[: pronoun - 1]
-    )
-    if after_opening_phrase:
-        return any(wording.is_name(at) for at in nouns)
-    return bool(nouns)
+    """The pronoun does in "Police said they", and does not in "Speaking later, they"."""
+    before = wording.folded[:pronoun]
+    after_opening_phrase = before[-1:] == [","] and before.count(",") == 1
+    will_do = wording.is_name if after_opening_phrase else wording.is_content
+    return any(map(will_do, _candidates(wording, pronoun, quoted=wording.quoted[pronoun])))

@@ -22,11 +22,11 @@ from tldrbot.values import Method
 
 # The length of the summary that `ranked` tries to match, in words for each sentence asked for.
 # Measured on held-out parts of en-cnn.train and en-inshorts.train.
-REFERENCE_WORDS = 20
+REFERENCE_WORDS = 10
 # Elsewhere there is too little data to learn a length, so it follows the article's own sentences.
-REFERENCE_SENTENCES = 1.5
+REFERENCE_SENTENCES = 1.25
 # Keeps a sentence from scoring high by being short.
-SHORTNESS_DAMPING = 15
+SHORTNESS_DAMPING = 6
 
 # Takes one row for each set, with 1 under the candidates in it; gives each set a positive value.
 SetValue = Callable[[Floats], Floats]
@@ -57,18 +57,34 @@ def _total(scores: Floats, candidates: Sequence[int], _wanted: int) -> SetValue:
 def _ranked(document: Document, counts: TermCounts, model: Model) -> Scores:
     inputs = Inputs(*describe(document, counts), model.entries(document), TokenPooling(document))
     log_odds, bonus = forward(model.weights, inputs)
-    chances = 0.5 + 0.5 * np.tanh(log_odds / 2)
-    order, _ = document.tokens_by_term
-    repeated = np.zeros(len(order), dtype=bool)
-    repeated[order[1:]] = (np.diff(document.token_term[order]) == 0) & (
-        np.diff(document.token_sentence[order]) == 0
-    )
-    matches = document.sum_by_sentence(chances[document.token_term, 0] * ~repeated) + bonus
+    chances = 0.5 + 0.5 * np.tanh(log_odds / 2, dtype=float)
     return Scores(
-        sentences=matches / (document.lengths + SHORTNESS_DAMPING),
+        sentences=_merit(document, chances, bonus),
         terms=chances[:, 0],
         set_value=partial(_expected_overlap, document, chances, bonus),
     )
+
+
+def _merit(document: Document, chances: Floats, bonus: Floats) -> Floats:
+    """Expected matches per word: of the best sentence alone, and of each other one beside it."""
+    order, _ = document.tokens_by_term
+    cells = (document.token_term * len(bonus) + document.token_sentence)[order]
+    counted = np.ones(len(order), dtype=bool)
+    counted[order[1:]] = cells[1:] != cells[:-1]
+    divisors = document.lengths + SHORTNESS_DAMPING
+
+    def merit(term_chances: Floats) -> Floats:
+        matches = document.sum_by_sentence(term_chances[document.token_term] * counted)
+        return (matches + bonus) / divisors
+
+    alone = merit(chances[:, 0])
+    best = int(alone.argmax())
+    used = document.token_term[document.tokens_of(best)]
+    remaining = chances[:, 0].copy()
+    remaining[used] = chances[used, 1]
+    beside = merit(remaining)
+    beside[best] = alone[best]
+    return beside
 
 
 def _expected_overlap(
@@ -100,7 +116,7 @@ def _uses(document: Document, candidates: Sequence[int]) -> tuple[Integers, Floa
     terms, columns = np.unique(tokens, return_inverse=True)
     rows = np.repeat(np.arange(len(candidates)), document.lengths[candidates])
     cells = np.bincount(rows * len(terms) + columns, minlength=len(candidates) * len(terms))
-    return terms, cells.reshape(len(candidates), len(terms)).astype(np.float32)
+    return terms, cells.reshape(len(candidates), len(terms)) * 1.0
 
 
 def _coverage(uses: Floats, chances: Floats) -> Floats:

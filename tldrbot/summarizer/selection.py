@@ -1,25 +1,26 @@
 """Choosing sentences: the best-valued set that stands alone and fits."""
 
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
-from tldrbot.summarizer.coherence import Coherence, Need
+from tldrbot.summarizer.coherence import Coherence
 from tldrbot.summarizer.document import Document
 from tldrbot.summarizer.scoring import Scores
 from tldrbot.summarizer.statistics import Floats
 
 # Measured on held-out parts of the training sets: a wider search finds nothing better.
 SPARE_CANDIDATES = 7
-BEAM = 24
+BEAM = 40
 MOST_CANDIDATES = 200
 LONGEST_CHAIN = 4
 # Shares of a set's value. ROUGE cannot see these faults, so they were set by reading summaries.
 UNMET_WISH_COST = 0.04
-WEAK_REFERENCE_COST = 0.03
+HINT_COST = 0.03
 GAP_COST = 0.08
-NO_LEAD_COST = 0.0
+NO_LEAD_COST = 0.03
 # A smaller set than was asked for must be better by this much for each sentence that it lacks.
 SHORTFALL_COST = 0.2
 
@@ -50,19 +51,47 @@ def take_standalone(
     if not candidates:
         return []
     rules = _Rules(document, coherence, candidates, limits)
-    value_of = scores.set_value(candidates, min(limits.sentences, len(candidates)))
-    beam = np.zeros((1, len(candidates)), dtype=np.float32)
-    best, best_value = beam[0], 0.0
-    for _ in range(limits.sentences):
-        sets = rules.extensions(beam)
-        if not len(sets):
+    size = min(limits.sentences, len(candidates))
+    value_of = scores.set_value(candidates, size)
+    sets: list[int] = []
+    level = [0]
+    for members in range(1, size + 1):
+        level = rules.extensions(level)
+        if len(level) > BEAM and members < size:
+            values = value_of(_as_rows(level, len(candidates)))
+            level = [level[at] for at in np.argsort(-values, kind="stable")[:BEAM]]
+        sets += level
+    rows = _as_rows(sets, len(candidates))
+    values = value_of(rows) * (1 - SHORTFALL_COST) ** (size - rows.sum(axis=1))
+    best: list[int] = []
+    best_value = -1.0
+    for at in np.argsort(-values, kind="stable"):
+        if values[at] <= best_value:
             break
-        values = value_of(sets) * rules.readability(sets)
-        beam = sets[np.argsort(-values, kind="stable")[:BEAM]]
-        best_value *= 1 - SHORTFALL_COST
-        if values.max() > best_value:
-            best, best_value = beam[0], values.max()
-    return [candidates[place] for place in best.nonzero()[0]]
+        chosen = [index for place, index in enumerate(candidates) if sets[at] >> place & 1]
+        if (value := values[at] * _readability(chosen, document, coherence)) > best_value:
+            best, best_value = chosen, value
+    return best
+
+
+def _readability(chosen: list[int], document: Document, coherence: Coherence) -> float:
+    """The share of a set's value that is left after the costs of its lesser faults."""
+    cost = NO_LEAD_COST * (chosen[0] > coherence.lead)
+    for index in chosen:
+        if index == coherence.lead:
+            continue
+        doubts = coherence.doubts(index)
+        if any(set(wish.any_of).isdisjoint(chosen) for wish in doubts.wishes):
+            cost += UNMET_WISH_COST
+        if index - 1 not in chosen:
+            cost += HINT_COST * doubts.hints + (0 if document.lexicon.complete else GAP_COST)
+    return math.exp(-cost)
+
+
+def _as_rows(sets: list[int], width: int) -> Floats:
+    size = (width + 7) // 8
+    packed = np.frombuffer(b"".join([bits.to_bytes(size, "little") for bits in sets]), np.uint8)
+    return np.unpackbits(packed.reshape(-1, size), axis=1, count=width, bitorder="little") * 1.0
 
 
 def _best_first(scores: Scores) -> list[int]:
@@ -110,58 +139,37 @@ class _Shortlist:
 
 
 class _Rules:
-    """The rules over sets of candidates. A set is a row with 1 under each of its members."""
+    """What makes a set of candidates valid. A set is an int with one bit for each candidate."""
 
     def __init__(
         self, document: Document, coherence: Coherence, candidates: list[int], limits: Limits
     ) -> None:
-        self._candidates = candidates
-        self._room = limits.characters
-        self._sizes = np.array([len(document.sentences[at].text) for at in candidates])
-        self._clashes = np.eye(len(candidates), dtype=np.float32)
-        for row, one in enumerate(candidates):
-            for column, other in enumerate(candidates[:row]):
-                if coherence.repeats(one, other):
-                    self._clashes[row, column] = self._clashes[column, row] = 1
-        standings = [coherence.standing(at) for at in candidates]
-        self._needs = self._table([standing.needs for standing in standings])
-        self._wishes = self._table([standing.wishes for standing in standings])
-        self._follows = (np.subtract.outer(candidates, candidates) == -1).astype(np.float32)
-        gap = 0 if document.lexicon.complete else GAP_COST
-        self._gap_costs = np.array(
-            [
-                0 if at == coherence.lead else gap + WEAK_REFERENCE_COST * standing.weak_references
-                for at, standing in zip(candidates, standings, strict=True)
-            ]
-        )
-        self._is_opening = np.array([at <= coherence.lead for at in candidates])
+        bits = {index: 1 << place for place, index in enumerate(candidates)}
+        clashes = dict(bits)
+        for one, other in combinations(candidates, 2):
+            if coherence.repeats(one, other):
+                clashes[one] |= bits[other]
+                clashes[other] |= bits[one]
+        self._room = {0: limits.characters}
+        self._candidates = [
+            (
+                bits[index],
+                clashes[index],
+                [sum(bits.get(at, 0) for at in n.any_of) for n in coherence.standing(index).needs],
+                len(document.sentences[index].text),
+            )
+            for index in candidates
+        ]
 
-    def extensions(self, sets: Floats) -> Floats:
+    def extensions(self, sets: list[int]) -> list[int]:
         """Every valid set that has one more member than one of these."""
-        meets, owners = self._needs
-        blocked = (sets @ self._clashes + (sets @ meets == 0) @ owners) > 0
-        fits = (sets @ self._sizes)[:, None] + self._sizes <= self._room
-        rows, added = (fits & ~blocked).nonzero()
-        grown = sets[rows]
-        grown[np.arange(len(rows)), added] = 1
-        keys = np.packbits(grown > 0, axis=1)
-        return grown[np.unique(keys.view(f"V{keys.shape[1]}"), return_index=True)[1]]
-
-    def readability(self, sets: Floats) -> Floats:
-        """What is left of each set's value after the costs of its lesser faults."""
-        meets, owners = self._wishes
-        unmet = (((sets @ meets == 0) @ owners > 0) * sets).sum(axis=1)
-        gaps = (sets * (sets @ self._follows == 0)) @ self._gap_costs
-        return np.exp(
-            -UNMET_WISH_COST * unmet - gaps - NO_LEAD_COST * (sets @ self._is_opening == 0)
-        )
-
-    def _table(self, by_candidate: Sequence[Sequence[Need]]) -> tuple[Floats, Floats]:
-        """Which candidates meet each need, and which candidate has it."""
-        owned = [(place, need) for place, needs in enumerate(by_candidate) for need in needs]
-        meets = np.zeros((len(self._candidates), len(owned)), dtype=np.float32)
-        owners = np.zeros_like(meets)
-        for column, (place, need) in enumerate(owned):
-            meets[:, column] = [at in need.any_of for at in self._candidates]
-            owners[place, column] = 1
-        return meets, owners.T
+        grown: dict[int, float] = {}
+        for members in sets:
+            room = self._room[members]
+            for bit, clashes, needs, size in self._candidates:
+                if members & clashes or size > room:
+                    continue
+                if not needs or all(members & need for need in needs):
+                    grown[members | bit] = room - size
+        self._room = grown
+        return list(grown)

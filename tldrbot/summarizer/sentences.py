@@ -3,6 +3,7 @@
 A quotation or a bracket is never split, so a sentence may hold several sentences of speech.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,8 +14,11 @@ from tldrbot.summarizer.enclosures import MARKS, Enclosure, find_enclosures
 from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold, lexicon_for
 
 _ANY_MARK = f"[{regex.escape(MARKS)}]"
-_MARK = regex.compile(_ANY_MARK)
-_APOSTROPHE = regex.compile(r"['’](?<=\p{Latin}.)(?=\p{Latin})")
+_MARK = re.compile(f"[{re.escape(MARKS)}]")
+_APOSTROPHE = re.compile(r"['’](?<=[A-Za-zÀ-ž].)(?=[A-Za-zÀ-ž])")
+# The places worth testing for a lost space, found cheaply.
+_TIGHT_STOP = re.compile(r"[.!?](?=\S)")
+_TIGHT_CAPITAL = re.compile(r"[A-ZÀ-Þ](?<=[\w\"”»].)[a-zß-ÿ ]")
 # "replaced.Engineers", but not "Node.js", "example.com/A.Html" or "Console.Write()".
 _GLUED = regex.compile(
     rf"[.!?](?<=(?:[\p{{Ll}}\p{{Lu}}\d]{{2}}|[%)\"”»])[.!?])(?<![/@]\S{{0,60}}|\w\.\p{{L}}+\.)"
@@ -25,7 +29,7 @@ _RUN_ON = regex.compile(r"\p{Lu}(?<= (?:\p{Ll}{3,20}|\d{4}).)\p{Ll}*+(?=[ '’])
 _RUN_ON_CAPITALS = regex.compile(
     r"\p{Lu}(?<=\p{Lu}{2}[ ,]+\p{Lu}{4,20}|[\p{Ll}\d]{2}[\"”»].)(?=\p{Ll}{2}|\p{Ll} )"
 )
-_LAST_WORD = regex.compile(r"(?r)(?<![^\s(\[\"“„«'’-])[\p{L}\p{M}\d.]*\.$")
+_BEFORE_WORD = re.compile(r"[\s(\[\"“„«'’-]")
 _INITIALS = regex.compile(r"(?:\p{Lu}\.)+|\p{Ll}\.")
 _CONTINUES = regex.compile(r"[,;:)\]\p{Ll}](?!\p{Ll}?\p{Lu})|[-–—] ?\p{Ll}")
 _PARTICLE = regex.compile(r"[\p{Hiragana}\p{Hangul}、，]")
@@ -86,19 +90,27 @@ def _proposals(text: str, language: str, lexicon: Lexicon) -> Iterator[int]:
     masked = _MARK.sub(" ", _APOSTROPHE.sub("x", text))
     start = 0
     for paragraph in masked.split("\n"):
-        for piece in sentencex.get_sentence_boundaries(language, paragraph)[:-1]:
-            yield start + piece["start_index"] + len(piece["text"].rstrip())
+        end = start
+        for piece in sentencex.segment(language, paragraph)[:-1]:
+            yield end + len(piece.rstrip())
+            end += len(piece)
         start += len(paragraph) + 1
         yield start - 1
-    for match in _GLUED.finditer(text):
-        at = match.end()
-        spaced = f"{masked[max(0, at - _LOOK) : at].split()[-1]} {masked[at : at + _LOOK].strip()}"
-        if " " not in sentencex.segment(language, spaced)[0].strip():
-            yield at
-    yield from (match.start() for match in _RUN_ON_CAPITALS.finditer(text))
-    for match in _RUN_ON.finditer(text):
-        if match[0].lower() in lexicon.stop_words:
-            yield match.start()
+    for stop in _TIGHT_STOP.finditer(text):
+        if _GLUED.match(text, stop.start()) and _would_break(masked, stop.end(), language):
+            yield stop.end()
+    for capital in _TIGHT_CAPITAL.finditer(text):
+        word = _RUN_ON.match(text, capital.start())
+        if (word and word[0].lower() in lexicon.stop_words) or _RUN_ON_CAPITALS.match(
+            text, capital.start()
+        ):
+            yield capital.start()
+
+
+def _would_break(text: str, at: int, language: str) -> bool:
+    """Whether sentencex would end a sentence here, had there been a space."""
+    spaced = f"{text[max(0, at - _LOOK) : at].split()[-1]} {text[at : at + _LOOK].strip()}"
+    return " " not in sentencex.segment(language, spaced)[0].strip()
 
 
 def _past_closings(text: str, at: int, closings: set[int]) -> int:
@@ -119,8 +131,8 @@ def _is_false_break(text: str, at: int, lexicon: Lexicon) -> bool:
         return True
     if before[-1] in MARKS:
         return bool(_PARTICLE.match(text, at)) or _is_attribution(before, after, lexicon)
-    word = _LAST_WORD.search(before)
-    return word is not None and _is_abbreviation(word[0], before, after, lexicon)
+    word = _BEFORE_WORD.split(before.rpartition(" ")[2])[-1]
+    return word.endswith(".") and _is_abbreviation(word, before, after, lexicon)
 
 
 def _is_attribution(before: str, after: str, lexicon: Lexicon) -> bool:
@@ -128,12 +140,12 @@ def _is_attribution(before: str, after: str, lexicon: Lexicon) -> bool:
     if before.rstrip(MARKS + " ")[-1:] not in ("?", "!"):
         return False
     tokens = [fold(token) for token in TOKEN.findall(after)[:_LONGEST_ATTRIBUTION]]
-    return bool(lexicon.lists.speech_verbs.starts_in(tokens)) and after[0] not in MARKS
+    return not lexicon.lists.speech_verbs.words.isdisjoint(tokens) and after[0] not in MARKS
 
 
 def _is_abbreviation(word: str, before: str, after: str, lexicon: Lexicon) -> bool:
     lists, stem = lexicon.lists, word[:-1].lower()
-    if stem in lists.abbreviations and (word[0].isupper() or len(stem) > 1):
+    if stem in lists.abbreviations.words and (word[0].isupper() or len(stem) > 1):
         return True
     if after.startswith(("-", "–", "—", "(")) and len(before) < _LOOK and "," in before:
         return True  # A dateline: "FRESNO, Calif. (AP) -"

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import regex
 
-from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold
+from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold, opening_tokens
 from tldrbot.summarizer.sentences import Sentence
 
 # A standfirst or a byline may come before the paragraph with the dateline.
@@ -33,7 +34,7 @@ _DATELINE_FORMS = (
     # 【パリ共同】
     r"[【［\[][^】］\]]{0,20}(?:共同|時事|ロイター|日電|日电)[^】］\]]{0,10}[】］\]] ?-? ?",
     # (서울=연합뉴스) 김 기자 =
-    r"\([^()=]{1,12}=[^()]{1,12}\)[^=]{0,25}= ?",
+    r"\([^()=]{1,12}=[^()]{1,12}\)[^=]{0,25}= ?|\[[^\[\]=]{1,12}=[^\[\]]{1,25}\] ?",
 )
 _DATELINE = regex.compile(f"(?:{'|'.join(_DATELINE_FORMS)}){_SENTENCE_START}")
 _PLACE_AND_COLON = regex.compile(
@@ -62,14 +63,15 @@ def tidy(sentences: Sequence[Sentence], lexicon: Lexicon) -> list[Sentence]:
 
 def without_connective(text: str, lexicon: Lexicon) -> str:
     """The sentence without an opening "And" or "Meanwhile,"; unchanged if it has none."""
-    matches = [match for _, match in zip(range(6), TOKEN.finditer(text), strict=False)]
-    length = lexicon.lists.droppable.length_at([fold(match[0]) for match in matches], 0)
-    if not 0 < length < len(matches) or text[matches[length].start() - 1] != " ":
+    tokens = opening_tokens(text)
+    length = lexicon.lists.droppable.length_at(tokens, 0)
+    if not 0 < length < len(tokens) or not tokens[length].isalnum():
         return text
-    first, rest = matches[length][0], text[matches[length].start() :]
-    if not first.isalnum():
+    word = next(islice(TOKEN.finditer(text), length, None))
+    if text[word.start() - 1] != " ":
         return text
-    return rest[0].upper() + rest[1:] if first.islower() else rest
+    rest = text[word.start() :]
+    return rest[0].upper() + rest[1:] if word[0].islower() else rest
 
 
 def _dateline_length(text: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> int:
@@ -80,13 +82,11 @@ def _dateline_length(text: str, sentences: Sequence[Sentence], lexicon: Lexicon)
         if not match or not _is_place(match["place"], sentences, lexicon):
             return 0
     tokens = [fold(token) for token in TOKEN.findall(match[0])]
-    lists = lexicon.lists
-    if lists.labels.starts_in(tokens) or lists.speech_verbs.starts_in(tokens):
-        return 0
-    return match.end()
+    says_something = lexicon.lists.labels.words | lexicon.lists.speech_verbs.words
+    return match.end() if says_something.isdisjoint(tokens) else 0
 
 
 def _is_place(name: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> bool:
     mention = regex.compile(rf"(\w+) {regex.escape(name)}\b(?!['’])", regex.IGNORECASE)
     text = " ".join(sentence.text for sentence in sentences[:50])
-    return any(fold(word) in lexicon.lists.locatives for word in mention.findall(text))
+    return any(fold(word) in lexicon.lists.locatives.words for word in mention.findall(text))

@@ -20,7 +20,7 @@ from tldrbot.summarizer.shortening import tidy
 from tldrbot.summarizer.statistics import Background
 from tldrbot.values import Article, Method, Summary
 
-NO_USABLE_SENTENCE = "no_usable_sentence"
+NO_USABLE_SENTENCE = "no-usable-sentence"
 
 
 @dataclass(frozen=True, kw_only=True)

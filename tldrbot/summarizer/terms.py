@@ -4,6 +4,7 @@ Corpora store terms, so a change here makes every stored count stale. Stop words
 terms like any other: they are set aside when scoring, and their lists can change freely.
 """
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,8 +19,11 @@ _UNSPACED_LETTERS = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 # Korean has spaces, but joins its particles to the word and has no stemmer.
 _PAIRED = rf"[[{_IDEOGRAPHS}{_UNSPACED_LETTERS}\p{{Hangul}}]&&[\p{{L}}\p{{M}}]]"
 _PAIRED_RUN = regex.compile(rf"({_PAIRED}+)", regex.V1)
-_WORD = regex.compile(r"(?:[A-Z]\.){2,}+|\d++(?:[.,]\d++)++|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*+")
-_INVISIBLE = regex.compile("[\u00ad\u200c\u200d\u2060]")
+# `re` is thrice as fast as `regex` here, but its \w lacks the vowel signs of Indic scripts.
+COMBINING_MARKS = "".join(regex.findall(r"\p{M}", "".join(map(chr, range(0x300, 0x2000)))))
+_WORD = re.compile(rf"\d++(?:[.,]\d++)++|\w(?:(?<=[A-Z])\.(?:[A-Z]\.)++|[\w{COMBINING_MARKS}]*+)")
+_BEYOND_ALPHABETS = re.compile("[\u0e00-\u1fff\u2e80-\U0003ffff]")
+_INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060]")
 _IDEOGRAPH = regex.compile(f"[{_IDEOGRAPHS}]")
 _UNSPACED_LETTER = regex.compile(f"[{_UNSPACED_LETTERS}]")
 _HAS_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
@@ -31,9 +35,12 @@ _STEMMER_CODES = {"nb": "no", "nn": "no"}
 
 def words_of(text: str) -> list[str]:
     """The words as written; in a script without spaces, overlapping pairs of characters."""
+    text = text.replace("_", " ")
     if text.isascii():
         return _WORD.findall(text)
     text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    if not _BEYOND_ALPHABETS.search(text):
+        return _WORD.findall(text)
     words: list[str] = []
     for index, piece in enumerate(_PAIRED_RUN.split(text)):
         if index % 2:
@@ -58,7 +65,8 @@ def stems_of(words: Iterable[str], language: str) -> list[str]:
         stemmer = Stemmer.Stemmer(_STEMMER_CODES.get(language, language), 0)
     except KeyError:
         return lowered
-    return [stem or word for stem, word in zip(stemmer.stemWords(lowered), lowered, strict=True)]
+    stems: list[str] = stemmer.stemWords(lowered)
+    return stems
 
 
 def terms_of(text: str, language: str) -> list[str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tldrbot.summarizer.enclosures import find_enclosures
-from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold
+from tldrbot.summarizer.lexicon import TOKEN, Lexicon, Phrases, fold
 from tldrbot.summarizer.sentences import Sentence
 
 # A shorter quotation is a name or a borrowed phrase rather than somebody's speech.
@@ -20,10 +20,14 @@ class Wording:
     text: str
     tokens: list[str]
     folded: list[str]
+    distinct: frozenset[str]
     quoted: list[bool]
     first_word: int
     lexicon: Lexicon
     names: frozenset[str]
+
+    def find(self, phrases: Phrases) -> list[slice]:
+        return phrases.spans_in(self.folded, self.distinct)
 
     @property
     def is_speech(self) -> bool:
@@ -40,13 +44,13 @@ class Wording:
         return (
             token[0].isalpha()
             and (token not in self.lexicon.stop_words or self.is_name(at))
-            and token not in lists.calendar
-            and token not in lists.speech_verbs
+            and token not in lists.calendar.words
+            and token not in lists.speech_verbs.words
         )
 
     def is_name(self, at: int) -> bool:
         token = self.folded[at]
-        if not self.tokens[at][0].isupper() or token in self.lexicon.lists.calendar:
+        if not self.tokens[at][0].isupper() or token in self.lexicon.lists.calendar.words:
             return False
         if at > self.first_word and self.folded[at - 1][0].isalnum():
             return len(token) > 1
@@ -67,10 +71,12 @@ def read_wording(text: str, sentence: Sentence, lexicon: Lexicon, names: frozens
             position = enclosure.end
     tokens += TOKEN.findall(text, position)
     quoted += [False] * (len(tokens) - len(quoted))
+    folded = fold(" ".join(tokens)).split(" ")
     return Wording(
         text=text,
         tokens=tokens,
-        folded=fold(" ".join(tokens)).split(" "),
+        folded=folded,
+        distinct=frozenset(folded),
         quoted=quoted,
         first_word=next((at for at, token in enumerate(tokens) if token[0].isalnum()), 0),
         lexicon=lexicon,
