@@ -72,8 +72,8 @@ def main() -> None:
 
 
 def _has_stuck_thread() -> bool:
-    others = [each for each in threading.enumerate() if each is not threading.main_thread()]
-    awaited = [each for each in others if not each.daemon]
+    """Python joins a pool's threads at exit, even those that are marked as daemons."""
+    awaited = [each for each in threading.enumerate() if each.name.startswith("ThreadPoolExecutor")]
     for thread in awaited:
         thread.join(_LAST_JOIN_SECONDS)
     return any(thread.is_alive() for thread in awaited)

@@ -1,0 +1,90 @@
+-- A database as format version 1 wrote it. Never edit it: add a file for each new version.
+PRAGMA application_id = 1414284370;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE communities (
+    forum TEXT NOT NULL,
+    name TEXT NOT NULL,
+    invited INTEGER NOT NULL,
+    file_settings TEXT,
+    file_problem TEXT NOT NULL,
+    page_settings TEXT,
+    page_problem TEXT NOT NULL,
+    told_revision TEXT NOT NULL,
+    closed_reason TEXT NOT NULL,
+    closed_detail TEXT NOT NULL,
+    checked_at REAL NOT NULL,
+    PRIMARY KEY (forum, name)
+) WITHOUT ROWID;
+INSERT INTO "communities" VALUES('reddit','news',0,'{}','','{"sentences": 2}','','','','',1800000000.0);
+CREATE TABLE entries (
+    forum TEXT NOT NULL,
+    post_id TEXT NOT NULL,
+    summons_id TEXT NOT NULL,
+    community TEXT NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    created REAL NOT NULL,
+    seen_at REAL NOT NULL,
+    updated_at REAL NOT NULL,
+    due_at REAL NOT NULL,
+    failed_reads INTEGER NOT NULL,
+    is_summary INTEGER NOT NULL,
+    sent_at REAL,
+    comment_id TEXT,
+    checked_at REAL NOT NULL,
+    -- The rest is text from the forum, and is erased early.
+    post TEXT,
+    asker TEXT NOT NULL,
+    final_url TEXT NOT NULL,
+    language TEXT,
+    body TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    PRIMARY KEY (forum, post_id, summons_id)
+);
+INSERT INTO "entries" VALUES('reddit','aaa','','news','replied','',1800000000.0,1800000000.0,1800000000.0,0.0,0,1,1800000000.0,'ccc',0.0,'{"id": "aaa", "community": "news", "kind": "link", "title": "Bridge shuts", "url": "https://news.example/bridge", "text": "", "author": "poster", "created": 1800000000.0, "permalink": "https://forum.example/aaa", "flair": "", "comment_count": 0, "nsfw": false, "locked": false, "archived": false, "removed": false, "deleted": false}','','','en','> The bridge shuts.','');
+INSERT INTO "entries" VALUES('reddit','bbb','ddd','news','sending','',1800000000.0,1800000000.0,1800000000.0,0.0,0,0,1800000000.0,NULL,0.0,NULL,'','',NULL,'','');
+CREATE TABLE handled_messages (
+    forum TEXT NOT NULL,
+    id TEXT NOT NULL,
+    handled_at REAL NOT NULL,
+    PRIMARY KEY (forum, id)
+) WITHOUT ROWID;
+INSERT INTO "handled_messages" VALUES('reddit','t4_fff',1800000000.0);
+CREATE TABLE opt_outs (
+    forum TEXT NOT NULL,
+    name_hash BLOB NOT NULL,
+    PRIMARY KEY (forum, name_hash)
+) WITHOUT ROWID;
+INSERT INTO "opt_outs" VALUES('reddit',X'9807EB6EC753A5173BDA500E52497EF0C62B0DD7D51891731B39D6DAFD9315AE');
+CREATE TABLE pauses (
+    forum TEXT NOT NULL,
+    community TEXT NOT NULL,
+    PRIMARY KEY (forum, community)
+) WITHOUT ROWID;
+INSERT INTO "pauses" VALUES('','');
+CREATE TABLE pulses (
+    forum TEXT PRIMARY KEY,
+    started_at REAL NOT NULL,
+    polled_at REAL,
+    reads_wait_until REAL NOT NULL,
+    writes_wait_until REAL NOT NULL,
+    quota_remaining INTEGER,
+    login_refused INTEGER NOT NULL,
+    problem TEXT NOT NULL
+) WITHOUT ROWID;
+INSERT INTO "pulses" VALUES('reddit',1800000000.0,NULL,0.0,1800000540.0,NULL,0,'');
+CREATE TABLE withdrawals (
+    forum TEXT NOT NULL,
+    post_id TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    deleting_until REAL,
+    PRIMARY KEY (forum, post_id)
+) WITHOUT ROWID;
+INSERT INTO "withdrawals" VALUES('reddit','eee','low-score',1800000000.0);
+CREATE INDEX entries_by_state ON entries (forum, state, community, due_at, created);
+CREATE INDEX entries_by_sending ON entries (forum, community, sent_at) WHERE sent_at IS NOT NULL;
+CREATE INDEX entries_by_asker ON entries (forum, asker) WHERE asker != '';
+CREATE INDEX entries_by_update ON entries (updated_at);
+CREATE INDEX entries_with_text ON entries (seen_at) WHERE post IS NOT NULL;
+COMMIT;
