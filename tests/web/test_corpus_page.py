@@ -25,7 +25,7 @@ def test_names_that_would_cover_each_other_are_left_to_the_table(site):
     add(site, "alpha beta gamma delta " * 5)
     add(site, "other")
     page = site.page("corpus")
-    assert all(len(labels.split()) == 2 for labels in texts(page, "labels"))
+    assert texts(page, "wide") == ["alpha beta"]
     assert all(stem in texts(page, "numbers")[1] for stem in ("alpha", "beta", "gamma", "delta"))
 
 
@@ -50,14 +50,14 @@ def test_the_corpus_is_scanned_again_only_after_a_while(site, clock):
 def test_an_axis_spans_its_values_with_few_ticks(low, span):
     for axis in (logarithmic_axis(low, low + span), linear_axis(low, low + span, least_step=1)):
         assert 0 <= axis.percent(low) <= axis.percent(low + span) <= 100
-        assert 2 <= len(axis.ticks) <= 11
+        assert 1 <= len(axis.marks()) <= 11
 
 
 @pytest.mark.parametrize(
     ("low", "high", "names"),
     [
         (0, 0, "0 0.1"),
-        (-0.3, 0.7, "−0.4 −0.2 0 0.2 0.4 0.6 0.8"),
+        (-0.3, 0.7, "−0.2 0 0.2 0.4 0.6 0.8"),
         (0, 2100, "0 500 1k 1.5k 2k 2.5k"),
     ],
 )

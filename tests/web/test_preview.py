@@ -31,13 +31,13 @@ def test_a_link_gets_the_bots_own_comment_by_each_method(reading_site, news, mar
 def test_the_article_is_shown_whole_with_each_methods_choice_and_scores(site):
     shown = result(site.preview(text=TEXT.replace("\n", "\r\n")))
     rows = shown.xpath(".//tbody/tr")
-    assert " ".join(words(row[0]) for row in rows).split() == TEXT.split()
+    assert " ".join(words(row[0][0]) for row in rows).split() == TEXT.split()
     for column, comment in enumerate(shown.find_class("comment"), start=1):
         chosen = [row[0] for row in rows if "chosen" in words(row[column])]
         quoted = [words(each) for each in comment.findall("blockquote")]
         assert len(chosen) == len(quoted) > 0
         for cell, sentence in zip(chosen, quoted, strict=True):
-            assert max(sentence.split(), key=len) in words(cell.find("mark"))
+            assert max(sentence.split(), key=len) in words(cell.find("p/mark"))
         assert len({float(words(row[column]).split()[0]) for row in rows}) > 3
 
 

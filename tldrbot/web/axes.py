@@ -6,34 +6,39 @@ from dataclasses import dataclass
 _MOST_STEPS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Axis:
+    low: float
+    high: float
     ticks: list[float]
     is_logarithmic: bool = False
 
     def percent(self, value: float) -> float:
         scale = math.log if self.is_logarithmic else float
-        low, high = scale(self.ticks[0]), scale(self.ticks[-1])
-        return round(100 * (scale(value) - low) / (high - low), 2)
+        return round(
+            100 * (scale(value) - scale(self.low)) / (scale(self.high) - scale(self.low)), 2
+        )
 
     def marks(self) -> list[tuple[float, str]]:
-        return [(self.percent(tick), _short(tick)) for tick in self.ticks]
+        ticks = [tick for tick in self.ticks if self.low <= tick <= self.high]
+        return [(self.percent(tick), _short(tick)) for tick in ticks]
 
 
 def linear_axis(low: float, high: float, *, least_step: float) -> Axis:
-    """Round ticks that span `low` to `high`."""
+    """From `low` to the first round tick that reaches `high`."""
     wanted = max((high - low) / _MOST_STEPS, least_step)
     power = 10 ** math.floor(math.log10(wanted))
     step = next(each * power for each in (1, 2, 5, 10) if each * power >= wanted)
     first = math.floor(low / step)
-    last = max(math.ceil(high / step), first + 1)
-    return Axis([step * count for count in range(first, last + 1)])
+    ticks = [step * count for count in range(first, max(math.ceil(high / step), first + 1) + 1)]
+    return Axis(low=low, high=ticks[-1], ticks=ticks)
 
 
 def logarithmic_axis(low: float, high: float) -> Axis:
-    first = math.floor(math.log10(low))
-    last = max(math.ceil(math.log10(high)), first + 1)
-    return Axis([10**power for power in range(first, last + 1)], is_logarithmic=True)
+    """Its ticks start at 1. It spans at least a factor of ten, so that one is in sight."""
+    high = max(high, 10 * low)
+    ticks = [10**power for power in range(math.ceil(math.log10(high)) + 1)]
+    return Axis(low=low, high=high, ticks=ticks, is_logarithmic=True)
 
 
 def _short(value: float) -> str:

@@ -7,7 +7,8 @@ from tldrbot.summarizer.statistics import TermCounts, residual_idf
 from tldrbot.web.axes import Axis, linear_axis, logarithmic_axis
 
 _KEYWORDS = 20
-# One long article on a subject is not evidence that a word bunches, once there are many articles.
+# A keyword needs more documents to bear it out as the corpus grows, or the names that a single long
+# article repeats would crowd out the rest.
 _DOCUMENTS_FOR_EACH_WITNESS = 50
 _MOST_WITNESSES = 5
 # The plot's least size in pixels, at each of the style sheet's two layouts.
@@ -45,8 +46,9 @@ class KeywordPlot:
 
 def keyword_plot(terms: Sequence[str], counts: TermCounts) -> KeywordPlot:
     residuals = residual_idf(counts)
-    x_axis = logarithmic_axis(counts.f.min(), counts.f.max())
-    y_axis = linear_axis(min(residuals.min(), 0), residuals.max(), least_step=0.1)
+    # The margins keep the dots, and the names beside them, off the plot's edges.
+    x_axis = logarithmic_axis(float(counts.f.min()) / 2, float(counts.f.max()) * 1.2)
+    y_axis = linear_axis(float(residuals.min()) - 0.1, float(residuals.max()), least_step=0.1)
     points = [
         Point(term=term, uses=f, documents=df, residual=y, x=x_axis.percent(f), y=y_axis.percent(y))
         for term, f, df, y in zip(

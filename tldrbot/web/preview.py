@@ -24,6 +24,7 @@ _SHOWN_SENTENCES = 300
 class Row:
     """One sentence of the article, as each method judged it."""
 
+    number: int  # From 1, as the verdicts count.
     text: str
     paragraph: int
     judged: dict[Method, ExplainedSentence]
@@ -67,7 +68,7 @@ def preview_of(
     methods: list[Method] = list(dict.fromkeys((settings.method, *get_args(Method))))
     variants = [settings.model_copy(update={"method": method}) for method in methods]
     rows = _rows(article, variants, corpus)
-    shown = [row for place, row in enumerate(rows) if place < _SHOWN_SENTENCES or row.chosen_by]
+    shown = [row for row in rows if row.number <= _SHOWN_SENTENCES or row.chosen_by]
     return Preview(
         article=article,
         comments={each.method: _comment(article, url, each, markdown, corpus) for each in variants},
@@ -103,9 +104,10 @@ def _rows(article: Article, variants: list[CommunitySettings], corpus: Backgroun
             ).sentences
     return [
         Row(
+            number=number,
             text=judged[0].text,
             paragraph=judged[0].paragraph,
             judged=dict(zip(columns, judged, strict=True)),
         )
-        for judged in zip(*columns.values(), strict=True)
+        for number, judged in enumerate(zip(*columns.values(), strict=True), start=1)
     ]
