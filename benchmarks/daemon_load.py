@@ -28,7 +28,9 @@ def data_folder():
 
 def real_pages(sets=("aeb", "fundus")):
     paths = [path for name in sets for path in (data_folder() / "pages" / name).glob("*.html.gz")]
-    return [gzip.decompress(path.read_bytes()) for path in sorted(paths)]
+    # A saved redirect would send the bot on to a real site.
+    staying = [path for path in sorted(paths) if not path.name.startswith("redirect")]
+    return [gzip.decompress(path.read_bytes()) for path in staying]
 
 
 def post_page(stage, world, community, body):
