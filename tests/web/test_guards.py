@@ -1,3 +1,6 @@
+import socket
+from urllib.parse import urlsplit
+
 import pytest
 import requests
 
@@ -31,6 +34,12 @@ def test_the_page_answers_only_to_its_own_names(make_services, markdowns, listen
     for host in own + foreign:
         answer = client.get("/healthz", environ_overrides={"HTTP_HOST": host})
         assert answer.status_code == (200 if host in own else 400), host
+
+
+def test_a_health_check_that_names_no_host_is_answered(site):
+    with socket.create_connection(("127.0.0.1", urlsplit(site.url).port), timeout=10) as channel:
+        channel.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+        assert channel.recv(100).startswith(b"HTTP/1.0 200")
 
 
 def test_a_refused_name_is_told_the_setting(site):

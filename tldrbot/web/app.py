@@ -47,6 +47,7 @@ def _set_up_templates(app: Flask) -> None:
         meaning=meaning_of,
         moment=display.moment,
         plain=display.plain,
+        with_code=display.with_code,
     )
 
 

@@ -1,16 +1,18 @@
 """Filters that put values into words and markup for the templates."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from mdit_py_plugins.container import container_plugin
 
 from tldrbot.text import one_line
 
 _LONGEST_TEXT = 2000
+_BETWEEN_BACKTICKS = re.compile(r"`([^`]+)`")
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
 
 
@@ -42,6 +44,11 @@ def plain(text: str) -> str:
     """Other people's text, without what could reorder the page or swamp it."""
     line = one_line(text)
     return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]} …"
+
+
+def with_code(text: str) -> Markup:
+    """The bot's explanations put the names of settings between backticks."""
+    return Markup(_BETWEEN_BACKTICKS.sub(r"<code>\1</code>", str(escape(plain(text)))))
 
 
 def duration(seconds: float) -> str:

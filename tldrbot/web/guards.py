@@ -61,6 +61,8 @@ def _offered_token() -> bytes:
 
 def _is_own_host(web: WebSettings) -> bool:
     """A stranger's site can point its own name at this machine, and so read the page as its own."""
+    if "Host" not in request.headers:
+        return True  # Such as a load balancer's check. A browser always sends one.
     host = host_of(f"http://{request.host}")
     if is_loopback(host) or host in web.allowed_hosts:
         return True

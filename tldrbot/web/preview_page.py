@@ -60,7 +60,7 @@ class PreviewPage:
 
     def _preview(self, form: _Form) -> Preview:
         if not hmac.compare_digest(form.form_token.encode(), self._form_token.encode()):
-            raise Forbidden("The form is from before the bot's last start; send it again.")
+            raise Forbidden("The form is out of date, as after a restart; send it again.")
         url = _link_in(form)
         settings, markdown = self._place(form.community)
         with self._ration.turn():
