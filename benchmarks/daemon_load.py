@@ -117,7 +117,11 @@ def _await_outcomes(stage, world, seconds=1800):
 
 
 def _losses(world, ledger, pages):
-    """Lost: no outcome, or no comment although another post of the same page got one."""
+    """Lost: no outcome, or no comment although another post of the same page got one.
+
+    A page at the edge of `min_reduction` falls on either side as the corpus grows. That is a
+    decision, not a loss.
+    """
     page_of = {post_id: number % pages for number, post_id in enumerate(world.posts)}
     answered = {comment.post_id for comment in world.bot_comments()}
     summarizable = {page_of[post_id] for post_id in answered}
@@ -126,6 +130,7 @@ def _losses(world, ledger, pages):
         for post_id in world.posts.keys() - answered
         if page_of[post_id] in summarizable or ledger.get(post_id, [""])[0] != "skipped"
     }
+    lost = {post_id: outcome for post_id, outcome in lost.items() if outcome[1] != "little-saved"}
     return {"duplicates": duplicates(world), "lost": tally(lost), "outcomes": tally(ledger)}
 
 

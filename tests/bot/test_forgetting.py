@@ -49,3 +49,12 @@ def test_queued_work_whose_text_is_erased_still_ends_in_an_outcome(rig):
     tidy(rig.services)
     rig.restart()
     assert [rig.outcome(post) for post in (uncertain, queued)] == [("skipped", "too-old")] * 2
+
+
+def test_a_post_dated_in_the_future_is_not_forgotten_and_answered_again(rig):
+    post = rig.post(age=-40 * DAY)
+    for _ in range(2):
+        rig.run()
+        rig.clock.sleep(31 * DAY)
+        tidy(rig.services)
+    assert len(rig.comments(post)) == 1

@@ -161,7 +161,8 @@ class Bot:
             return False
         except ForumError as error:
             seconds = backoff.fail(desk.now())
-            log.warning("%s: %s failed, and waits %.0f s: %s", self.name, step, seconds, error)
+            pause = f" (next try in {seconds:.0f} s or more)" if seconds >= 1 else ""
+            log.warning("%s: %s failed%s: %s", self.name, step, pause, error)
             if step in _VITAL_STEPS:
                 desk.pace.note(problem=str(error))
             return seconds == 0

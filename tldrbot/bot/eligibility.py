@@ -17,10 +17,10 @@ def check_answerable(desk: Desk, entry: Entry, post: Post) -> None:
     """The conditions for any comment at all."""
     rules.check_open(post)
     minutes = desk.roster.settings(entry.community).max_post_age_minutes
-    if not entry.summons_id and desk.now() - entry.created > minutes * 60:
-        raise Skip("too-old", f"max_post_age_minutes is {minutes}")
-    if entry.summons_id and desk.now() - entry.created > SUMMONS_LIFETIME_SECONDS:
-        raise Skip("too-old", "the summons is over a day old")
+    if desk.now() - entry.created > (
+        SUMMONS_LIFETIME_SECONDS if entry.summons_id else minutes * 60
+    ):
+        raise Skip("too-old", _age_limit(entry, minutes))
     if entry.asker and desk.correspondence.has_opted_out(entry.asker):
         raise Skip("asker-opted-out")
 
@@ -89,5 +89,10 @@ def expire_stale(desk: Desk) -> None:
                     posts=desk.now() - minutes * 60,
                     summonses=desk.now() - SUMMONS_LIFETIME_SECONDS,
                 ):
-                    detail = f"max_post_age_minutes is {minutes}{waited}"
-                    desk.finish(entry, State.SKIPPED, "too-old", detail)
+                    desk.finish(
+                        entry, State.SKIPPED, "too-old", _age_limit(entry, minutes) + waited
+                    )
+
+
+def _age_limit(entry: Entry, minutes: int) -> str:
+    return "a summons lasts a day" if entry.summons_id else f"max_post_age_minutes is {minutes}"

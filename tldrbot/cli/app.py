@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tldrbot.cli import check, corpus, demo, init, login, posts, run, status, upkeep
+from tldrbot.cli import check, corpus, demo, init, login, posts, run, status, summarize, upkeep
 from tldrbot.errors import TldrbotError
 from tldrbot.text import one_line
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 )
 for command in (
     demo.demo,
+    summarize.summarize,
     init.init,
     login.login,
     check.check,

@@ -18,7 +18,7 @@ def run(
     config: ConfigOption = None,
     once: OnceOption = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Print the comments; change nothing anywhere.")
+        bool, typer.Option("--dry-run", help="Print the comments in place of posting them.")
     ] = False,
 ) -> None:
     """Poll the communities and reply, until stopped."""

@@ -18,10 +18,12 @@ def forget_old(database: Database, *, now: float, keep_outcomes_days: float) -> 
             f"UPDATE entries SET {assignments} WHERE post IS NOT NULL AND seen_at < :cutoff",
             {**ERASED_TEXT, "cutoff": now - TEXT_SECONDS},
         )
-        # An unknown outcome stays until it has been looked into.
+        # An unknown outcome stays until it has been looked into, and a post that is dated in the
+        # future until it can no longer pass for a new one.
         erased += database.execute(
-            "DELETE FROM entries WHERE updated_at < ? AND state != ?",
-            (outcomes_cutoff, State.SENDING),
+            "DELETE FROM entries WHERE updated_at < :cutoff AND created < :cutoff"
+            " AND state != :sending",
+            {"cutoff": outcomes_cutoff, "sending": State.SENDING},
         )
         database.execute("DELETE FROM handled_messages WHERE handled_at < ?", (outcomes_cutoff,))
     if erased:
