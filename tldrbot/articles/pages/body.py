@@ -5,12 +5,13 @@ pattern of tags: the core. The body is the core, and the prose that stands among
 The weights were set on two thirds of the benchmark pages.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 
 from tldrbot.articles.pages.layout import HEADINGS, Block, Box
 from tldrbot.articles.pages.roles import Role
+from tldrbot.articles.pages.surroundings import gather
+from tldrbot.articles.pages.teasers import is_teaser
 
 # How much prose counts towards being the core, by the role of a box around it. None is zero,
 # since sites also give such names to the box that holds the whole story.
@@ -30,10 +31,14 @@ _UNTAGGED_WEIGHT = 0.6
 # Prose this many blocks from the headline counts half.
 _HALF_WEIGHT_DISTANCE = 150
 _MAX_LINK_SHARE = 0.7
-_MAX_GAP = 8
-_TEXT_TAGS = frozenset(("p", "li", "dd"))
+_LEAST_RIVAL_WEIGHT = 500
 
-_Group = tuple[int, str, Role | None]
+
+@dataclass
+class _Group:
+    role: Role | None
+    blocks: list[Block] = field(default_factory=list)
+    weight: float = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,18 +47,20 @@ class Body:
 
     blocks: list[Block]
     role: Role | None
-    # A much larger run of prose was passed over, on the strength of a name alone.
-    is_doubtful: bool
 
 
 def find_body(
     blocks: list[Block],
     headline: Block | None,
     *,
+    second_opinion: Callable[[list[Block]], bool] | None = None,
     excluding: Iterable[Block] = (),
-    vouched: Collection[Block] = (),
 ) -> Body | None:
-    """None if the page has no prose. `vouched` blocks are cleared of a mere name's suspicion."""
+    """None if the page has no prose.
+
+    `second_opinion` is asked whether some blocks are the story, when they would be the core but
+    for the name of a box around them.
+    """
     excluded = {headline, *excluding}
     prose = [
         block
@@ -63,46 +70,27 @@ def find_body(
     if not prose:
         return None
     scale = _Scale(blocks, headline)
-    groups: dict[_Group, list[Block]] = defaultdict(list)
-    weights: dict[_Group, float] = defaultdict(float)
+    groups = _grouped(prose, scale)
+    best = max(groups, key=lambda group: group.weight * _ROLE_WEIGHTS[group.role])
+    heaviest = max(groups, key=lambda group: group.weight)
+    is_doubtful = (
+        heaviest is not best and heaviest.role == "aside" and heaviest.weight > _LEAST_RIVAL_WEIGHT
+    )
+    if is_doubtful and second_opinion and second_opinion(heaviest.blocks):
+        best = heaviest
+    core = [block for block in best.blocks if block.index in scale.story_range] or best.blocks
+    return Body(blocks=gather(core, prose, blocks, headline), role=best.role)
+
+
+def _grouped(prose: list[Block], scale: "_Scale") -> list[_Group]:
+    groups: dict[tuple[int, str, Role | None], _Group] = {}
     for block in prose:
         role = scale.role_around(block.box)
-        if block in vouched and role == "aside":
-            role = None
-        group = (block.box.pattern, _holder(block).first_class.rstrip("0123456789"), role)
-        groups[group].append(block)
-        weights[group] += scale.weight(block)
-    best = max(weights, key=lambda group: weights[group] * _ROLE_WEIGHTS[group[2]])
-    rival = max((weights[group] for group in weights if group[2] == "aside"), default=0)
-    core = [block for block in groups[best] if block.index in scale.story_range] or groups[best]
-    return Body(
-        blocks=_Surroundings(core, blocks, headline).gather(prose),
-        role=best[2],
-        is_doubtful=rival >= weights[best] and rival > 500,
-    )
-
-
-def is_teaser(block: Block, blocks: list[Block]) -> bool:
-    """Whether the block is the blurb in a card that opens with a link to another page."""
-    for box in block.box.lineage():
-        if box.end - box.start > 7:
-            break
-        card = blocks[box.start : box.end]
-        if sum(other.is_prose and other.link_share < 0.5 for other in card) > 2:
-            break
-        if any(_is_linked_title(other) for other in card if other.index < block.index):
-            return True
-    is_bullet = block.box.tag == "li" and _holder(block).tag == "ul"
-    return is_bullet and block.opens_with_link and block.link_share > 0.15
-
-
-def _is_linked_title(block: Block) -> bool:
-    return block.link_share > 0.9 and (block.box.tag in HEADINGS or block.size > 25)
-
-
-def _holder(block: Block) -> Box:
-    box = block.box
-    return box.parent if box.tag in _TEXT_TAGS and box.parent else box
+        key = (block.box.pattern, block.holder.first_class.rstrip("0123456789"), role)
+        group = groups.setdefault(key, _Group(role))
+        group.blocks.append(block)
+        group.weight += scale.weight(block)
+    return list(groups.values())
 
 
 def _article_around(box: Box) -> Box | None:
@@ -177,69 +165,3 @@ def _story_range(blocks: list[Block], headline: Block | None) -> range:
         if is_next:
             return range(headline.index, block.index)
     return range(headline.index, len(blocks))
-
-
-class _Surroundings:
-    """Decides which other prose belongs with the core."""
-
-    def __init__(self, core: list[Block], blocks: list[Block], headline: Block | None) -> None:
-        self._core = core
-        self._blocks = blocks
-        self._trusted = {outer for block in (core[0], core[-1]) for outer in block.box.lineage()}
-        around = [box for box in _holder(core[0]).lineage() if box.end > core[-1].index]
-        self._box = around[0]
-        is_headed = headline is not None and headline.index < core[0].index
-        self._first = headline.index if headline and is_headed else 0
-        self._scope = next(
-            (
-                box
-                for box in around
-                if box.tag in ("article", "main") or (is_headed and box.start <= self._first)
-            ),
-            around[-1],
-        )
-
-    def gather(self, prose: list[Block]) -> list[Block]:
-        core = set(self._core)
-        found = [block for block in prose if block in core or self._belongs(block)]
-        company = Counter(map(_holder, found))
-        found = [block for block in found if block in core or not self._is_insert(block, company)]
-        inside = [block for block in found if self._box.start <= block.index < self._box.end]
-        before = self._run_from(inside[0], reversed(found[: found.index(inside[0])]))
-        after = self._run_from(inside[-1], found[found.index(inside[-1]) + 1 :])
-        return [*reversed(before), *inside, *after]
-
-    def _is_insert(self, block: Block, company: Counter[Box]) -> bool:
-        """Whether the block has a box to itself once the story has begun, as a promotion does."""
-        holder, first = _holder(block), self._core[0]
-        is_styled_alike = block.box.first_class and block.box.first_class == first.box.first_class
-        is_apart = company[holder] == 1 and holder not in self._trusted and not is_styled_alike
-        return is_apart and block.index > first.index and block.box.pattern != first.box.pattern
-
-    def _belongs(self, block: Block) -> bool:
-        if not max(self._first, self._scope.start) <= block.index < self._scope.end:
-            return False
-        for box in block.box.lineage():
-            if box in self._trusted:
-                break
-            if box.role not in (None, "story") or box.tag in ("table", "form", "header", "pre"):
-                return False
-            if box.pictures and box.end - box.start <= 3 and box is not block.box:
-                return False
-            if box.tag == "article" and self._blocks[box.start].box.tag in HEADINGS:
-                return False
-        is_set_as_text = (
-            block.box.tag in (*_TEXT_TAGS, self._core[0].box.tag) or block.box in self._trusted
-        )
-        return is_set_as_text and not is_teaser(block, self._blocks)
-
-    def _run_from(self, edge: Block, candidates: Iterable[Block]) -> list[Block]:
-        """The paragraphs that carry on from one end of the core's box, in another box."""
-        run = []
-        for block in candidates:
-            if abs(block.index - edge.index) > _MAX_GAP:
-                break
-            if block.box.tag in ("p", self._core[0].box.tag):
-                run.append(block)
-                edge = block
-        return run if len(run) >= 2 else []

@@ -31,7 +31,7 @@ class Claims:
     refresh_url: str | None
     # The lower-case path and query of the page, or None if no address says anything about it.
     path: str | None
-    # Lower-case schema.org types of the page's main things, and `og:` with its Open Graph type.
+    # Lower-case schema.org types of the page's main things, then `og:TYPE` and `twitter:CARD`.
     types: frozenset[str]
     is_article: bool
     is_locked: bool
@@ -56,7 +56,7 @@ def read_claims(root: Element, url: str | None) -> Claims:
         canonical_url=canonical,
         refresh_url=_refresh_url(meta.get("refresh", ""), base),
         path=_path_of(url, canonical, _absolute(meta.get("og:url"), base)),
-        types=frozenset({*types, f"og:{meta.get('og:type', '').lower().partition('.')[0]}"}),
+        types=frozenset(types | _card_types(meta)),
         is_article=any(map(_ARTICLE_TYPE.search, types)) or "article:published_time" in meta,
         is_locked=meta.get("article:content_tier") == "locked"
         or any(str(thing.get("isAccessibleForFree")).lower() == "false" for thing in things),
@@ -70,6 +70,11 @@ def _meta_tags(root: Element) -> dict[str, str]:
         if name := tag.get("property") or tag.get("name") or tag.get("http-equiv"):
             tags.setdefault(name.strip().lower(), tag.get("content", "").strip())
     return tags
+
+
+def _card_types(meta: dict[str, str]) -> set[str]:
+    kind = meta.get("og:type", "").lower().partition(".")[0]
+    return {f"og:{kind}", f"twitter:{meta.get('twitter:card', '').lower()}"}
 
 
 def _window_title(root: Element) -> str | None:

@@ -11,6 +11,7 @@ from tldrbot.articles.pages.prose import ends_sentence, letters_of, unquoted
 # Promotions are short. A longer paragraph with such a phrase is story, more often than not.
 _MAX_PROMOTION_SIZE = 600
 _MAX_CAPTION_SIZE = 300
+_MAX_HEADING_SIZE = 120
 _MAX_PULL_QUOTE_SIZE = 300
 # A paragraph is compared with this many on each side, which keeps the search linear.
 _PULL_QUOTE_REACH = 15
@@ -20,6 +21,7 @@ _AGENCY_CREDIT = re.compile(
     r"(?:[(/|.] ?(?:Getty Images|Shutterstock|iStock|Unsplash|Alamy)|via Getty Images"
     r"|/(?:AFP|AP|Reuters|REUTERS|EPA|dpa)|pic\.twitter\.com/\w+)\W{0,2}$"
 )
+_CLOSING_CREDIT = re.compile(r"\([^()/]{2,40}/[^()]{2,40}\)\.?$")
 _NAME = r"[A-ZÀ-Þ][\w.'’-]+"
 _BYLINE = re.compile(
     rf"(?:By|BY|Von|Par|Por|Di|Door|Av|Af) {_NAME} {_NAME}"
@@ -41,7 +43,8 @@ def without_furniture(body: Body, blocks: list[Block], title: str, phrases: Phra
         block
         for block in story
         if not (is_plainly_set and block.aside_share >= 0.9 and not _cites(block, phrases))
-        and not _is_caption(block)
+        and not _is_caption(block, phrases)
+        and not _is_heading(block)
         and not _is_note(block, phrases)
         and not _is_promotion(words.get(block, ""), phrases, is_addressing=block in addressing)
     ]
@@ -80,10 +83,19 @@ def _is_under(block: Block, heading: Block, blocks: list[Block], *, is_late: boo
     return is_late and not heads_links
 
 
-def _is_caption(block: Block) -> bool:
+def _is_caption(block: Block, phrases: Phrases) -> bool:
     if not block.follows_picture or block.size > _MAX_CAPTION_SIZE:
         return False
-    return block.box.tag == "center" or not ends_sentence(block.text)
+    is_set_apart = block.box.tag == "center" or not ends_sentence(block.text)
+    return is_set_apart or bool(
+        _CLOSING_CREDIT.search(block.text) or phrases.find("caption", fold(block.text))
+    )
+
+
+def _is_heading(block: Block) -> bool:
+    return (
+        block.is_bold and block.size <= _MAX_HEADING_SIZE and not block.text.endswith((".", "。"))
+    )
 
 
 def _is_note(block: Block, phrases: Phrases) -> bool:
@@ -118,7 +130,7 @@ def _cites(block: Block, phrases: Phrases) -> bool:
 
 
 def _without_appeals(blocks: list[Block], addressing: set[Block], phrases: Phrases) -> list[Block]:
-    """A report never turns to its reader: words that do, at its end or by a link, are the site's."""
+    """A report never turns to its reader: what does, at its end or by a link, is the site's."""
     appeals = {
         block
         for block in addressing.intersection(blocks)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from tldrbot.articles.pages.layout import Block
 from tldrbot.articles.pages.page import Page
@@ -10,6 +11,7 @@ from tldrbot.errors import Skip
 
 # The more signs of a medium, the longer a text that is still taken for its blurb.
 _BLURB_SIZES = {2: 1000, 3: 2000, 4: 4000}
+_MAX_CAPTION_SIZE = 400
 _SLIDE_COUNTER = re.compile(r"(?:\w+ )?\d{1,3} ?(?:/|of|von|de|sur|di|van|av|из) ?\d{1,3}(?![\d/])")
 
 
@@ -31,7 +33,7 @@ _MEDIA = (
     _Medium(
         "video",
         "the page is a video and its description",
-        frozenset(("og:video", "videoobject", "tvepisode", "clip")),
+        frozenset(("og:video", "twitter:player", "videoobject", "tvepisode", "clip")),
         re.compile(r"/(?:videos?|watch|player|mediathek|clips?|av)[/?]"),
     ),
     _Medium(
@@ -62,7 +64,7 @@ def _points(page: Page, medium: _Medium) -> int:
     if page.size >= _BLURB_SIZES[4]:
         return points
     if medium.name == "gallery":
-        return points + _picture_points(page)
+        return points + _picture_points(page) + 2 * (page.body.role == "caption")
     has_player = medium.name in page.layout.players
     invites = len(page.paragraphs) <= 3 and any(
         page.phrases.find("play", own_words(block.text)) for block in page.body.blocks
@@ -88,12 +90,10 @@ def _picture_points(page: Page) -> int:
 
 
 def _is_caption(block: Block, blocks: list[Block]) -> bool:
-    if not block.is_prose or block.link_share > 0.5 or block.size > 400:
+    if not block.is_prose or block.link_share > 0.5 or block.size > _MAX_CAPTION_SIZE:
         return False
     before = blocks[block.index - 1]
     if before.link_share > 0.5:
         return False
-    is_marked = block.box.role == "caption" or bool(
-        block.box.parent and block.box.parent.role == "caption"
-    )
-    return is_marked or block.follows_picture or (before.follows_picture and before.size < 12)
+    is_named = any(box.role == "caption" for box in islice(block.box.lineage(), 3))
+    return is_named or block.follows_picture or (before.follows_picture and before.size < 12)

@@ -50,6 +50,11 @@ class Page:
         return len(wanted & used) / len(wanted) if wanted else 0
 
     @property
+    def has_subject(self) -> bool:
+        """Whether the headline says something, and the story takes it up."""
+        return len(stems_of(self.headline.text)) >= 3 and self.title_agreement >= 0.4
+
+    @property
     def is_full_site(self) -> bool:
         """Whether there is much more on the page than a story would need."""
         others = len(self.layout.blocks) - len(self.body.blocks)
@@ -57,4 +62,4 @@ class Page:
 
     def is_labelled(self, key: str) -> bool:
         """Whether a title labels the page as being of this kind."""
-        return any(self.phrases.find(key, title) for title in self.titles)
+        return any(self.phrases.labels(key, title) for title in self.titles)

@@ -1,5 +1,8 @@
 """Stubs: the opening of a story whose rest is kept for those who pay or register."""
 
+import re
+from itertools import islice
+
 from tldrbot.articles.pages.layout import Block
 from tldrbot.articles.pages.page import Page
 from tldrbot.articles.pages.phrases import own_words
@@ -9,11 +12,14 @@ from tldrbot.language import NO_LANGUAGE, detect_language
 
 # Free openings in the benchmark pages run to 900 characters. Whole stories often carry the
 # markup of a gate that only a script would show, so the longer the text, the more proof is asked.
+_OPENING_SIZE = 420
 _STUB_SIZE = 1500
 _LONG_STUB_SIZE = 3000
 _BLOCKS_AFTER = 8
+_MOST_STUB_BLOCKS = 60
 _MAX_GATE_SIZE = 500
 _LEAST_SCRAMBLED_SIZE = 200
+_LOCKED_NAME = re.compile("paywall|regwall|(?<![a-z])locked|subscriber.?only", re.IGNORECASE)
 
 
 def check_paywall(page: Page) -> Skip | None:
@@ -23,48 +29,68 @@ def check_paywall(page: Page) -> Skip | None:
 
 
 def _scrambling(page: Page) -> str | None:
-    tail = " ".join(block.text for block in page.paragraphs[len(page.paragraphs) // 2 :])
-    is_filler = "lorem ipsum dolor" in " ".join(b.text[:40] for b in page.paragraphs).lower()
-    if len(tail) >= _LEAST_SCRAMBLED_SIZE and detect_language([tail]) in (
-        (NO_LANGUAGE, "la") if is_filler else (NO_LANGUAGE,)
+    """Some sites fill the space of the locked part with jumbled letters, or with mock Latin."""
+    tail = ""
+    for block in reversed(page.paragraphs[1:]):
+        tail = f"{block.text} {tail}"
+        if len(tail) >= max(_LEAST_SCRAMBLED_SIZE, min(page.size / 5, _STUB_SIZE)):
+            break
+    if len(tail) < _LEAST_SCRAMBLED_SIZE:
+        return None
+    language = detect_language([tail])
+    if language not in (NO_LANGUAGE, "la") or language == detect_language(
+        [page.paragraphs[0].text]
     ):
-        return "the text is scrambled, or in no known language"
-    return None
+        return None
+    return "the text is scrambled after its opening"
 
 
 def _gate(page: Page) -> str | None:
-    """A call to pay in order to read on, within the story or right after it."""
+    """A call to pay in order to read on: above the story, within it or right after it."""
     members = set(page.body.blocks)
-    shown = 0
-    story = set(page.paragraphs)
-    for block, words, following in _around_the_end(page):
-        if _is_gate(words, following, page):
-            is_firm = block in members or page.claims.is_locked
-            if shown < (_LONG_STUB_SIZE if is_firm else _STUB_SIZE) and (shown or block in members):
-                return "the page asks its visitor to pay or sign in to read on"
-            if not shown and page.size < _STUB_SIZE:
-                return "the story is marked as being for subscribers"
-        shown += block.size * (block in story)
-        if shown >= _LONG_STUB_SIZE:
-            break
+    blocks = _near_the_opening(page)
+    for position, block in enumerate(blocks):
+        is_member = block in members
+        if _is_gate(block, blocks[position + 1 : position + 3], page, is_member=is_member) and (
+            _bars_the_rest(block, page, is_member=is_member)
+        ):
+            return "the page asks its visitor to pay or sign in to read on"
     return None
 
 
-def _around_the_end(page: Page) -> list[tuple[Block, str, str]]:
-    """The short blocks near the story, each with its own words and those of the next two."""
+def _bars_the_rest(gate: Block, page: Page, *, is_member: bool) -> bool:
+    """Whether the story really stops at the gate, or goes on only in a box that is named locked."""
+    rest = [block for block in page.paragraphs if block.index > gate.index]
+    shown = page.size - sum(block.size for block in rest)
+    if is_member or (rest and _is_named_locked(rest[-1])):
+        return shown < _LONG_STUB_SIZE
+    return page.size < (_LONG_STUB_SIZE if shown and page.claims.is_locked else _STUB_SIZE)
+
+
+def _is_named_locked(block: Block) -> bool:
+    return any(_LOCKED_NAME.search(box.first_class) for box in islice(block.box.lineage(), 4))
+
+
+def _near_the_opening(page: Page) -> list[Block]:
     first = page.body.blocks[0].index
     if page.headline.block and 0 < first - page.headline.block.index <= _BLOCKS_AFTER:
         first = page.headline.block.index + 1
     last = page.body.blocks[-1].index + _BLOCKS_AFTER
-    blocks = page.layout.blocks[first : min(last, first + 60) + 1]
-    words = [own_words(block.text) if block.size <= _MAX_GATE_SIZE else "" for block in blocks]
-    return [(block, words[n], " ".join(words[n : n + 3])) for n, block in enumerate(blocks)]
+    return page.layout.blocks[first : min(last, first + _MOST_STUB_BLOCKS) + 1]
 
 
-def _is_gate(words: str, following: str, page: Page) -> bool:
-    find = page.phrases.find
-    is_gate = find("gate", words) or (find("read_on", words) and find("pay", following))
-    return bool(is_gate) and not find("reporting", words)
+def _is_gate(block: Block, following: list[Block], page: Page, *, is_member: bool) -> bool:
+    if block.size > _MAX_GATE_SIZE:
+        return False
+    find, words = page.phrases.find, own_words(block.text)
+    match = find("gate", words)
+    if not match and (match := find("read_on", words)):
+        offer = " ".join([words, *(own_words(other.text[:_MAX_GATE_SIZE]) for other in following)])
+        match = match if find("pay", offer) else None
+    if not match or find("reporting", words):
+        return False
+    # A story about paywalls has such words deep in a sentence about other people.
+    return not is_member or match.start() < 30 or bool(find("reader", words))
 
 
 def _missing_rest(page: Page) -> str | None:
@@ -76,7 +102,7 @@ def _missing_rest(page: Page) -> str | None:
     if is_short and is_cut_off(last.text):
         return "the text breaks off with an ellipsis"
     after = page.layout.blocks[last.index + 1 : last.index + 1 + _BLOCKS_AFTER // 2]
-    has_offer = any(_is_offer(block, page) for block in after)
+    has_offer = any(_is_offer(block, page) for block in after + [last] * (last.size < 40))
     hidden = sum(page.layout.hidden_sizes.get(last.index + n, 0) for n in range(1, 5))
     signs = (
         page.claims.is_locked,
@@ -84,7 +110,7 @@ def _missing_rest(page: Page) -> str | None:
         hidden > page.size / 2,
         page.claims.full_size > 2 * page.size + 500,
         is_cut_off(last.text) or not ends_sentence(last.text),
-        len(page.paragraphs) <= 2 and is_short,
+        page.size < _OPENING_SIZE or (len(page.paragraphs) <= 2 and is_short),
     )
     if any(signs[:2]) and sum(signs) >= 2:
         return "the page shows only the opening of the story"
@@ -95,6 +121,6 @@ def _is_offer(block: Block, page: Page) -> bool:
     """Whether the block sells access: it has two words of payment, where a menu has one."""
     words = own_words(block.text[:_MAX_GATE_SIZE])
     first = page.phrases.find("pay", words)
-    if not first or page.phrases.find("promotion_topic", words):
+    if not first:
         return False
-    return bool(page.phrases.find("pay", words[first.end() :]))
+    return _is_named_locked(block) or bool(page.phrases.find("pay", words[first.end() :]))

@@ -11,18 +11,19 @@ from tldrbot.articles.pages.prose import unquoted
 _SPACED_LETTER = r"[^\W\u0600-\u06ff\u3040-\u9fff\uac00-\ud7af]"
 _FROM_WORD_START = rf"(?<!{_SPACED_LETTER})(?:%s)"
 _WHOLE_WORD = rf"{_FROM_WORD_START}(?!{_SPACED_LETTER})"
-# `Watch: ...`, `... | Video`, `... – in pictures`, `Storm live: ...`, but not `Video shows ...`.
+# `Watch: ...`, `... | Video`, `... – in pictures`, but not `Video shows ...`.
 _TITLE_LABEL = r"(?:^|[:|(\[【]\s*|\s[-–—+]+\s*)(?:%s)\s*(?:$|[:：|)\]】.#]|\s[-–—+])"
 _FRAMES = {
     "reader": _WHOLE_WORD,
     "reporting": _WHOLE_WORD,
     "label": r"^\W{0,4}(?:%s)\s*[:：|>»】\]]",
     "byline": r"^\W{0,4}(?:%s)",
-    "credit": r"(?:^|[.!?。]\s*|[(（\[|/]\s*)(?:%s)(?: credit| by| courtesy)?\s*[:：=＝/©][^:]{2,90}$",
+    "credit": r"(?:^|[.!?。]\s*|[(（\[|/]\s*)"
+    r"(?:%s)(?: by | courtesy |(?: credit)?\s*[:：=＝/©])[^:]{2,90}$",
     "ending": r"^(?:%s)\W{0,3}$",
-    "live": rf"{_TITLE_LABEL}|(?<!\w)(?:%s)\s*:",
-    **dict.fromkeys(("video", "audio", "transcript"), _TITLE_LABEL),
-    "gallery": _TITLE_LABEL,
+    "site": _WHOLE_WORD,
+    "live": _WHOLE_WORD,
+    "caption": "%s",
 }
 
 
@@ -34,7 +35,11 @@ class Phrases:
 
     def find(self, key: str, text: str) -> re.Match[str] | None:
         """The first phrase of this kind in text that went through `fold` or `own_words`."""
-        return _pattern(self._language, key).search(text)
+        return _pattern(self._language, key, _FRAMES.get(key, _FROM_WORD_START)).search(text)
+
+    def labels(self, key: str, title: str) -> bool:
+        """Whether a phrase of this kind stands apart in a folded title."""
+        return bool(_pattern(self._language, key, _TITLE_LABEL).search(title))
 
 
 def fold(text: str) -> str:
@@ -61,7 +66,7 @@ def _table(language: str) -> dict[str, str]:
 
 
 @cache
-def _pattern(language: str, key: str) -> re.Pattern[str]:
+def _pattern(language: str, key: str, frame: str) -> re.Pattern[str]:
     languages = dict.fromkeys((language, "en"))
-    lines = [line for name in languages for line in _table(name)[key].splitlines() if line]
-    return re.compile(_FRAMES.get(key, _FROM_WORD_START).replace("%s", "|".join(lines)))
+    lines = [line for name in languages for line in _table(name).get(key, "").splitlines() if line]
+    return re.compile(frame.replace("%s", "|".join(lines)))

@@ -46,7 +46,7 @@ def is_prose(text: str) -> bool:
     size = size_of(text)
     if size < 12:
         return False
-    return ends_sentence(text) or size > 160 or (size > 70 and (". " in text or "。" in text))
+    return ends_sentence(text) or size > 160 or (size > 60 and (". " in text or "。" in text))
 
 
 def is_cut_off(text: str) -> bool:

@@ -1,32 +1,42 @@
 """The steps from a parsed page to its article."""
 
-import re
+from functools import partial
 
 from tldrbot.articles.pages.body import Body, find_body
 from tldrbot.articles.pages.claims import Claims
+from tldrbot.articles.pages.fronts import check_front_page
 from tldrbot.articles.pages.furniture import without_furniture
-from tldrbot.articles.pages.genres import (
-    check_front_page,
-    check_live_blog,
-    check_other_kinds,
-    check_substance,
-    check_transcript,
-)
 from tldrbot.articles.pages.headline import Headline, find_headline
-from tldrbot.articles.pages.layout import Layout, lay_out
+from tldrbot.articles.pages.layout import Layout
+from tldrbot.articles.pages.live import check_live_blog
 from tldrbot.articles.pages.markup import Element
 from tldrbot.articles.pages.media import check_media
+from tldrbot.articles.pages.oddments import check_legibility, check_other_kinds, check_substance
 from tldrbot.articles.pages.page import Page
 from tldrbot.articles.pages.paywall import check_paywall
 from tldrbot.articles.pages.phrases import Phrases
-from tldrbot.articles.pages.second_opinion import vouched_blocks
-from tldrbot.articles.pages.walls import check_walls, find_wall
+from tldrbot.articles.pages.second_opinion import is_main_text
+from tldrbot.articles.pages.transcripts import check_transcript
+from tldrbot.articles.pages.walk import lay_out
+from tldrbot.articles.pages.walls import check_message, check_walls, wall_titled
 from tldrbot.errors import Skip
-from tldrbot.language import NO_LANGUAGE, detect_language
+from tldrbot.language import detect_language
 from tldrbot.values import Article
 
-# What UTF-8 looks like when read as Latin-1, and what is left of bytes that fit no character.
-_GARBLED = re.compile("[ÃÐÑ][\u00a1-\u00bf]|â€|\ufffd")
+MAX_STORY_SIZE = 500_000
+
+# In order: the more telling reason comes first.
+_CHECKS = (
+    check_transcript,
+    check_live_blog,
+    check_media,
+    check_front_page,
+    check_paywall,
+    check_other_kinds,
+    check_message,
+    check_substance,
+    check_legibility,
+)
 _LEAST_STORY_PARAGRAPHS = 3
 _LEAST_STORY_SIZE = 400
 
@@ -40,12 +50,11 @@ def read_article(root: Element, claims: Claims) -> Article:
     """The page's article. Raises `Skip` with the first reason that it is none."""
     layout = lay_out(root)
     headline = find_headline(layout.blocks, claims)
-    body = find_body(layout.blocks, headline.block)
+    body = find_body(layout.blocks, headline.block, second_opinion=partial(is_main_text, root))
     if body is None:
         raise _refusal_of_bare_page(root, layout, claims)
-    if body.is_doubtful:
-        vouched = vouched_blocks(root, layout.blocks)
-        body = find_body(layout.blocks, headline.block, vouched=vouched) or body
+    if sum(block.size for block in body.blocks) > MAX_STORY_SIZE:
+        raise Skip("too-large", f"the story has more than {MAX_STORY_SIZE:,} characters")
     page = _page_with(body, layout, claims, headline)
     if wall := check_walls(page):
         page = _story_beside(wall, page)
@@ -87,33 +96,15 @@ def _refusal_of_bare_page(root: Element, layout: Layout, claims: Claims) -> Skip
     """The likeliest reason that a page has no prose at all."""
     texts = [block.text for block in layout.blocks]
     phrases = Phrases(detect_language(texts))
-    if wall := find_wall(texts[:3], claims.titles + texts[:3], phrases, is_article=False):
+    if wall := wall_titled(claims.titles + texts[:3], phrases):
         return wall
     if sum(block.link_share > 0.5 and block.size > 25 for block in layout.blocks) >= 3:
         return Skip("front-page", "the page lists stories or presents a site")
     if layout.players:
         return Skip(min(layout.players), "the page is a player with no story")
-    if root.find(".//script[@src]") is not None or root.find(".//noscript") is not None:
+    if (
+        sum(map(len, texts)) < _LEAST_STORY_SIZE
+        and next(root.iter("script", "noscript"), None) is not None
+    ):
         return Skip("script-only", "the page has no prose until its scripts run")
     return Skip("no-text", "the page holds no prose")
-
-
-def _check_legibility(page: Page) -> Skip | None:
-    faults = sum(len(_GARBLED.findall(block.text)) for block in page.paragraphs)
-    if faults >= 3 and faults > page.size / 1000:
-        return Skip("unreadable", "the text is not in the character set that the page declares")
-    if page.language == NO_LANGUAGE:
-        return Skip("no-text", "the text is in no known language")
-    return None
-
-
-_CHECKS = (
-    check_live_blog,
-    check_transcript,
-    check_media,
-    check_front_page,
-    check_paywall,
-    check_other_kinds,
-    check_substance,
-    _check_legibility,
-)

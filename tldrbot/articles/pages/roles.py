@@ -67,6 +67,8 @@ class RoleReader:
             return "story"
         if role and role != "story":
             return role
+        if attributes.get("aria-hidden") == "true":
+            return "aside"
         return _TAG_ROLES.get(tag) or _ARIA_ROLES.get(attributes.get("role", ""), role)
 
     def _role_of_names(self, names: str) -> Role | None:

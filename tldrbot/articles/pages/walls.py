@@ -1,10 +1,10 @@
 """Pages that stand in the way of the story: consent walls, robot checks and error pages.
 
-A wall speaks to its visitor about its subject. A story on the same subject speaks of other
-people, cites them, and puts the wall's words in quotation marks.
+A wall speaks to its visitor, for the site, about one subject. A story on the same subject has a
+headline that it takes up, cites other people, and puts the wall's words in quotation marks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tldrbot.articles.pages.headline import title_parts
@@ -15,7 +15,9 @@ from tldrbot.errors import Skip
 
 # Enough of a page to hear whose voice it has.
 _SAMPLE_BLOCKS = 12
+_SAMPLE_CHARACTERS = 600
 _SHORT_SIZE = 400
+_MAX_TITLE_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -25,56 +27,141 @@ class _Wall:
     detail: str
 
 
+_CONSENT = _Wall("consent", "consent-wall", "the page asks for consent to cookies or tracking")
 _WALLS = (
     _Wall("robot", "robot-check", "the page asks its visitor to prove to be a person"),
-    _Wall("consent", "consent-wall", "the page asks for consent to cookies or tracking"),
+    _CONSENT,
     _Wall("not_found", "not-found", "the page says that the story is not there"),
     _Wall("script", "script-only", "the page asks for JavaScript or another browser"),
-    _Wall("unavailable", "unavailable", "the page shows an error, a block or a login form"),
+    _Wall("unavailable", "unavailable", "the page shows an error, a block or a request"),
+    _Wall("notice", "site-notice", "the page is a site's own terms, form or description"),
 )
 
 
 def check_walls(page: Page) -> Skip | None:
-    """The wall that the page's body is, if it is one."""
-    blocks = page.body.blocks[:_SAMPLE_BLOCKS]
-    texts = [block.text for block in blocks]
-    return find_wall(texts, page.titles, page.phrases, is_article=page.claims.is_article)
+    """The wall that the page is, if it is one."""
+    voice = _Voice(page)
+    wall = max(_WALLS, key=voice.evidence_for)
+    if not voice.evidence_for(wall):
+        if not _is_dialog(page):
+            return None
+        wall = _CONSENT
+    return Skip(wall.reason, wall.detail)
 
 
-def find_wall(
-    texts: Sequence[str], titles: Sequence[str], phrases: Phrases, *, is_article: bool
-) -> Skip | None:
-    """The wall whose phrases fill most of these texts, or whose title they bear."""
-    words = [own_words(text[:1000]) for text in texts]
-    total = sum(map(size_of, words))
-    unsourced = [text for text in words if not phrases.find("reporting", text)]
-    addressed = {text for text in unsourced if phrases.find("reader", text)}
-    best, best_score = None, 0.0
-    for wall in _WALLS:
-        is_titled = any(_is_wall_title(title, wall, phrases) for title in titles)
-        if not (is_titled or addressed or total < _SHORT_SIZE):
-            continue
-        saying = [text for text in unsourced if phrases.find(wall.key, text)]
-        if not (is_titled or saying):
-            continue
-        topical = [text for text in addressed if phrases.find(f"{wall.key}_topic", text)]
-        share = sum(map(size_of, {*saying, *topical})) / max(total, 1)
+def check_message(page: Page) -> Skip | None:
+    """Refuse a wall whose words are not in the lists, once no other kind of page fits."""
+    if page.size < _SHORT_SIZE and _Voice(page).is_brief_message():
+        return Skip("site-notice", "the page is a short message to its visitor")
+    return None
+
+
+def wall_titled(titles: Iterable[str], phrases: Phrases) -> Skip | None:
+    """The wall that one of these titles names, for a page that has nothing else to go by."""
+    parts = [part for title in titles for part in title_parts(fold(title))]
+    wall = next((wall for wall in _WALLS if _is_named_in(parts, wall, phrases)), None)
+    return Skip(wall.reason, wall.detail) if wall else None
+
+
+def _is_named_in(parts: list[str], wall: _Wall, phrases: Phrases) -> bool:
+    """`Page not found` names a wall; `A short history of page not found` does not."""
+    matches = (phrases.find(wall.key, part) for part in parts if len(part) < 60)
+    return any(
+        len(match.string) - len(match[0]) <= max(len(match[0]) // 2, 10)
+        for match in matches
+        if match
+    )
+
+
+def _is_dialog(page: Page) -> bool:
+    """Whether the body is a box named for consent, with a button. This needs no phrases."""
+    last = page.body.blocks[-1]
+    box = next((box for box in last.box.lineage() if box.role == "notice"), None)
+    if box is None or page.claims.is_article or box.end - box.start > 2 * _SAMPLE_BLOCKS:
+        return False
+    return any(block.box.tag == "button" for block in page.layout.blocks[last.index : box.end])
+
+
+class _Voice:
+    """How the opening of a page's body speaks."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._title_parts = [part for title in page.titles for part in title_parts(title)]
+        blocks = page.body.blocks[:_SAMPLE_BLOCKS]
+        self._texts = [own_words(block.text[:_SAMPLE_CHARACTERS]) for block in blocks]
+        self._size = max(sum(map(size_of, self._texts)), 1)
+        unsourced = [text for text in self._texts if not page.phrases.find("reporting", text)]
+        self._unsourced = set(unsourced)
+        self._cites_sources = len(unsourced) < len(self._texts)
+
+    def evidence_for(self, wall: _Wall) -> float:
+        """More than zero if the page is this wall, and the more the surer."""
+        is_titled = _is_named_in(self._title_parts, wall, self._page.phrases)
+        if not is_titled and (wall.key == "notice" or self._share(self._unsourced) < 0.5):
+            return 0
+        topical = self._having(f"{wall.key}_topic", self._unsourced)
+        if not (is_titled or topical or self._size < _SHORT_SIZE):
+            return 0
+        saying = self._having(wall.key, self._unsourced)
+        share = self._share(saying | topical)
         if is_titled:
-            is_wall = share >= 0.25 or (total < _SHORT_SIZE and len(unsourced) == len(words))
+            is_wall = self._bears_out_title(wall, share)
         else:
-            is_wall = share >= (0.75 if is_article else 0.5) and (
-                not addressed.isdisjoint(saying) or len(words) <= 2
-            )
-        score = share + is_titled + len(saying) / 10
-        if is_wall and score > best_score:
-            best, best_score = wall, score
-    return Skip(best.reason, best.detail) if best else None
+            is_wall = share >= 0.5 and self._speaks_as_wall(saying, topical)
+        return is_wall * (share + is_titled + len(saying))
 
-
-def _is_wall_title(title: str, wall: _Wall, phrases: Phrases) -> bool:
-    """`Page not found` is; `Why the web forgets: a history of page not found` is not."""
-    for part in title_parts(fold(title)):
-        match = phrases.find(wall.key, part)
-        if match and len(part) - len(match[0]) <= max(len(match[0]) // 2, 10):
+    def _bears_out_title(self, wall: _Wall, share: float) -> bool:
+        page = self._page
+        if self._cites_sources and page.claims.is_article:
+            return False
+        is_plain_report = page.has_subject and len(self._texts) > 2 and not self._addressing()
+        if not (self._cites_sources or is_plain_report) and (
+            share >= 0.25 or self._size < _SHORT_SIZE
+        ):
             return True
-    return False
+        # An error page may fill itself with teasers, under one line of apology.
+        start = page.headline.block.index + 1 if page.headline.block else page.body.blocks[0].index
+        opening = {own_words(block.text) for block in page.layout.blocks[start : start + 2]}
+        addressing = self._having("site", opening) | self._having("reader", opening)
+        return bool(
+            self._having(wall.key, opening) or self._having(f"{wall.key}_topic", addressing)
+        )
+
+    def _speaks_as_wall(self, saying: set[str], topical: set[str]) -> bool:
+        """The more a page looks like a story, the more of it must be in a wall's voice."""
+        page = self._page
+        for_site = self._having("site", self._unsourced)
+        addressing = self._addressing()
+        addressed_share = self._share(addressing & (saying | topical))
+        if page.claims.is_article or self._cites_sources:
+            return bool(for_site and saying) and addressed_share >= 0.7
+        if len(saying) >= 3 and addressed_share >= 0.3:
+            return True
+        if page.has_subject:
+            return addressed_share >= 0.7 and self._share(for_site) > (0 if saying else 0.6)
+        if saying:
+            return len(self._texts) <= 2 or (
+                addressed_share >= 0.4 and bool(for_site or saying & addressing)
+            )
+        is_briefly_headed = len(page.headline.text.split()) <= _MAX_TITLE_WORDS
+        least_share = 0.4 if is_briefly_headed else 0.85
+        return addressed_share >= least_share and bool(for_site) and self._size < 1500
+
+    def is_brief_message(self) -> bool:
+        """Whether the page is a few words to its visitor, on whatever subject."""
+        page = self._page
+        if page.claims.is_article or page.has_subject or self._cites_sources:
+            return False
+        is_briefly_headed = 0 < len(page.headline.text.split()) <= _MAX_TITLE_WORDS
+        is_brief = is_briefly_headed and self._size < _SHORT_SIZE and page.body.role is None
+        return is_brief and self._share(self._addressing()) >= 0.5
+
+    def _addressing(self) -> set[str]:
+        return self._having("site", self._unsourced) | self._having("reader", self._unsourced)
+
+    def _having(self, key: str, texts: set[str]) -> set[str]:
+        return {text for text in texts if self._page.phrases.find(key, text)}
+
+    def _share(self, texts: set[str]) -> float:
+        return sum(map(size_of, texts)) / self._size
