@@ -8,19 +8,18 @@ import numpy as np
 import regex
 
 from tldrbot.summarizer.document import Document
-from tldrbot.summarizer.enclosures import MARKS
 from tldrbot.summarizer.faults import FURNITURE, HEADING, fault_of
-from tldrbot.summarizer.lexicon import opening_tokens
 from tldrbot.summarizer.names import Names
 from tldrbot.summarizer.references import (
     backward_reference,
     mentions_person,
+    opens_leaning,
     opens_with_pronoun,
     seeks_person,
     vague_nouns,
     weak_references,
 )
-from tldrbot.summarizer.shortening import without_connective
+from tldrbot.summarizer.setting import fault_of_setting
 from tldrbot.summarizer.terms import stems_of
 from tldrbot.summarizer.wording import Wording, read_wording
 
@@ -101,16 +100,15 @@ class Coherence:
         if bar := self._bar(index):
             return Standing(alone=wording.text, bar=bar)
         if index <= self.lead:
-            # Nothing comes before it, so it reads in a summary as it does in the article.
-            bar = "opens with a pronoun" if opens_with_pronoun(wording) else None
+            # No story comes before it, so it reads in a summary as it does in the article.
+            leans = opens_leaning(wording) if index else opens_with_pronoun(wording)
+            bar = "opens with a word that points at nothing" if leans else None
             return Standing(alone=wording.text, bar=bar)
         return Standing(alone=wording.text, needs=self._needs(index))
 
     def _wording(self, index: int) -> Wording:
         if index not in self._wordings:
-            sentence, lexicon = self._document.sentences[index], self._document.lexicon
-            text = without_connective(sentence.text, lexicon)
-            self._wordings[index] = read_wording(text, sentence, lexicon, self._names.folded)
+            self._wordings[index] = read_wording(self._document, index, self._names.folded)
         return self._wordings[index]
 
     def _bar(self, index: int) -> str | None:
@@ -119,7 +117,7 @@ class Coherence:
         return (
             fault_of(self._wording(index), int(self._document.lengths[index]))
             or self._fault_of_content(index)
-            or self._fault_of_place(index)
+            or fault_of_setting(self._document, index, self._wording)
         )
 
     def _fault_of_content(self, index: int) -> str | None:
@@ -133,35 +131,6 @@ class Coherence:
         if index in self._table_rows:
             return "one of many that differ only in numbers"
         return None
-
-    def _fault_of_place(self, index: int) -> str | None:
-        sentences, lists = self._document.sentences, self._document.lexicon.lists
-        if index and sentences[index - 1].text.endswith((":", "：")):
-            if not self._wording(index).is_speech and self._introduces_block(index - 1):
-                return "quoted or listed after a colon"
-        if index + 1 == len(sentences):
-            return None
-        following = sentences[index + 1]
-        opening = opening_tokens(following.text.lstrip(MARKS))
-        skipped = lists.droppable.length_at(opening, 0)
-        if lists.rebuttals.length_at(opening, skipped):
-            return "the next sentence disputes it"
-        goes_on = following.paragraph == sentences[index].paragraph
-        if (
-            goes_on
-            and following.quoted + 1 >= len(following.text)
-            and self._wording(index).is_speech
-        ):
-            return "the quotation goes on"
-        return None
-
-    def _introduces_block(self, index: int) -> bool:
-        """A bare label, such as "Background:", is a heading and introduces nothing."""
-        wording = self._wording(index)
-        return len(wording.tokens) > 5 or bool(
-            wording.find(wording.lexicon.lists.speech_verbs)
-            or wording.find(wording.lexicon.lists.labels)
-        )
 
     def _needs(self, index: int) -> tuple[Need, ...]:
         wording = self._wording(index)

@@ -57,16 +57,16 @@ class Document:
         tokens = self.tokens_of(sentence)
         return frozenset(self.token_term[tokens][self.token_is_content[tokens]].tolist())
 
-    def sum_by_sentence(self, token_values: Floats | Integers | Flags) -> Floats:
+    def sum_by_sentence(self, token_values: Floats) -> Floats:
         return np.bincount(self.token_sentence, token_values, len(self.sentences))
 
-    def mean_by_sentence(self, token_values: Floats | Integers | Flags) -> Floats:
+    def mean_by_sentence(self, token_values: Floats) -> Floats:
         return self.sum_by_sentence(token_values) / np.maximum(self.lengths, 1)
 
-    def sum_by_term(self, token_values: Floats | Integers | Flags) -> Floats:
+    def sum_by_term(self, token_values: Floats) -> Floats:
         return np.bincount(self.token_term, token_values, len(self.terms))
 
-    def mean_by_term(self, token_values: Floats | Integers | Flags) -> Floats:
+    def mean_by_term(self, token_values: Floats) -> Floats:
         return self.sum_by_term(token_values) / self.tf
 
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-
 # What may close each opening mark. Languages disagree: “ opens in English and closes in German.
 _CLOSERS = {
     '"': '"”“',
@@ -75,7 +74,7 @@ def _read_mark(text: str, at: int, opened: list[int], last_end: int) -> list[Enc
         return _unopened(text, at, last_end)
     if mark in _BRACKETS or not opened or text[opened[-1]] != mark:
         opened.append(at)
-    elif text[at - 1] != "\n" or mark in _SINGLE and text[at - 2] not in _ENDS_SPEECH:
+    elif text[at - 1] != "\n" or (mark in _SINGLE and text[at - 2] not in _ENDS_SPEECH):
         # Only a quotation that goes on in a new paragraph repeats its opening mark.
         lost_start, opened[-1] = opened[-1], at
         return _unclosed(text, lost_start, at)
@@ -113,7 +112,7 @@ def _looks_closing(text: str, at: int) -> bool:
 def _unclosed(text: str, start: int, limit: int) -> list[Enclosure]:
     if text[start] in _BRACKETS:
         return [Enclosure(start, start + 1, is_quotation=False, whole=False)]
-    if text[start] in _SINGLE and not text[start + 1].isupper():
+    if text[start] in _SINGLE and not text[start + 1 : start + 2].isupper():
         return []  # An elision, such as 'em or 't.
     limit = min(limit, start + LONGEST_ENCLOSURE)
     paragraph_end = text.find("\n", start, limit)

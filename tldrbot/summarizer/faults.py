@@ -17,9 +17,8 @@ _FOOTNOTE = regex.compile(r"(?r)(?:\[\d{1,3}\])+$")
 _LIST_MARKER = regex.compile(
     r"[-–—•·*▪■□●○◆◇▶►▲△▼→✓✔★☆・>|#]|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}[.:] |\p{Extended_Pictographic}"
 )
-_LOWER_CASE_START = regex.compile(
-    r"[\p{Ll}--\p{Georgian}](?![\p{L}-]{0,3}\p{Lu})|[,;:.…)]", regex.V1
-)
+_LOWER_CASE_START = regex.compile(r"[\p{Ll}--\p{Georgian}](?![\p{L}-]{0,3}\p{Lu})", regex.V1)
+_LABEL_END = regex.compile(r" ?:| [-–—]")
 _ADDRESS_MARKS = frozenset({"/", "www", "@", "©", "|"})
 _ADDRESS_OR_CREDIT = regex.compile(r"https?://|www\.|\.com/|\w@\w+\.\w|\(@\w|[©|]")
 
@@ -29,6 +28,12 @@ def fault_of(wording: Wording, words: int) -> str | None:
     return _fault_of_form(wording, words) or _fault_of_kind(wording)
 
 
+def is_labelled(wording: Wording) -> bool:
+    """As in "Myth: ..."."""
+    rest = wording.text[len(wording.tokens[0]) :]
+    return wording.folded[0] in wording.lexicon.lists.labels.words and bool(_LABEL_END.match(rest))
+
+
 def _fault_of_form(wording: Wording, words: int) -> str | None:
     text = wording.text
     bare = (_FOOTNOTE.sub("", text) if text.endswith("]") else text).rstrip(MARKS + " ")
@@ -36,7 +41,7 @@ def _fault_of_form(wording: Wording, words: int) -> str | None:
         return "too long"
     if _LIST_MARKER.match(text):
         return "list item"
-    if words < FEWEST_WORDS or _LOWER_CASE_START.match(text) or bare.endswith(("..", "…", ". .")):
+    if words < FEWEST_WORDS or _starts_midway(wording) or bare.endswith(("..", "…", ". .")):
         return "fragment"
     if wording.lexicon.ends_sentences and not _ENDS_STATEMENT.match(bare[-1]):
         return HEADING
@@ -47,6 +52,12 @@ def _fault_of_form(wording: Wording, words: int) -> str | None:
     if text[0] in "([（" and text.rstrip(".。")[-1] in ")]）":
         return "aside"
     return None
+
+
+def _starts_midway(wording: Wording) -> bool:
+    return wording.text[0] in ",;:.…)" or (
+        wording.uses_capitals and bool(_LOWER_CASE_START.match(wording.text))
+    )
 
 
 def _fault_of_kind(wording: Wording) -> str | None:
@@ -60,7 +71,7 @@ def _fault_of_kind(wording: Wording) -> str | None:
         )
     ):
         return FURNITURE
-    if folded[0] in lists.labels.words and folded[1] in ":-–—":
+    if is_labelled(wording):
         return "labelled claim"
     if wording.is_speech and not any(
         token[0].isalpha() and not quoted

@@ -8,21 +8,20 @@ import regex
 
 from tldrbot.summarizer.document import Document
 from tldrbot.summarizer.statistics import Floats, TermCounts, idf, k_mixture_beta, residual_idf
-from tldrbot.summarizer.weighting import mean_weight
 
 # The longest training articles. A longer text is described as if it were of this length.
 _MOST_WORDS = 2500
 _MOST_SENTENCES = 120
 _MOST_USES = 100
 _MOST_DOCUMENTS = 3000
-_STATEMENT_END = regex.compile(r"(?r)(?<![?？.])\p{Sentence_Terminal}(?<![?？])[\p{P} ]{0,3}$")
+_STATEMENT_END = regex.compile(r"(?<!\.)\p{Sentence_Terminal}(?<![?？])(?!\.)[\p{P} ]{0,3}$")
 
 
 def describe(document: Document, counts: TermCounts) -> tuple[Floats, Floats]:
     """A row for each term, and a row for each sentence."""
     known = counts.including(document.tf)
     is_content = document.mean_by_term(document.token_is_content)
-    is_statement = np.array([bool(_STATEMENT_END.search(s.text[-8:])) for s in document.sentences])
+    is_statement = np.array([bool(_STATEMENT_END.search(s.text[-5:])) for s in document.sentences])
     # Headings and bylines do not push the first real sentence down.
     advances = is_statement if document.lexicon.ends_sentences else document.lengths > 0
     place = np.minimum(np.cumsum(advances) - advances, _MOST_SENTENCES)
@@ -112,7 +111,7 @@ def _corpus_columns(known: TermCounts) -> list[Floats]:
 
 
 def _shape_columns(document: Document, place: Floats) -> list[Floats]:
-    sentences, lengths = document.sentences, np.clip(document.lengths, 1, 100)
+    sentences, lengths = document.sentences, np.minimum(np.maximum(document.lengths, 1), 100)
     paragraphs = np.array([sentence.paragraph for sentence in sentences])
     quoted = np.array([min(s.quoted / len(s.text), 1) for s in sentences])
     return [
@@ -124,7 +123,7 @@ def _shape_columns(document: Document, place: Floats) -> list[Floats]:
         np.log(np.minimum(document.starts, _MOST_WORDS) + 10),
         np.log(lengths),
         np.log(lengths / lengths.mean()),
-        np.diff(paragraphs, prepend=-1) > 0,
+        paragraphs > np.concatenate([[-1], paragraphs[:-1]]),
         quoted,
         quoted > 0,
         np.array([min(sentence.text.count(","), 6) for sentence in sentences]),
@@ -137,6 +136,7 @@ def _content_columns(
     """How much of the document's matter a sentence holds, and how much of it is new there."""
     tf, token_term = document.tf, document.token_term
     rarity = (idf(known) + 1) * is_content
+    bunching = np.maximum(residual_idf(known), 0) * is_content
     matter = rarity * np.log(tf)
     order, starts = document.tokens_by_term
     is_new = np.zeros(len(token_term), dtype=bool)
@@ -144,8 +144,8 @@ def _content_columns(
     in_lead = document.token_sentence[order[starts]] == 0
     norm = np.sqrt(document.sum_by_sentence(rarity[token_term] ** 2)) + 1
     return [
-        _relative(mean_weight(document, tf * rarity)),
-        _relative(mean_weight(document, tf * np.maximum(residual_idf(known), 0))),
+        _relative(document.mean_by_sentence((tf * rarity)[token_term])),
+        _relative(document.mean_by_sentence((tf * bunching)[token_term])),
         _relative(document.sum_by_sentence((rarity * matter)[token_term]) / norm),
         _relative(document.sum_by_sentence(matter[token_term] * is_new)),
         _relative(document.sum_by_sentence((rarity * in_title)[token_term]) / norm),

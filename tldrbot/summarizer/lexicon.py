@@ -7,9 +7,10 @@ from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 
+import stopwords
 import stopwordsiso
 
-from tldrbot.summarizer.terms import COMBINING_MARKS
+from tldrbot.summarizer.terms import COMBINING_MARKS, words_of
 
 # Words and marks of punctuation. A Chinese or Japanese character is a token of its own, so that a
 # list can hold any run of them.
@@ -73,6 +74,7 @@ class Phrases:
 @dataclass(frozen=True, kw_only=True)
 class WordLists:
     abbreviations: Phrases
+    whole_words: Phrases
     calendar: Phrases
     periods: Phrases
     connectives: Phrases
@@ -103,10 +105,15 @@ class WordLists:
 
 @dataclass(frozen=True, kw_only=True)
 class Lexicon:
-    """All that is known of a language's words. An unlisted language has empty lists."""
+    """All that is known of a language's words. An unlisted language has empty lists.
+
+    `stop_words` is a long list of words that tell little. `function_words` is the short one of
+    pure grammar, where there is one.
+    """
 
     lists: WordLists
     stop_words: frozenset[str]
+    function_words: frozenset[str]
     complete: bool = False
     capitalises_nouns: bool = False
     dotted_ordinals: bool = False
@@ -122,9 +129,12 @@ def lexicon_for(language: str) -> Lexicon:
     data = tomllib.loads(path.read_text(encoding="utf-8")) if path else {}
     listed = data.pop("lists", {})
     lists = {field.name: "" for field in fields(WordLists)} | listed
+    stop_words = frozenset(stopwordsiso.stopwords(code))
+    grammar = frozenset(words_of(" ".join(stopwords.safe_get_stopwords(code))))
     return Lexicon(
         lists=WordLists(**{name: Phrases(_entries(text)) for name, text in lists.items()}),
-        stop_words=frozenset(stopwordsiso.stopwords(code)),
+        stop_words=stop_words,
+        function_words=grammar or stop_words,
         **data,
     )
 

@@ -30,7 +30,7 @@ class Pooling(Protocol):
 
 @dataclass(frozen=True)
 class Inputs:
-    """`entries` are the terms' rows in the word table, where row 0 stands for any other term."""
+    """`entries` are the terms' rows in the word table."""
 
     terms: Floats
     sentences: Floats
@@ -108,8 +108,12 @@ def parse_model(text: str) -> Model:
     data = json.loads(text)
     return Model(
         {name: np.array(values, dtype=np.float32) for name, values in data["weights"].items()},
-        {term: row for row, term in enumerate(data["vocabulary"], start=2)},
+        numbered(data["vocabulary"]),
     )
+
+
+def numbered(vocabulary: list[str]) -> dict[str, int]:
+    return {term: row for row, term in enumerate(vocabulary, start=2)}
 
 
 def _relu(values: Floats) -> Floats:

@@ -29,6 +29,10 @@ def backward_reference(wording: Wording) -> str | None:
     return None if span is None else " ".join(wording.tokens[span]).strip(" ,.-")
 
 
+def opens_leaning(wording: Wording) -> bool:
+    return next(_opener(wording), None) is not None
+
+
 def opens_with_pronoun(wording: Wording) -> bool:
     return wording.folded[wording.first_word] in wording.lexicon.lists.pronouns.words
 
@@ -106,7 +110,7 @@ def _opener(wording: Wording) -> Iterator[slice]:
     length = max(kind.length_at(folded, at) for kind in kinds)
     if wording.lexicon.drops_subjects and folded[at] in lists.speech_verbs.words:
         length = length or folded[at] not in lists.prepositions.words
-    if length and not lists.harmless.length_at(folded, at):
+    if length:
         yield slice(at, at + length)
 
 

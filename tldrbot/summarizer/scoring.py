@@ -120,7 +120,7 @@ def _uses(document: Document, candidates: Sequence[int]) -> tuple[Integers, Floa
 
 
 def _coverage(uses: Floats, chances: Floats) -> Floats:
-    return np.sum([(uses > level) @ chances[:, level] for level in range(USES)], axis=0)
+    return sum(((uses > level) @ chances[:, level] for level in range(USES)), np.zeros(len(uses)))
 
 
 def _reference_words(document: Document) -> float:

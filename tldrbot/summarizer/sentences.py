@@ -18,11 +18,13 @@ _MARK = re.compile(f"[{re.escape(MARKS)}]")
 _APOSTROPHE = re.compile(r"['’](?<=[A-Za-zÀ-ž].)(?=[A-Za-zÀ-ž])")
 # The places worth testing for a lost space, found cheaply.
 _TIGHT_STOP = re.compile(r"[.!?](?=\S)")
+_STOP_AND_CAPITAL = re.compile(r"\.(?= [A-ZÀ-Þ])")
 _TIGHT_CAPITAL = re.compile(r"[A-ZÀ-Þ](?<=[\w\"”»].)[a-zß-ÿ ]")
 # "replaced.Engineers", but not "Node.js", "example.com/A.Html" or "Console.Write()".
 _GLUED = regex.compile(
     rf"[.!?](?<=(?:[\p{{Ll}}\p{{Lu}}\d]{{2}}|[%)\"”»])[.!?])(?<![/@]\S{{0,60}}|\w\.\p{{L}}+\.)"
-    rf"(?={_ANY_MARK}{{0,2}}(?:\p{{Lu}}(?:\p{{Ll}}++(?![(/]|\.\p{{Ll}})|['’ ])|[¿¡]))"
+    rf"(?={_ANY_MARK}{{0,2}}(?:\p{{Lu}}(?:\p{{Ll}}++(?![(/]|\.\p{{Ll}})|['’ ])|[¿¡])"
+    r"|(?<=\p{Ll}{3}.)\p{Lu}{2,}[ ,'’-])"
 )
 # A heading that ran into its paragraph: "a record yearThe firm".
 _RUN_ON = regex.compile(r"\p{Lu}(?<= (?:\p{Ll}{3,20}|\d{4}).)\p{Ll}*+(?=[ '’])")
@@ -31,8 +33,9 @@ _RUN_ON_CAPITALS = regex.compile(
 )
 _BEFORE_WORD = re.compile(r"[\s(\[\"“„«'’-]")
 _INITIALS = regex.compile(r"(?:\p{Lu}\.)+|\p{Ll}\.")
-_CONTINUES = regex.compile(r"[,;:)\]\p{Ll}](?!\p{Ll}?\p{Lu})|[-–—] ?\p{Ll}")
+_CONTINUES = regex.compile(r"[,;:)\]]|(?:[-–—] ?)?(?!\p{Georgian})\p{Ll}(?!\p{Ll}?\p{Lu})")
 _PARTICLE = regex.compile(r"[\p{Hiragana}\p{Hangul}、，]")
+_EMPHASIS = ("_", "*")
 _LOOK = 40
 _LONGEST_ATTRIBUTION = 8
 
@@ -80,8 +83,11 @@ def _breaks(text: str, enclosures: list[Enclosure], language: str) -> Iterator[i
             )
     closings = {enclosure.end - 1 for enclosure in enclosures}
     proposed = {_past_closings(text, at, closings) for at in _proposals(text, language, lexicon)}
+    uses_capitals = not text.islower()
     for at in sorted(proposed):
-        if text[at : at + 1] in "\n" or not (enclosed[at] or _is_false_break(text, at, lexicon)):
+        if text[at : at + 1] in "\n" or not (
+            enclosed[at] or _is_false_break(text, at, lexicon, uses_capitals=uses_capitals)
+        ):
             yield at
 
 
@@ -92,10 +98,20 @@ def _proposals(text: str, language: str, lexicon: Lexicon) -> Iterator[int]:
     for paragraph in masked.split("\n"):
         end = start
         for piece in sentencex.segment(language, paragraph)[:-1]:
-            yield end + len(piece.rstrip())
+            # It would also split "ASP.NET".
+            if not (piece.endswith(".") and paragraph[end + len(piece) - start].isalnum()):
+                yield end + len(piece.rstrip())
             end += len(piece)
         start += len(paragraph) + 1
         yield start - 1
+    for stop in _STOP_AND_CAPITAL.finditer(text):
+        word = text[max(0, stop.start() - _LOOK) : stop.start()].rpartition(" ")[2]
+        if word.lower() in lexicon.lists.whole_words.words:
+            yield stop.end()
+    yield from _lost_spaces(text, masked, language, lexicon)
+
+
+def _lost_spaces(text: str, masked: str, language: str, lexicon: Lexicon) -> Iterator[int]:
     for stop in _TIGHT_STOP.finditer(text):
         if _GLUED.match(text, stop.start()) and _would_break(masked, stop.end(), language):
             yield stop.end()
@@ -116,7 +132,7 @@ def _would_break(text: str, at: int, language: str) -> bool:
 def _past_closings(text: str, at: int, closings: set[int]) -> int:
     """A break belongs after the marks that close the sentence. French sets a space before them."""
     while True:
-        if at in closings and text[at] in MARKS:
+        if (at in closings and text[at] in MARKS) or text[at : at + 1] in _EMPHASIS:
             at += 1
         elif at + 1 in closings and text[at] == " " and text[at + 1] in MARKS:
             at += 2
@@ -124,10 +140,10 @@ def _past_closings(text: str, at: int, closings: set[int]) -> int:
             return at
 
 
-def _is_false_break(text: str, at: int, lexicon: Lexicon) -> bool:
+def _is_false_break(text: str, at: int, lexicon: Lexicon, *, uses_capitals: bool) -> bool:
     before = text[max(0, at - _LOOK) : at].rpartition("\n")[2]
     after = text[at : at + 2 * _LOOK].partition("\n")[0].lstrip()
-    if not before or _CONTINUES.match(after):
+    if not before or (uses_capitals and _CONTINUES.match(after)):
         return True
     if before[-1] in MARKS:
         return bool(_PARTICLE.match(text, at)) or _is_attribution(before, after, lexicon)
@@ -157,6 +173,11 @@ def _is_abbreviation(word: str, before: str, after: str, lexicon: Lexicon) -> bo
         return is_ordinal or stem.replace(".", "").isalpha()
     opens_sentence = any(
         openers.length_at(following, 0)
-        for openers in (lists.definite_articles, lists.opening_pronouns, lists.prepositions)
+        for openers in (
+            lists.definite_articles,
+            lists.opening_pronouns,
+            lists.prepositions,
+            lists.connectives,
+        )
     )
     return (is_ordinal or bool(_INITIALS.fullmatch(word))) and not opens_sentence

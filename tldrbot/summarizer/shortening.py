@@ -65,7 +65,11 @@ def without_connective(text: str, lexicon: Lexicon) -> str:
     """The sentence without an opening "And" or "Meanwhile,"; unchanged if it has none."""
     tokens = opening_tokens(text)
     length = lexicon.lists.droppable.length_at(tokens, 0)
-    if not 0 < length < len(tokens) or not tokens[length].isalnum():
+    if (
+        not 0 < length < len(tokens)
+        or not tokens[length].isalnum()
+        or lexicon.lists.harmless.length_at(tokens, 0)
+    ):
         return text
     word = next(islice(TOKEN.finditer(text), length, None))
     if text[word.start() - 1] != " ":

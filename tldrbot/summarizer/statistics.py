@@ -5,14 +5,15 @@ Every statistic is 0 for a term that the corpus has not seen.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
-Integers = NDArray[np.integer]
-Flags = NDArray[np.bool_]
+# Named for the reader: numpy's stubs lose the element type in most arithmetic.
+Floats = NDArray[Any]
+Integers = NDArray[Any]
+Flags = NDArray[Any]
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from tldrbot.summarizer.document import Document
 from tldrbot.summarizer.enclosures import find_enclosures
 from tldrbot.summarizer.lexicon import TOKEN, Lexicon, Phrases, fold
-from tldrbot.summarizer.sentences import Sentence
+from tldrbot.summarizer.shortening import without_connective
 
 # A shorter quotation is a name or a borrowed phrase rather than somebody's speech.
 _SHORTEST_SPEECH = 6
@@ -25,6 +26,7 @@ class Wording:
     first_word: int
     lexicon: Lexicon
     names: frozenset[str]
+    uses_capitals: bool
 
     def find(self, phrases: Phrases) -> list[slice]:
         return phrases.spans_in(self.folded, self.distinct)
@@ -57,8 +59,10 @@ class Wording:
         return token in self.names and token not in self.lexicon.stop_words
 
 
-def read_wording(text: str, sentence: Sentence, lexicon: Lexicon, names: frozenset[str]) -> Wording:
-    """The wording of `text`, which is the sentence or a shortened form of it."""
+def read_wording(document: Document, index: int, names: frozenset[str]) -> Wording:
+    """The wording of a sentence, less any opening connective that it can do without."""
+    sentence, lexicon = document.sentences[index], document.lexicon
+    text = without_connective(sentence.text, lexicon)
     tokens: list[str] = []
     quoted: list[bool] = []
     position = 0
@@ -81,4 +85,5 @@ def read_wording(text: str, sentence: Sentence, lexicon: Lexicon, names: frozens
         first_word=next((at for at, token in enumerate(tokens) if token[0].isalnum()), 0),
         lexicon=lexicon,
         names=names,
+        uses_capitals=bool(names) or bool(document.token_is_capitalised.any()),
     )

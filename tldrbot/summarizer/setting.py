@@ -1,0 +1,72 @@
+"""What keeps a sentence out of every summary because of the sentences around it."""
+
+from collections.abc import Callable
+
+from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.enclosures import MARKS
+from tldrbot.summarizer.faults import is_labelled
+from tldrbot.summarizer.lexicon import opening_tokens
+from tldrbot.summarizer.wording import Wording
+
+# A longer paragraph is likely several whose breaks were lost, so its opening says little.
+_LONGEST_BLOCK = 5
+_LONGEST_HEADING = 5
+_COLONS = (":", "：")
+_DASHES = ("-", "–", "—")
+
+
+def fault_of_setting(
+    document: Document, index: int, wording_of: Callable[[int], Wording]
+) -> str | None:
+    return _fault_of_block(document, index, wording_of) or _fault_of_sequel(
+        document, index, wording_of(index)
+    )
+
+
+def _fault_of_block(
+    document: Document, index: int, wording_of: Callable[[int], Wording]
+) -> str | None:
+    """A paragraph's opening can show that all of it is somebody's words, or a notice."""
+    start = _block_start(document, index)
+    follows_colon = start and document.sentences[start - 1].text.endswith(_COLONS)
+    if follows_colon and _introduces(wording_of(start - 1)):
+        return "quoted or listed after a colon"
+    if start == index:
+        return None
+    opening = document.sentences[start].text
+    if opening.startswith(_DASHES):
+        return "part of a speech or list item"
+    if ":" in opening:
+        wording, lists = wording_of(start), document.lexicon.lists
+        if is_labelled(wording) or lists.furniture_openers.length_at(wording.folded, 0):
+            return "part of a notice or labelled claim"
+    return None
+
+
+def _block_start(document: Document, index: int) -> int:
+    """The first sentence of a short paragraph; in a long one, the sentence itself."""
+    sentences = document.sentences
+    nearby = range(max(index - _LONGEST_BLOCK, 0), min(index + _LONGEST_BLOCK + 1, len(sentences)))
+    block = [at for at in nearby if sentences[at].paragraph == sentences[index].paragraph]
+    return block[0] if len(block) <= min(_LONGEST_BLOCK, len(sentences) - 1) else index
+
+
+def _introduces(wording: Wording) -> bool:
+    """A bare label, such as "Background:", is a heading and introduces nothing."""
+    lists = wording.lexicon.lists
+    return len(wording.tokens) > _LONGEST_HEADING or bool(
+        wording.find(lists.speech_verbs) or wording.find(lists.labels)
+    )
+
+
+def _fault_of_sequel(document: Document, index: int, wording: Wording) -> str | None:
+    if index + 1 == len(document.sentences):
+        return None
+    following, lists = document.sentences[index + 1], document.lexicon.lists
+    opening = opening_tokens(following.text.lstrip(MARKS))
+    if lists.rebuttals.length_at(opening, lists.droppable.length_at(opening, 0)):
+        return "the next sentence disputes it"
+    same_paragraph = following.paragraph == document.sentences[index].paragraph
+    if same_paragraph and following.quoted + 1 >= len(following.text) and wording.is_speech:
+        return "the quotation goes on"
+    return None
