@@ -36,11 +36,18 @@ class ForumStatus:
 
 @dataclass(frozen=True, kw_only=True)
 class Status:
-    """It is healthy if there are no `problems`. The counts cover `REPORTED_SECONDS`."""
+    """It is healthy if there are no `problems`."""
 
     problems: list[str]
     paused: bool
     forums: list[ForumStatus]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally:
+    """The outcomes of the last `REPORTED_SECONDS`."""
+
+    hourly: Counter[tuple[int, State, str]]
     outcomes: dict[str, int]
     skip_reasons: dict[str, int]  # Of skips and failures, the commonest first.
 
@@ -59,18 +66,24 @@ def health_problems(database: Database, settings: OperatorSettings, now: float) 
 
 
 def read_status(database: Database, settings: OperatorSettings, now: float) -> Status:
-    outcomes: Counter[str] = Counter()
-    reasons: Counter[str] = Counter()
-    counts = reports.outcome_counts(database, since=now - REPORTED_SECONDS)
-    for (_, state, reason), count in counts.items():
-        outcomes[state.value] += count
-        if state in (State.SKIPPED, State.FAILED):
-            reasons[reason] += count
     pulses = load_pulses(database).values()
     return Status(
         problems=health_problems(database, settings, now),
         paused=EVERYWHERE in Communities(database).pauses(),
         forums=[_forum_status(database, settings, pulse, now) for pulse in pulses],
+    )
+
+
+def read_tally(database: Database, now: float) -> Tally:
+    outcomes: Counter[str] = Counter()
+    reasons: Counter[str] = Counter()
+    hourly = reports.outcome_counts(database, since=now - REPORTED_SECONDS)
+    for (_, state, reason), count in hourly.items():
+        outcomes[state.value] += count
+        if state in (State.SKIPPED, State.FAILED):
+            reasons[reason] += count
+    return Tally(
+        hourly=hourly,
         outcomes=dict(outcomes.most_common()),
         skip_reasons=dict(reasons.most_common()),
     )

@@ -20,7 +20,7 @@ _LEADING_REASONS = 8
 
 def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Show the bot's health, communities, queue and outcomes."""
-    from tldrbot.bot.status import read_status
+    from tldrbot.bot.status import read_status, read_tally
     from tldrbot.store.corpus import StoredCorpus
     from tldrbot.store.database import Database
     from tldrbot.store.lock import is_in_use
@@ -30,12 +30,14 @@ def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     window = Window(settings.corpus.window_days, settings.corpus.max_documents)
     with Database(settings.database) as database:
         picture = read_status(database, settings, clock.now())
+        tally = read_tally(database, clock.now())
         sizes = StoredCorpus(database, window=window, clock=clock).sizes()
     corpus = {language: size.documents for language, size in sizes.items()}
     running = is_in_use(settings.database)
     if as_json:
         healthy = running and not picture.problems
-        report = {"running": running, "healthy": healthy, **asdict(picture), "corpus": corpus}
+        counts = {"outcomes": tally.outcomes, "skip_reasons": tally.skip_reasons, "corpus": corpus}
+        report = {"running": running, "healthy": healthy, **asdict(picture), **counts}
         typer.echo(json.dumps(report, indent=2))
         return
     typer.echo(_headline(picture, running))
@@ -43,8 +45,8 @@ def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
         typer.echo(f"  {one_line(problem)}")
     for forum in picture.forums:
         _print_forum(forum)
-    typer.echo(f"\nLast 24 hours: {_counted(picture.outcomes)}")
-    leading = dict(list(picture.skip_reasons.items())[:_LEADING_REASONS])
+    typer.echo(f"\nLast 24 hours: {_counted(tally.outcomes)}")
+    leading = dict(list(tally.skip_reasons.items())[:_LEADING_REASONS])
     typer.echo(f"Leading reasons for silence: {_counted(leading)}")
     typer.echo(f"Documents in the corpus: {_counted(corpus)}")
 

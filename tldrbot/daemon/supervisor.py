@@ -134,7 +134,8 @@ class Supervisor:
             self._refusal = error
             if self._working and not self._once:
                 log.error("%s is given up, and the other forum goes on: %s", lane, error)
-        elif isinstance(error, TldrbotError):
+        elif isinstance(error, TldrbotError | BrokenPipeError):
+            # The second is a dry run whose reader has left, as `head` does.
             raise error
         elif error:
             log.error("%s: a job hit a bug", lane, exc_info=error)

@@ -4,7 +4,7 @@ from flask import abort, render_template
 
 from tldrbot.bot.explanations import explain_entry
 from tldrbot.bot.services import Services
-from tldrbot.bot.status import REPORTED_SECONDS, CommunityStatus, read_status
+from tldrbot.bot.status import REPORTED_SECONDS, CommunityStatus, read_status, read_tally
 from tldrbot.store import reports
 from tldrbot.store.ledger import Ledger
 from tldrbot.web.outcome_plot import outcome_plot
@@ -15,15 +15,16 @@ _RECENT_POSTS = 30
 def overview_page(services: Services) -> str:
     database, now = services.database, services.clock.now()
     status = read_status(database, services.settings, now)
-    counts = reports.outcome_counts(database, since=now - REPORTED_SECONDS)
+    tally = read_tally(database, now)
     return render_template(
         "overview.html",
         now=now,
         status=status,
+        tally=tally,
         communities={
             forum.name: sorted(forum.communities, key=_urgency) for forum in status.forums
         },
-        plot=outcome_plot(counts, hours=REPORTED_SECONDS // 3600),
+        plot=outcome_plot(tally.hourly, hours=REPORTED_SECONDS // 3600),
         recent=reports.recent_entries(database, limit=_RECENT_POSTS),
     )
 

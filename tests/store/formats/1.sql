@@ -85,6 +85,6 @@ INSERT INTO "withdrawals" VALUES('reddit','eee','low-score',1800000000.0);
 CREATE INDEX entries_by_state ON entries (forum, state, community, due_at, created);
 CREATE INDEX entries_by_sending ON entries (forum, community, sent_at) WHERE sent_at IS NOT NULL;
 CREATE INDEX entries_by_asker ON entries (forum, asker) WHERE asker != '';
-CREATE INDEX entries_by_update ON entries (updated_at);
+CREATE INDEX entries_by_update ON entries (updated_at, state, reason);
 CREATE INDEX entries_with_text ON entries (seen_at) WHERE post IS NOT NULL;
 COMMIT;

@@ -28,7 +28,7 @@ CREATE TABLE entries (
 CREATE INDEX entries_by_state ON entries (forum, state, community, due_at, created);
 CREATE INDEX entries_by_sending ON entries (forum, community, sent_at) WHERE sent_at IS NOT NULL;
 CREATE INDEX entries_by_asker ON entries (forum, asker) WHERE asker != '';
-CREATE INDEX entries_by_update ON entries (updated_at);
+CREATE INDEX entries_by_update ON entries (updated_at, state, reason);
 CREATE INDEX entries_with_text ON entries (seen_at) WHERE post IS NOT NULL;
 
 -- Posts that never get a summary again. With deleting_until set, the summary and every other
