@@ -64,6 +64,6 @@ class Choice:
             if self.coherence.repeats(index, other):
                 return f"repeats sentence {other + 1}"
         for need in self.coherence.standing(index).needs:
-            if set(need.any_of).isdisjoint(self.chosen):
+            if not need.is_met(self.chosen):
                 return f"“{need.words}” needs sentence {need.any_of[0] + 1}"
         return "the set is better without it"

@@ -1,6 +1,7 @@
 """Whether a sentence can stand in a summary, and which other sentences it needs there."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,9 +13,10 @@ from tldrbot.summarizer.faults import FURNITURE, HEADING, fault_of
 from tldrbot.summarizer.names import Names
 from tldrbot.summarizer.references import (
     backward_reference,
+    definite_subject,
     mentions_person,
     opens_leaning,
-    opens_with_pronoun,
+    opens_with_reference,
     seeks_person,
     vague_nouns,
     weak_references,
@@ -41,6 +43,9 @@ class Need:
     words: str
     any_of: tuple[int, ...]
 
+    def is_met(self, chosen: Collection[int]) -> bool:
+        return any(index in chosen for index in self.any_of)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
@@ -56,9 +61,10 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True)
 class Doubts:
-    """Lesser faults: `wishes` are bare surnames, and `hints` counts words such as "also"."""
+    """Lesser faults: a bare "Renn", an opening "The officers", and words such as "also"."""
 
-    wishes: tuple[Need, ...]
+    surnames: tuple[Need, ...]
+    subjects: tuple[Need, ...]
     hints: int
 
 
@@ -80,8 +86,13 @@ class Coherence:
 
     def doubts(self, index: int) -> Doubts:
         if index not in self._doubts:
-            wishes = tuple(Need(*unknown) for unknown in self._names.unintroduced(index))
-            self._doubts[index] = Doubts(wishes=wishes, hints=weak_references(self._wording(index)))
+            wording = self._wording(index)
+            subject = definite_subject(wording)
+            self._doubts[index] = Doubts(
+                surnames=tuple(Need(*unknown) for unknown in self._names.unintroduced(index)),
+                subjects=self._noun_needs(index, [subject] if subject else []),
+                hints=weak_references(wording),
+            )
         return self._doubts[index]
 
     def repeats(self, one: int, other: int) -> bool:
@@ -101,7 +112,7 @@ class Coherence:
             return Standing(alone=wording.text, bar=bar)
         if index <= self.lead:
             # No story comes before it, so it reads in a summary as it does in the article.
-            leans = opens_leaning(wording) if index else opens_with_pronoun(wording)
+            leans = opens_leaning(wording) if index else opens_with_reference(wording)
             bar = "opens with a word that points at nothing" if leans else None
             return Standing(alone=wording.text, bar=bar)
         return Standing(alone=wording.text, needs=self._needs(index))
@@ -136,7 +147,9 @@ class Coherence:
         wording = self._wording(index)
         if words := backward_reference(wording):
             return tuple(Need(words, (at,)) for at in self._context(index))
-        nouns = list(vague_nouns(wording))
+        return self._noun_needs(index, list(vague_nouns(wording)))
+
+    def _noun_needs(self, index: int, nouns: list[str]) -> tuple[Need, ...]:
         terms = stems_of(nouns, self._document.language) if nouns else []
         return tuple(
             Need(noun, self._antecedents(index, term))

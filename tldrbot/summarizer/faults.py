@@ -12,7 +12,7 @@ HEADING = "heading or fragment"
 FURNITURE = "caption, credit or promotion"
 
 _ENDS_STATEMENT = regex.compile(r"[\p{Sentence_Terminal}።]")
-_QUESTION_MARKS = "?？؟"
+_QUESTION_MARKS = ("?", "？", "؟")
 _FOOTNOTE = regex.compile(r"(?r)(?:\[\d{1,3}\])+$")
 _LIST_MARKER = regex.compile(
     r"[-–—•·*▪■□●○◆◇▶►▲△▼→✓✔★☆・>|#]|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}[.:] |\p{Extended_Pictographic}"
@@ -45,7 +45,7 @@ def _fault_of_form(wording: Wording, words: int) -> str | None:
         return "fragment"
     if wording.lexicon.ends_sentences and not _ENDS_STATEMENT.match(bare[-1]):
         return HEADING
-    if bare[-1] in _QUESTION_MARKS and (not wording.quoted[-1] or wording.quoted[0]):
+    if bare.rstrip("!！")[-1:] in _QUESTION_MARKS and (not wording.quoted[-1] or wording.quoted[0]):
         return "question"
     if text.isupper() and sum(map(str.isupper, text)) > len(text) / 2:
         return HEADING

@@ -4,6 +4,7 @@ import numpy as np
 import regex
 
 from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.lexicon import lexicon_for
 from tldrbot.summarizer.statistics import Floats, Integers, TermCounts, residual_idf
 from tldrbot.summarizer.terms import is_character_pair
 
@@ -95,6 +96,8 @@ def _is_keyword(word: str, document: Document) -> bool:
         return len(word) > 1 and not _HIRAGANA.search(word)
     return (
         word[0].isalpha()
+        # Foreign titles and brand names bring English grammar into every language.
+        and folded not in lexicon_for("en").function_words
         and (len(word) >= _SHORTEST_WORD or word.isupper())
         and not any(
             folded in kind.words

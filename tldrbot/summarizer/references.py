@@ -33,8 +33,26 @@ def opens_leaning(wording: Wording) -> bool:
     return next(_opener(wording), None) is not None
 
 
-def opens_with_pronoun(wording: Wording) -> bool:
-    return wording.folded[wording.first_word] in wording.lexicon.lists.pronouns.words
+def opens_with_reference(wording: Wording) -> bool:
+    """As "He" and "This comes after" do, and "It was a cold day" and "This year" do not."""
+    return wording.folded[wording.first_word] in wording.lexicon.lists.pronouns.words or any(
+        span.start == wording.first_word for span in _pointer(wording)
+    )
+
+
+def definite_subject(wording: Wording) -> str | None:
+    """The noun of an opening like "The officers left", which takes them as known."""
+    lists, folded = wording.lexicon.lists, wording.folded
+    at = lists.definite_articles.length_at(folded, 0)
+    if not at or at + 2 >= len(folded) or not wording.is_content(at):
+        return None
+    if wording.lexicon.capitalises_nouns:
+        at += wording.tokens[at].islower()
+    elif not wording.tokens[at].islower():
+        return None
+    following = folded[at + 1 : at + 3]
+    is_defined = not lists.definers.words.isdisjoint(following) or following[0] in (",", "-")
+    return None if is_defined or wording.is_name(at + 1) else wording.tokens[at]
 
 
 def seeks_person(wording: Wording) -> bool:

@@ -17,10 +17,11 @@ BEAM = 40
 MOST_CANDIDATES = 200
 LONGEST_CHAIN = 4
 # Shares of a set's value. ROUGE cannot see these faults, so they were set by reading summaries.
-UNMET_WISH_COST = 0.04
+SURNAME_COST = 0.12
+SUBJECT_COST = 0.08
 HINT_COST = 0.03
 GAP_COST = 0.08
-NO_LEAD_COST = 0.03
+NO_LEAD_COST = 0.06
 # A smaller set than was asked for must be better by this much for each sentence that it lacks.
 SHORTFALL_COST = 0.2
 
@@ -81,8 +82,8 @@ def _readability(chosen: list[int], document: Document, coherence: Coherence) ->
         if index == coherence.lead:
             continue
         doubts = coherence.doubts(index)
-        if any(set(wish.any_of).isdisjoint(chosen) for wish in doubts.wishes):
-            cost += UNMET_WISH_COST
+        cost += SURNAME_COST * any(not need.is_met(chosen) for need in doubts.surnames)
+        cost += SUBJECT_COST * any(not need.is_met(chosen) for need in doubts.subjects)
         if index - 1 not in chosen:
             cost += HINT_COST * doubts.hints + (0 if document.lexicon.complete else GAP_COST)
     return math.exp(-cost)
@@ -127,7 +128,7 @@ class _Shortlist:
             return set()
         chain = {index}
         for need in standing.needs:
-            if chain.isdisjoint(need.any_of):
+            if not need.is_met(chain):
                 options = (self._with_support(at, room - len(chain)) for at in need.any_of)
                 if not (support := next(filter(None, options), None)):
                     return set()

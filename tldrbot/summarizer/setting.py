@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import regex
+
 from tldrbot.summarizer.document import Document
 from tldrbot.summarizer.enclosures import MARKS
 from tldrbot.summarizer.faults import is_labelled
@@ -11,6 +13,7 @@ from tldrbot.summarizer.wording import Wording
 # A longer paragraph is likely several whose breaks were lost, so its opening says little.
 _LONGEST_BLOCK = 5
 _LONGEST_HEADING = 5
+_ENTRY = regex.compile(r"\p{Lu}[\p{L}.'’-]*+(?: \p{Lu}[\p{L}.'’-]*+){0,3}: ")
 _COLONS = (":", "：")
 _DASHES = ("-", "–", "—")
 
@@ -18,6 +21,11 @@ _DASHES = ("-", "–", "—")
 def fault_of_setting(
     document: Document, index: int, wording_of: Callable[[int], Wording]
 ) -> str | None:
+    sentence = document.sentences[index]
+    # Near the top, such a label is more often a dateline.
+    is_past_top = index and (sentence.paragraph > 1 or sentence.paragraph == document.sentences[index - 1].paragraph)
+    if is_past_top and _ENTRY.match(sentence.text):
+        return "entry of a list or transcript"
     return _fault_of_block(document, index, wording_of) or _fault_of_sequel(
         document, index, wording_of(index)
     )

@@ -40,7 +40,7 @@ _DATELINE = regex.compile(f"(?:{'|'.join(_DATELINE_FORMS)}){_SENTENCE_START}")
 _PLACE_AND_COLON = regex.compile(
     rf"(?P<place>{_NAME}(?: {_NAME}){{0,2}})(?:{_DATE})?: (?=\p{{Lu}})"
 )
-_EXCHANGES = "NYSE|NASDAQ|Nasdaq|AMEX|OTC|TSX|LSE|LON|ASX|HKEX|NSE|BSE|ETR|FRA|EPA|TYO|CRYPTO"
+_EXCHANGES = "ticker|NYSE|NASDAQ|Nasdaq|AMEX|OTC|TSX|LSE|LON|ASX|HKEX|NSE|BSE|ETR|FRA|EPA|TYO|CRYPTO"
 _TICKER = regex.compile(
     rf" (?:\((?:(?:{_EXCHANGES})[A-Za-z ]{{0,9}}: ?[A-Z\d.-]{{1,8}}(?:[,;] )?){{1,4}}\)"
     r"|\([A-Z\d]{2,6}[a-z]?\.[A-Z]{1,2}\)|<[A-Z\d]{1,6}(?:\.[A-Z]{1,2})?>|\(\$[A-Z]{1,5}\))"
