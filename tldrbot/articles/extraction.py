@@ -28,7 +28,11 @@ class Refresh:
 def extract(
     page_bytes: bytes, *, url: str | None = None, content_type: str | None = None
 ) -> Article:
-    """The article in an HTML page, a plain text or a PDF. Raises `Skip` if there is none."""
+    """The article in an HTML page, a plain text or a PDF.
+
+    `url` and `content_type` are evidence, and optional; nothing is fetched. Raises `Skip`, whose
+    `reason` says why, for whatever is not a readable article.
+    """
     page = read_page(page_bytes, url=url, content_type=content_type)
     if isinstance(page, Refresh):
         raise Skip("redirect", f"the page only leads to {one_line(page.url)}")

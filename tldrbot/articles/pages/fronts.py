@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
 
 from tldrbot.articles.pages.layout import HEADINGS, Block
 from tldrbot.articles.pages.page import Page
@@ -10,6 +9,8 @@ from tldrbot.articles.pages.phrases import own_words
 from tldrbot.articles.pages.prose import stems_of
 from tldrbot.articles.pages.teasers import is_teaser
 from tldrbot.errors import Skip
+
+FRONT_PAGE = ("front-page", "the page lists stories or presents a site")
 
 _HOME_PATH = re.compile(
     r"/(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|home|default)(?:\.\w+)?)?(?:\?utm_.*)?"
@@ -24,8 +25,16 @@ _MAX_TEASER_SIZE = 400
 def check_front_page(page: Page) -> Skip | None:
     """Refuse a page that leads to stories, or presents a site, and tells none itself."""
     if _is_front_by_claims(page) or _is_front_by_shape(page):
-        return Skip("front-page", "the page lists stories or presents a site")
+        return Skip(*FRONT_PAGE)
     return None
+
+
+def lists_stories(blocks: list[Block]) -> bool:
+    """Whether there are several teasers, or links long enough to be headlines."""
+    headlines = sum(block.link_share > 0.4 and block.size > 25 for block in blocks)
+    return (
+        headlines >= 4 or sum(block.is_prose and is_teaser(block, blocks) for block in blocks) >= 3
+    )
 
 
 def _is_front_by_claims(page: Page) -> bool:
@@ -40,23 +49,15 @@ def _is_front_by_claims(page: Page) -> bool:
 
 
 def _reads_as_story(page: Page) -> bool:
-    """Whether a headline stands over an unbroken run of paragraphs that take up its words."""
-    run = longest = 1
-    for earlier, later in pairwise(page.paragraphs):
-        run = (
-            run + 1
-            if later.index == earlier.index + 1 and later.box.parent is earlier.box.parent
-            else 1
-        )
-        longest = max(longest, run)
-    is_addressed = sum(
-        bool(page.phrases.find("reader", own_words(b.text))) for b in page.paragraphs[:8]
+    """Whether a headline stands over a run of paragraphs that take it up, and sell nothing."""
+    story = page.paragraphs
+    has_run = any(
+        third.index == first.index + 2 and third.holder is first.holder
+        for first, third in zip(story, story[2:], strict=False)
     )
-    return (
-        longest >= 3
-        and page.title_agreement >= 0.5
-        and 2 * is_addressed < min(len(page.paragraphs), 8)
-    )
+    opening = [own_words(block.text) for block in story[:8]]
+    addressing = [words for words in opening if page.phrases.find("reader", words)]
+    return has_run and page.title_agreement >= 0.5 and 2 * len(addressing) < len(opening)
 
 
 def _is_front_by_shape(page: Page) -> bool:
@@ -74,9 +75,7 @@ def _is_front_by_shape(page: Page) -> bool:
     if page.claims.is_article:
         return False
     if len(body) <= 2:
-        return sum(block.link_share > 0.4 and block.size > 25 for block in blocks) >= 5 or (
-            sum(block.is_prose and is_teaser(block, blocks) for block in blocks) >= 3
-        )
+        return lists_stories(blocks)
     links = sum(block.link_share > 0.9 for block in page.span[2:])
     is_itemised = len(headed) >= max(3, 0.7 * len(body))
     headings = sum(block.box.tag in HEADINGS for block in page.span)

@@ -21,6 +21,7 @@ _AGENCY_CREDIT = re.compile(
     r"(?:[(/|.] ?(?:Getty Images|Shutterstock|iStock|Unsplash|Alamy)|via Getty Images"
     r"|/(?:AFP|AP|Reuters|REUTERS|EPA|dpa)|pic\.twitter\.com/\w+)\W{0,2}$"
 )
+_CONTENTS_LEADER = re.compile(r"\.(?: ?\.){7} ?\d")
 _CLOSING_CREDIT = re.compile(r"\([^()/]{2,40}/[^()]{2,40}\)\.?$")
 _NAME = r"[A-ZÀ-Þ][\w.'’-]+"
 _BYLINE = re.compile(
@@ -101,6 +102,8 @@ def _is_heading(block: Block) -> bool:
 def _is_note(block: Block, phrases: Phrases) -> bool:
     """Whether the block is a byline, a credit, or a note under a label such as `Correction:`."""
     opening, ending = block.text[:60], block.text[-120:]
+    if _CONTENTS_LEADER.search(block.text):
+        return True
     if phrases.find("label", fold(opening)) or phrases.find("byline", fold(opening)):
         return True
     return block.size <= _MAX_PROMOTION_SIZE and bool(

@@ -10,6 +10,10 @@ from tldrbot.language import NO_LANGUAGE
 
 _OFFER_TYPES = frozenset(("product", "og:product", "jobposting", "realestatelisting"))
 _FORUM_TYPES = frozenset(("discussionforumposting", "qapage"))
+_SCRAP_SIZE = 350
+_SHORT_SIZE = 1000
+_MAX_PITCH_SIZE = 3000
+_FAR_BLOCKS = 30
 # What UTF-8 looks like when read as Latin-1, and what is left of bytes that fit no character.
 _GARBLED = re.compile("[ÃÐÑ][\u00a1-\u00bf]|â€|\ufffd")
 
@@ -21,31 +25,39 @@ def check_other_kinds(page: Page) -> Skip | None:
         return Skip("discussion", "the page is a thread of readers' posts")
     if claims.is_article or claims.types & {"review", "og:article"}:
         return None
-    buttons = (
-        block
-        for block in page.layout.blocks[page.span[0].index : page.span[-1].index + 4]
-        if block.box.tag == "button"
-    )
-    if claims.types & _OFFER_TYPES or any(page.phrases.find("shop", fold(b.text)) for b in buttons):
+    if claims.types & _OFFER_TYPES or (page.size < _MAX_PITCH_SIZE and _has_shop_button(page)):
         return Skip("listing", "the page offers a product or a job")
     return None
 
 
+def _has_shop_button(page: Page) -> bool:
+    nearby = page.layout.blocks[page.span[0].index : page.span[-1].index + 4]
+    buttons = [fold(block.text) for block in nearby if block.box.tag == "button"]
+    return any(page.phrases.find("shop", text) for text in buttons)
+
+
 def check_substance(page: Page) -> Skip | None:
-    """Refuse a scrap of prose on a page that is about something else."""
+    """Refuse prose that is only a scrap, or is not what the page is about."""
     if not page.paragraphs:
         return Skip("no-text", "the page holds nothing but captions, notices and links")
-    if not page.is_full_site or page.size >= 1000:
-        return None
-    is_off_subject = (
-        len(page.paragraphs) < 4
-        and len(stems_of(page.headline.text)) >= 4
-        and page.title_agreement == 0
-    )
-    is_tiny = page.size < 350 and len(page.paragraphs) < 3
-    if is_tiny or is_off_subject or (page.body.role and not page.has_subject):
-        return Skip("no-text", "the page holds no more than a scrap of prose")
+    if page.is_full_site and (_is_scrap(page) or _is_off_subject(page)):
+        return Skip("no-text", "the page's only prose is not its story")
     return None
+
+
+def _is_scrap(page: Page) -> bool:
+    if page.body.role and not page.has_subject:
+        return page.size < _SHORT_SIZE
+    return page.size < _SCRAP_SIZE and len(page.paragraphs) < 3
+
+
+def _is_off_subject(page: Page) -> bool:
+    """Whether the prose shares no word with the headline, and is slight or far from it too."""
+    headline = page.headline.block
+    is_far = headline is not None and abs(page.paragraphs[0].index - headline.index) > _FAR_BLOCKS
+    is_slight = page.size < _SHORT_SIZE and len(page.paragraphs) < 4
+    is_telling = len(stems_of(page.headline.text)) >= 4
+    return (is_far or is_slight) and is_telling and page.title_agreement == 0
 
 
 def check_legibility(page: Page) -> Skip | None:

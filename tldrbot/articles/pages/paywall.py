@@ -10,14 +10,15 @@ from tldrbot.articles.pages.prose import ends_sentence, is_cut_off
 from tldrbot.errors import Skip
 from tldrbot.language import NO_LANGUAGE, detect_language
 
-# Free openings in the benchmark pages run to 900 characters. Whole stories often carry the
-# markup of a gate that only a script would show, so the longer the text, the more proof is asked.
+# Free openings in the benchmark pages run from 200 to 2,800 characters. Whole stories often carry
+# a gate that only a script would show, so the longer the text, the more proof is asked.
 _OPENING_SIZE = 420
 _STUB_SIZE = 1500
 _LONG_STUB_SIZE = 3000
 _BLOCKS_AFTER = 8
 _MOST_STUB_BLOCKS = 60
 _MAX_GATE_SIZE = 500
+_MAX_LABEL_SIZE = 40
 _LEAST_SCRAMBLED_SIZE = 200
 _LOCKED_NAME = re.compile("paywall|regwall|(?<![a-z])locked|subscriber.?only", re.IGNORECASE)
 
@@ -38,11 +39,9 @@ def _scrambling(page: Page) -> str | None:
     if len(tail) < _LEAST_SCRAMBLED_SIZE:
         return None
     language = detect_language([tail])
-    if language not in (NO_LANGUAGE, "la") or language == detect_language(
-        [page.paragraphs[0].text]
-    ):
-        return None
-    return "the text is scrambled after its opening"
+    if language in (NO_LANGUAGE, "la") and language != detect_language([page.paragraphs[0].text]):
+        return "the text is scrambled after its opening"
+    return None
 
 
 def _gate(page: Page) -> str | None:
@@ -102,17 +101,19 @@ def _missing_rest(page: Page) -> str | None:
     if is_short and is_cut_off(last.text):
         return "the text breaks off with an ellipsis"
     after = page.layout.blocks[last.index + 1 : last.index + 1 + _BLOCKS_AFTER // 2]
-    has_offer = any(_is_offer(block, page) for block in after + [last] * (last.size < 40))
+    if last.size < _MAX_LABEL_SIZE:
+        after.append(last)
+    has_offer = is_short and any(_is_offer(block, page) for block in after)
     hidden = sum(page.layout.hidden_sizes.get(last.index + n, 0) for n in range(1, 5))
     signs = (
         page.claims.is_locked,
-        has_offer and is_short,
+        has_offer,
         hidden > page.size / 2,
         page.claims.full_size > 2 * page.size + 500,
         is_cut_off(last.text) or not ends_sentence(last.text),
         page.size < _OPENING_SIZE or (len(page.paragraphs) <= 2 and is_short),
     )
-    if any(signs[:2]) and sum(signs) >= 2:
+    if (page.claims.is_locked or has_offer) and sum(signs) >= 2:
         return "the page shows only the opening of the story"
     return None
 

@@ -4,9 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
+from math import isclose
 from statistics import quantiles
+from typing import NamedTuple
 
 import pypdfium2
+from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex, FPDFText_GetFontSize
 
 from tldrbot.articles.pages.prose import ends_sentence, tidy
 from tldrbot.errors import Skip
@@ -16,10 +20,22 @@ MAX_CHARACTERS = 500_000
 
 # A line this much shorter than the full ones is the last of its paragraph, or a heading.
 _SHORT_LINE = 0.8
-_HEADING_LINE = 0.6
+_HEADING_LINE = 0.7
+_SAME_TYPE = 0.12
 _MARGIN_LINES = 2
+_LINE = re.compile(r"[^\r\n]+")
 _DIGITS = re.compile(r"\d+")
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^untitled|^microsoft ", re.IGNORECASE)
+
+
+class _Line(NamedTuple):
+    text: str
+    font_size: float
+
+    @property
+    def form(self) -> str:
+        """The same for `Page 1` and `Page 2`."""
+        return _DIGITS.sub("0", self.text)
 
 
 def read_pdf(document_bytes: bytes) -> tuple[str, list[str]]:
@@ -35,38 +51,56 @@ def read_pdf(document_bytes: bytes) -> tuple[str, list[str]]:
     return "" if _FILE_NAME.search(title) else title, _paragraphs(_without_margins(pages))
 
 
-def _lines_by_page(document: pypdfium2.PdfDocument) -> Iterator[list[str]]:
+def _lines_by_page(document: pypdfium2.PdfDocument) -> Iterator[list[_Line]]:
     characters = 0
     for page in document:
         with closing(page), closing(page.get_textpage()) as text:
             characters += text.count_chars()
             if characters > MAX_CHARACTERS:
                 raise Skip("too-large", f"the PDF has more than {MAX_CHARACTERS:,} characters")
-            yield [line for raw in text.get_text_range().splitlines() if (line := tidy(raw))]
+            yield list(_lines_of(text))
 
 
-def _without_margins(pages: list[list[str]]) -> list[str]:
+def _lines_of(text: pypdfium2.PdfTextPage) -> Iterator[_Line]:
+    for match in _LINE.finditer(text.get_text_range()):
+        middle = FPDFText_GetCharIndexFromTextIndex(text, (match.start() + match.end()) // 2)
+        if words := tidy(match[0]):
+            yield _Line(words, FPDFText_GetFontSize(text, middle))
+
+
+def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     """All lines but page numbers, and the headers and footers that come back on most pages."""
     margins = [{*lines[:_MARGIN_LINES], *lines[-_MARGIN_LINES:]} for lines in pages]
-    counts = Counter(form for lines in margins for form in {_DIGITS.sub("0", x) for x in lines})
+    counts = Counter(form for lines in margins for form in {line.form for line in lines})
     running = {form for form, count in counts.items() if count > max(len(pages) / 2, 1)} | {"0"}
     return [
         line
         for lines, margin in zip(pages, margins, strict=True)
         for line in lines
-        if line not in margin or _DIGITS.sub("0", line) not in running
+        if line not in margin or line.form not in running
     ]
 
 
-def _paragraphs(lines: list[str]) -> list[str]:
+def _paragraphs(lines: list[_Line]) -> list[str]:
     if len(lines) < 2:
-        return lines
-    width = quantiles(map(len, lines), n=4, method="inclusive")[-1]
-    paragraphs: list[list[str]] = [[]]
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        is_heading = not paragraphs[-1] and len(line) < _HEADING_LINE * width
-        is_last = ends_sentence(line) and (len(line) < _SHORT_LINE * width or not paragraphs[-1])
-        paragraphs[-1].append(line)
-        if (is_heading or is_last) and not following[:1].islower():
+        return [line.text for line in lines]
+    width = quantiles((len(line.text) for line in lines), n=4, method="inclusive")[-1]
+    paragraphs = [[lines[0].text]]
+    for line, following in pairwise(lines):
+        if _ends_paragraph(line, following, width, is_first=len(paragraphs[-1]) == 1):
             paragraphs.append([])
-    return [" ".join(paragraph) for paragraph in paragraphs if paragraph]
+        paragraphs[-1].append(following.text)
+    return [" ".join(paragraph) for paragraph in paragraphs]
+
+
+def _ends_paragraph(line: _Line, following: _Line, width: float, *, is_first: bool) -> bool:
+    if following.text[0].islower():
+        return False
+    if not isclose(line.font_size, following.font_size, rel_tol=_SAME_TYPE):
+        return True
+    if not ends_sentence(line.text):
+        return len(line.text) < (_HEADING_LINE if is_first else _HEADING_LINE / 2) * width
+    is_before_heading = len(following.text) < _HEADING_LINE * width and not ends_sentence(
+        following.text
+    )
+    return is_first or is_before_heading or len(line.text) < _SHORT_LINE * width

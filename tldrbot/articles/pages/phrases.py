@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from tldrbot.articles.pages.prose import unquoted
 
-# Chinese, Japanese, Korean and Arabic join words or particles with no space between them.
-_SPACED_LETTER = r"[^\W\u0600-\u06ff\u3040-\u9fff\uac00-\ud7af]"
+# Chinese, Japanese, Korean, Thai and Arabic join words or particles with no space between them.
+_SPACED_LETTER = r"[^\W\u0600-\u06ff\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"
 _FROM_WORD_START = rf"(?<!{_SPACED_LETTER})(?:%s)"
 _WHOLE_WORD = rf"{_FROM_WORD_START}(?!{_SPACED_LETTER})"
 # `Watch: ...`, `... | Video`, `... – in pictures`, but not `Video shows ...`.

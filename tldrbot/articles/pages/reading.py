@@ -4,7 +4,7 @@ from functools import partial
 
 from tldrbot.articles.pages.body import Body, find_body
 from tldrbot.articles.pages.claims import Claims
-from tldrbot.articles.pages.fronts import check_front_page
+from tldrbot.articles.pages.fronts import FRONT_PAGE, check_front_page, lists_stories
 from tldrbot.articles.pages.furniture import without_furniture
 from tldrbot.articles.pages.headline import Headline, find_headline
 from tldrbot.articles.pages.layout import Layout
@@ -98,13 +98,11 @@ def _refusal_of_bare_page(root: Element, layout: Layout, claims: Claims) -> Skip
     phrases = Phrases(detect_language(texts))
     if wall := wall_titled(claims.titles + texts[:3], phrases):
         return wall
-    if sum(block.link_share > 0.5 and block.size > 25 for block in layout.blocks) >= 3:
-        return Skip("front-page", "the page lists stories or presents a site")
+    if lists_stories(layout.blocks):
+        return Skip(*FRONT_PAGE)
     if layout.players:
         return Skip(min(layout.players), "the page is a player with no story")
-    if (
-        sum(map(len, texts)) < _LEAST_STORY_SIZE
-        and next(root.iter("script", "noscript"), None) is not None
-    ):
+    has_scripts = next(root.iter("script", "noscript"), None) is not None
+    if has_scripts and sum(map(len, texts)) < _LEAST_STORY_SIZE:
         return Skip("script-only", "the page has no prose until its scripts run")
     return Skip("no-text", "the page holds no prose")

@@ -29,6 +29,7 @@ _UNREAD_TAGS = frozenset(
      "video", "meta", "link", "source", "input")
 )  # fmt: skip
 _PICTURE_TAGS = frozenset(("img", "amp-img", "video", "picture"))
+_WORDLESS_TAGS = _UNREAD_TAGS | _PICTURE_TAGS | {"br"}
 _PLAYER_TAGS = frozenset(("audio", "video", "iframe"))
 _AUDIO_PLAYER = re.compile("audio|podcast|episode|soundcloud|spotify")
 _VIDEO_PLAYER = re.compile("video|player|youtube|vimeo|/embed/")
@@ -110,16 +111,8 @@ class _Walk:
     def _enter(self, element: Element) -> bool:
         """Open the element, unless its content is not to be read."""
         tag = str(element.tag)
-        if tag in _PLAYER_TAGS:
-            self._note_player(tag, element)
-        if tag in _PICTURE_TAGS:
-            self._contexts[-1].box.pictures += 1
-            self._after_picture = True
-            return False
-        if tag == "br":
-            self._break_line()
-            return False
-        if tag in _UNREAD_TAGS or (tag == "sup" and _is_footnote_mark(element)):
+        if tag in _WORDLESS_TAGS:
+            self._pass_over(tag, element)
             return False
         if not element.text and not len(element):
             if tag in _BOX_TAGS:
@@ -128,19 +121,30 @@ class _Walk:
         if len(self._contexts) > MAX_DEPTH:
             raise Skip("too-large", f"the page nests elements more than {MAX_DEPTH} deep")
         if len(element.attrib) > MAX_ATTRIBUTES:
-            raise Skip("too-large", f"an element has more than {MAX_ATTRIBUTES} attributes")
+            raise Skip("too-large", f"an element has more than {MAX_ATTRIBUTES:,} attributes")
         attributes = dict(element.items())
         role = self._roles.role_of(tag, attributes)
         if role == "hidden":
             self._note_hidden(element)
-            return False
-        if role == "aside" and tag in ("nav", "ul") and next(element.iter("p", "h1"), None) is None:
-            # Menus are a third of a page's elements, and only their number of links matters.
+        elif (
+            role == "aside" and tag in ("nav", "ul") and next(element.iter("p", "h1"), None) is None
+        ):
+            # Menus are a quarter of a page's elements, and only their number of links matters.
             self._menu_links += sum(1 for _ in element.iter("a"))
             self._end_line()
-            return False
-        self._contexts.append(self._context_in(tag, attributes, role))
-        return True
+        elif tag != "sup" or not _is_footnote_mark(element):
+            self._contexts.append(self._context_in(tag, attributes, role))
+            return True
+        return False
+
+    def _pass_over(self, tag: str, element: Element) -> None:
+        if tag == "br":
+            self._break_line()
+        if tag in _PLAYER_TAGS:
+            self._note_player(tag, element)
+        if tag in _PICTURE_TAGS:
+            self._contexts[-1].box.pictures += 1
+            self._after_picture = True
 
     def _context_in(self, tag: str, attributes: dict[str, str], role: Role | None) -> _Context:
         outer = self._contexts[-1]

@@ -97,7 +97,9 @@ class _Voice:
 
     def evidence_for(self, wall: _Wall) -> float:
         """More than zero if the page is this wall, and the more the surer."""
-        is_titled = _is_named_in(self._title_parts, wall, self._page.phrases)
+        # `About us` is often the section that a site's news stands in, and so a part of its title.
+        parts = self._title_parts[:1] if wall.key == "notice" else self._title_parts
+        is_titled = _is_named_in(parts, wall, self._page.phrases)
         if not is_titled and (wall.key == "notice" or self._share(self._unsourced) < 0.5):
             return 0
         topical = self._having(f"{wall.key}_topic", self._unsourced)
