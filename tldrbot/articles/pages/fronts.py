@@ -20,6 +20,7 @@ _LISTING_PATH = re.compile(
 )
 _LISTING_TYPES = frozenset(("collectionpage", "searchresultspage", "profilepage"))
 _MAX_TEASER_SIZE = 400
+_SAMPLE_BLOCKS = 20
 
 
 def check_front_page(page: Page) -> Skip | None:
@@ -61,7 +62,7 @@ def _reads_as_story(page: Page) -> bool:
 
 
 def _is_front_by_shape(page: Page) -> bool:
-    blocks, body = page.layout.blocks, page.body.blocks
+    blocks, body = page.layout.blocks, page.body.blocks[:_SAMPLE_BLOCKS]
     is_brief = sum(block.size for block in body) < _MAX_TEASER_SIZE * len(body)
     if page.claims.is_article and not is_brief:
         return False
@@ -76,9 +77,10 @@ def _is_front_by_shape(page: Page) -> bool:
         return False
     if len(body) <= 2:
         return lists_stories(blocks)
-    links = sum(block.link_share > 0.9 for block in page.span[2:])
+    span = [block for block in page.span if block.index <= body[-1].index]
+    links = sum(block.link_share > 0.9 for block in span[2:])
     is_itemised = len(headed) >= max(3, 0.7 * len(body))
-    headings = sum(block.box.tag in HEADINGS for block in page.span)
+    headings = sum(block.box.tag in HEADINGS for block in span)
     is_linked = headings >= max(3, len(body) / 3) and links >= len(headed) - 1 >= 2
     return is_brief and (is_itemised or is_linked or _are_unrelated_cards(body))
 

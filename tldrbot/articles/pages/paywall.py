@@ -74,7 +74,13 @@ def _near_the_opening(page: Page) -> list[Block]:
     first = page.body.blocks[0].index
     if page.headline.block and 0 < first - page.headline.block.index <= _BLOCKS_AFTER:
         first = page.headline.block.index + 1
+    shown = 0
     last = page.body.blocks[-1].index + _BLOCKS_AFTER
+    for block in page.paragraphs:
+        shown += block.size
+        if shown >= _LONG_STUB_SIZE:
+            last = block.index
+            break
     return page.layout.blocks[first : min(last, first + _MOST_STUB_BLOCKS) + 1]
 
 

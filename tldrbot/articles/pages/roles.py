@@ -31,14 +31,13 @@ _DESCRIPTIVE_NAME = re.compile(
     r"|(?:^|[-_])(?:has|no|with|without|non)[-_]|[:\[]"
 )
 _HIDING_CLASSES = frozenset(
-    ("hidden", "hide", "is-hidden", "d-none", "invisible", "sr-only", "screen-reader-text",
-     "visually-hidden", "visuallyhidden", "u-hidden", "blurred", "blur", "obfuscated")
-)  # fmt: skip
+    ("hidden", "hide", "is-hidden", "u-hidden", "d-none", "invisible", "blurred", "obfuscated")
+)
+_FOR_SCREEN_READERS = re.compile(r"isually-?[Hh]idden|(?<![\w:-])sr-only|creen-?[Rr]eader")
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
 _HIDING_STYLE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|filter\s*:\s*blur\((?!0)"
-    r"|(?<![\w-])(?:font-size\s*:\s*0(?:px)?\s*(?:;|$)|(?:left|text-indent)\s*:\s*-\d{4})",
-    re.IGNORECASE,
+    r";(?:display:none|visibility:hidden|filter:blur\((?!0)|font-size:0(?:px)?[;!]"
+    r"|(?:left|text-indent):-\d{4}|clip:rect\((?:0|1px)|clip-path:inset\(50%)"
 )
 _LONE_SELECTOR = re.compile(r"(?:div|p|span|section)?([.#][\w-]+)")
 _CSS_COMMENT = re.compile(r"/\*[^*]{0,200}\*/")
@@ -83,7 +82,7 @@ class RoleReader:
             return not identifier.startswith("S:")
         if "amp-access-hide" in attributes or attributes.get("subscriptions-section") == "content":
             return True
-        if "style" in attributes and _HIDING_STYLE.search(attributes["style"]):
+        if "style" in attributes and _hides(attributes["style"]):
             return True
         classes = attributes.get("class", "")
         names = classes.split()
@@ -95,7 +94,13 @@ class RoleReader:
         )
 
 
+def _hides(declarations: str) -> bool:
+    return bool(_HIDING_STYLE.search(f";{''.join(declarations.lower().split())};"))
+
+
 def _role_of_names(names: str) -> Role | None:
+    if _FOR_SCREEN_READERS.search(names):
+        return "hidden"
     known = _word_roles()
     roles: list[Role] = []
     for name in names.split():
@@ -128,7 +133,7 @@ def _hidden_selectors(root: Element) -> set[str]:
         for rule in _CSS_COMMENT.sub("", sheet).split("}"):
             head, _, declarations = rule.rpartition("{")
             depth += rule.count("{") - 1
-            if _HIDING_STYLE.search(declarations):
+            if _hides(declarations):
                 if depth == 0:
                     matches = (_LONE_SELECTOR.fullmatch(part.strip()) for part in head.split(","))
                     hidden.update(match[1] for match in matches if match)

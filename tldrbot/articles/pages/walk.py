@@ -36,6 +36,7 @@ _VIDEO_PLAYER = re.compile("video|player|youtube|vimeo|/embed/")
 _ASIDE_TYPE_TAGS = frozenset(("em", "i", "small", "cite"))
 _MARKING_TAGS = _ASIDE_TYPE_TAGS | {"time", "b", "strong"}
 _SENTENCE_END = re.compile(r"[a-zß-ÿ]{4}$|(?:[^\W\d_]{2}|\d\d|[%)])[.!?…][\"”’»]?$")
+_PARENTHESIS = re.compile(r" ?\(\D{8,40}\) ?")
 _FOOTNOTE_MARK = re.compile(r"\[?\d{1,3}\]?|\[.{1,20}\]")
 
 
@@ -132,10 +133,16 @@ class _Walk:
             # Menus are a quarter of a page's elements, and only their number of links matters.
             self._menu_links += sum(1 for _ in element.iter("a"))
             self._end_line()
-        elif tag != "sup" or not _is_footnote_mark(element):
+        elif not self._is_annotation(tag, element):
             self._contexts.append(self._context_in(tag, attributes, role))
             return True
         return False
+
+    def _is_annotation(self, tag: str, element: Element) -> bool:
+        """A footnote's mark, or a link's `(opens a new window)`: no part of the sentence."""
+        if tag == "span" and self._contexts[-1].in_link:
+            return bool(_PARENTHESIS.fullmatch(element.text or ""))
+        return tag == "sup" and _is_footnote_mark(element)
 
     def _pass_over(self, tag: str, element: Element) -> None:
         if tag == "br":

@@ -18,6 +18,7 @@ _SAMPLE_BLOCKS = 12
 _SAMPLE_CHARACTERS = 600
 _SHORT_SIZE = 400
 _MAX_TITLE_WORDS = 6
+_LEAST_ADDRESSED = 0.3
 
 
 @dataclass(frozen=True)
@@ -94,17 +95,18 @@ class _Voice:
         unsourced = [text for text in self._texts if not page.phrases.find("reporting", text)]
         self._unsourced = set(unsourced)
         self._cites_sources = len(unsourced) < len(self._texts)
+        self._for_site = self._having("site", self._unsourced)
+        self._addressing = self._for_site | self._having("reader", self._unsourced - self._for_site)
 
     def evidence_for(self, wall: _Wall) -> float:
         """More than zero if the page is this wall, and the more the surer."""
         # `About us` is often the section that a site's news stands in, and so a part of its title.
         parts = self._title_parts[:1] if wall.key == "notice" else self._title_parts
         is_titled = _is_named_in(parts, wall, self._page.phrases)
-        if not is_titled and (wall.key == "notice" or self._share(self._unsourced) < 0.5):
+        is_impersonal = len(self._texts) > 2 and self._share(self._addressing) < _LEAST_ADDRESSED
+        if not is_titled and (wall.key == "notice" or is_impersonal):
             return 0
         topical = self._having(f"{wall.key}_topic", self._unsourced)
-        if not (is_titled or topical or self._size < _SHORT_SIZE):
-            return 0
         saying = self._having(wall.key, self._unsourced)
         share = self._share(saying | topical)
         if is_titled:
@@ -117,7 +119,7 @@ class _Voice:
         page = self._page
         if self._cites_sources and page.claims.is_article:
             return False
-        is_plain_report = page.has_subject and len(self._texts) > 2 and not self._addressing()
+        is_plain_report = page.has_subject and len(self._texts) > 2 and not self._addressing
         if not (self._cites_sources or is_plain_report) and (
             share >= 0.25 or self._size < _SHORT_SIZE
         ):
@@ -133,12 +135,11 @@ class _Voice:
     def _speaks_as_wall(self, saying: set[str], topical: set[str]) -> bool:
         """The more a page looks like a story, the more of it must be in a wall's voice."""
         page = self._page
-        for_site = self._having("site", self._unsourced)
-        addressing = self._addressing()
+        for_site, addressing = self._for_site, self._addressing
         addressed_share = self._share(addressing & (saying | topical))
         if page.claims.is_article or self._cites_sources:
             return bool(for_site and saying) and addressed_share >= 0.7
-        if len(saying) >= 3 and addressed_share >= 0.3:
+        if len(saying) >= 3 and addressed_share >= _LEAST_ADDRESSED:
             return True
         if page.has_subject:
             return addressed_share >= 0.7 and self._share(for_site) > (0 if saying else 0.6)
@@ -157,10 +158,7 @@ class _Voice:
             return False
         is_briefly_headed = 0 < len(page.headline.text.split()) <= _MAX_TITLE_WORDS
         is_brief = is_briefly_headed and self._size < _SHORT_SIZE and page.body.role is None
-        return is_brief and self._share(self._addressing()) >= 0.5
-
-    def _addressing(self) -> set[str]:
-        return self._having("site", self._unsourced) | self._having("reader", self._unsourced)
+        return is_brief and self._share(self._addressing) >= 0.5
 
     def _having(self, key: str, texts: set[str]) -> set[str]:
         return {text for text in texts if self._page.phrases.find(key, text)}
