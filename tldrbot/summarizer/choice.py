@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tldrbot.summarizer.coherence import Coherence
-from tldrbot.summarizer.document import Document
-from tldrbot.summarizer.scoring import Scores
+from tldrbot.summarizer.ranking.scoring import Scores
+from tldrbot.summarizer.reading.document import Document
+from tldrbot.summarizer.reading.sentences import Sentence
 from tldrbot.summarizer.selection import Limits
-from tldrbot.summarizer.sentences import Sentence
+from tldrbot.summarizer.standalone.coherence import Coherence
 from tldrbot.values import Summary
 
 

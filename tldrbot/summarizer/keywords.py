@@ -3,8 +3,8 @@
 import numpy as np
 import regex
 
-from tldrbot.summarizer.document import Document
-from tldrbot.summarizer.lexicon import lexicon_for
+from tldrbot.summarizer.reading.document import Document
+from tldrbot.summarizer.reading.lexicon import lexicon_for
 from tldrbot.summarizer.statistics import Floats, Integers, TermCounts, residual_idf
 from tldrbot.summarizer.terms import is_character_pair
 

@@ -6,21 +6,23 @@ from itertools import combinations
 
 import numpy as np
 
-from tldrbot.summarizer.coherence import Coherence
-from tldrbot.summarizer.document import Document
-from tldrbot.summarizer.scoring import Scores
+from tldrbot.summarizer.ranking.scoring import Scores
+from tldrbot.summarizer.reading.document import Document
+from tldrbot.summarizer.reading.lexicon import Lexicon
+from tldrbot.summarizer.standalone.coherence import Coherence
 from tldrbot.summarizer.statistics import Floats
 
-# Measured on held-out parts of the training sets: a wider search finds nothing better.
+# On held-out training articles, 4 spare candidates lose 0.1 of ROUGE-1 and 14 gain under 0.1.
 SPARE_CANDIDATES = 7
 BEAM = 40
 MOST_CANDIDATES = 200
 LONGEST_CHAIN = 4
 # Shares of a set's value. ROUGE cannot see these faults, so they were set by reading summaries.
 SURNAME_COST = 0.12
-SUBJECT_COST = 0.08
+NOUN_COST = 0.08
 HINT_COST = 0.03
-GAP_COST = 0.08
+GAP_COST_WITH_SHORT_LISTS = 0.04
+GAP_COST_WITHOUT_LISTS = 0.1
 NO_LEAD_COST = 0.06
 # A smaller set than was asked for must be better by this much for each sentence that it lacks.
 SHORTFALL_COST = 0.2
@@ -83,10 +85,17 @@ def _readability(chosen: list[int], document: Document, coherence: Coherence) ->
             continue
         doubts = coherence.doubts(index)
         cost += SURNAME_COST * any(not need.is_met(chosen) for need in doubts.surnames)
-        cost += SUBJECT_COST * any(not need.is_met(chosen) for need in doubts.subjects)
+        cost += NOUN_COST * any(not need.is_met(chosen) for need in doubts.nouns)
         if index - 1 not in chosen:
-            cost += HINT_COST * doubts.hints + (0 if document.lexicon.complete else GAP_COST)
+            cost += HINT_COST * doubts.hints + _gap_cost(document.lexicon)
     return math.exp(-cost)
+
+
+def _gap_cost(lexicon: Lexicon) -> float:
+    """Where references cannot be seen, only the sentence before makes a sentence safe."""
+    if lexicon.complete:
+        return 0
+    return GAP_COST_WITH_SHORT_LISTS if lexicon.lists.connectives.words else GAP_COST_WITHOUT_LISTS
 
 
 def _as_rows(sets: list[int], width: int) -> Floats:

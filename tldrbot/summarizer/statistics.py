@@ -55,7 +55,7 @@ def residual_idf(counts: TermCounts) -> Floats:
 
 def k_mixture_beta(counts: TermCounts) -> Floats:
     """Further uses of a term in each document that has it: (f / D) * 2^IDF - 1."""
-    return (counts.f - counts.df) / np.maximum(counts.df, 1)
+    return _where_seen(counts, (counts.f - counts.df) / np.maximum(counts.df, 1))
 
 
 def k_mixture_alpha(counts: TermCounts) -> Floats:

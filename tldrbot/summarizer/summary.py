@@ -7,16 +7,16 @@ from typing import get_args
 from tldrbot.errors import Skip
 from tldrbot.summarizer.arguments import as_article, require_count
 from tldrbot.summarizer.choice import Choice
-from tldrbot.summarizer.coherence import Coherence
 from tldrbot.summarizer.corpus import Corpus
-from tldrbot.summarizer.document import build_document
 from tldrbot.summarizer.keywords import keywords_of, leading_words
-from tldrbot.summarizer.lexicon import lexicon_for
-from tldrbot.summarizer.network import packaged_model
-from tldrbot.summarizer.scoring import score
+from tldrbot.summarizer.ranking.network import packaged_model
+from tldrbot.summarizer.ranking.scoring import score
+from tldrbot.summarizer.reading.document import build_document
+from tldrbot.summarizer.reading.lexicon import lexicon_for
+from tldrbot.summarizer.reading.sentences import split_sentences
+from tldrbot.summarizer.reading.shortening import tidy
 from tldrbot.summarizer.selection import Limits, take_best, take_standalone
-from tldrbot.summarizer.sentences import split_sentences
-from tldrbot.summarizer.shortening import tidy
+from tldrbot.summarizer.standalone.coherence import Coherence
 from tldrbot.summarizer.statistics import Background
 from tldrbot.values import Article, Method, Summary
 

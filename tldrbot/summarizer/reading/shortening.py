@@ -6,8 +6,8 @@ from itertools import islice
 
 import regex
 
-from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold, opening_tokens
-from tldrbot.summarizer.sentences import Sentence
+from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, fold, opening_tokens
+from tldrbot.summarizer.reading.sentences import Sentence
 
 # A standfirst or a byline may come before the paragraph with the dateline.
 DATELINE_PARAGRAPHS = 6
@@ -40,7 +40,9 @@ _DATELINE = regex.compile(f"(?:{'|'.join(_DATELINE_FORMS)}){_SENTENCE_START}")
 _PLACE_AND_COLON = regex.compile(
     rf"(?P<place>{_NAME}(?: {_NAME}){{0,2}})(?:{_DATE})?: (?=\p{{Lu}})"
 )
-_EXCHANGES = "ticker|NYSE|NASDAQ|Nasdaq|AMEX|OTC|TSX|LSE|LON|ASX|HKEX|NSE|BSE|ETR|FRA|EPA|TYO|CRYPTO"
+_EXCHANGES = (
+    "ticker|NYSE|NASDAQ|Nasdaq|AMEX|OTC|TSX|LSE|LON|ASX|HKEX|NSE|BSE|ETR|FRA|EPA|TYO|CRYPTO"
+)
 _TICKER = regex.compile(
     rf" (?:\((?:(?:{_EXCHANGES})[A-Za-z ]{{0,9}}: ?[A-Z\d.-]{{1,8}}(?:[,;] )?){{1,4}}\)"
     r"|\([A-Z\d]{2,6}[a-z]?\.[A-Z]{1,2}\)|<[A-Z\d]{1,6}(?:\.[A-Z]{1,2})?>|\(\$[A-Z]{1,5}\))"

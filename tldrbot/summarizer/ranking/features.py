@@ -6,7 +6,7 @@ The weights are tied to these columns and their order: rebuild them after any ch
 import numpy as np
 import regex
 
-from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Floats, TermCounts, idf, k_mixture_beta, residual_idf
 
 # The longest training articles. A longer text is described as if it were of this length.

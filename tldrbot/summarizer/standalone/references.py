@@ -5,8 +5,8 @@ The rules lean towards seeing a reference: a false alarm only asks for one more 
 
 from collections.abc import Iterator
 
-from tldrbot.summarizer.lexicon import Phrases
-from tldrbot.summarizer.wording import Wording
+from tldrbot.summarizer.reading.lexicon import Phrases
+from tldrbot.summarizer.standalone.wording import Wording
 
 _CLAUSE_MARKS = frozenset(",;:–—")
 
@@ -40,19 +40,21 @@ def opens_with_reference(wording: Wording) -> bool:
     )
 
 
-def definite_subject(wording: Wording) -> str | None:
-    """The noun of an opening like "The officers left", which takes them as known."""
+def definite_nouns(wording: Wording) -> Iterator[int]:
+    """Where each noun stands that "the" takes as known, with nothing after it to define it."""
     lists, folded = wording.lexicon.lists, wording.folded
-    at = lists.definite_articles.length_at(folded, 0)
-    if not at or at + 2 >= len(folded) or not wording.is_content(at):
-        return None
-    if wording.lexicon.capitalises_nouns:
-        at += wording.tokens[at].islower()
-    elif not wording.tokens[at].islower():
-        return None
-    following = folded[at + 1 : at + 3]
-    is_defined = not lists.definers.words.isdisjoint(following) or following[0] in (",", "-")
-    return None if is_defined or wording.is_name(at + 1) else wording.tokens[at]
+    for article in wording.find(lists.definite_articles):
+        at = article.stop
+        if wording.lexicon.capitalises_nouns and at < len(folded):
+            at += wording.tokens[at].islower()
+        if (
+            at + 1 < len(folded)
+            and wording.is_content(at)
+            and wording.tokens[at].islower() != wording.lexicon.capitalises_nouns
+            and lists.definers.words.isdisjoint(folded[at + 1 : at + 3])
+            and not _is_part_of_name(wording, at)
+        ):
+            yield at
 
 
 def seeks_person(wording: Wording) -> bool:

@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from tldrbot.summarizer.document import Document
-from tldrbot.summarizer.faults import FURNITURE, HEADING, fault_of
-from tldrbot.summarizer.names import Names
-from tldrbot.summarizer.references import (
+from tldrbot.summarizer.reading.document import Document
+from tldrbot.summarizer.standalone.faults import FURNITURE, HEADING, fault_of
+from tldrbot.summarizer.standalone.names import Names
+from tldrbot.summarizer.standalone.references import (
     backward_reference,
-    definite_subject,
+    definite_nouns,
     mentions_person,
     opens_leaning,
     opens_with_reference,
@@ -21,9 +21,9 @@ from tldrbot.summarizer.references import (
     vague_nouns,
     weak_references,
 )
-from tldrbot.summarizer.setting import fault_of_setting
+from tldrbot.summarizer.standalone.surroundings import fault_of_surroundings
+from tldrbot.summarizer.standalone.wording import Wording, read_wording
 from tldrbot.summarizer.terms import stems_of
-from tldrbot.summarizer.wording import Wording, read_wording
 
 # Sentences that differ only in their numbers, this many times over, are rows of a table.
 TABLE_ROWS = 10
@@ -33,6 +33,7 @@ RESTATEMENT = 0.85
 REPETITION = 0.6
 FEWEST_REPEATED = 3
 _FURTHEST_PERSON = 4
+_SUBJECT_TOKENS = 2
 _NUMBER = regex.compile(r"\d+")
 
 
@@ -61,10 +62,10 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True)
 class Doubts:
-    """Lesser faults: a bare "Renn", an opening "The officers", and words such as "also"."""
+    """Lesser faults: a bare "Renn", "the pipeline", and words such as "also"."""
 
     surnames: tuple[Need, ...]
-    subjects: tuple[Need, ...]
+    nouns: tuple[Need, ...]
     hints: int
 
 
@@ -87,10 +88,9 @@ class Coherence:
     def doubts(self, index: int) -> Doubts:
         if index not in self._doubts:
             wording = self._wording(index)
-            subject = definite_subject(wording)
             self._doubts[index] = Doubts(
                 surnames=tuple(Need(*unknown) for unknown in self._names.unintroduced(index)),
-                subjects=self._noun_needs(index, [subject] if subject else []),
+                nouns=self._noun_needs(index, self._known_nouns(wording)),
                 hints=weak_references(wording),
             )
         return self._doubts[index]
@@ -128,7 +128,7 @@ class Coherence:
         return (
             fault_of(self._wording(index), int(self._document.lengths[index]))
             or self._fault_of_content(index)
-            or fault_of_setting(self._document, index, self._wording)
+            or fault_of_surroundings(self._document, index, self._wording)
         )
 
     def _fault_of_content(self, index: int) -> str | None:
@@ -149,10 +149,20 @@ class Coherence:
             return tuple(Need(words, (at,)) for at in self._context(index))
         return self._noun_needs(index, list(vague_nouns(wording)))
 
+    def _known_nouns(self, wording: Wording) -> list[str]:
+        """Definite nouns that open the sentence, or that the article took care to introduce."""
+        places = list(definite_nouns(wording))
+        terms = stems_of([wording.tokens[at] for at in places], self._document.language)
+        return [
+            wording.tokens[at]
+            for at, term in zip(places, terms, strict=True)
+            if at <= _SUBJECT_TOKENS or self._names.is_introduced(term)
+        ]
+
     def _noun_needs(self, index: int, nouns: list[str]) -> tuple[Need, ...]:
         terms = stems_of(nouns, self._document.language) if nouns else []
         return tuple(
-            Need(noun, self._antecedents(index, term))
+            Need(noun, self._antecedents(index, noun, term))
             for noun, term in zip(nouns, terms, strict=True)
             if term not in self._document.title_terms
         )
@@ -166,15 +176,14 @@ class Coherence:
                 start -= 1
         return range(index - 1, start - 1, -1)
 
-    def _antecedents(self, index: int, term: str) -> tuple[int, ...]:
+    def _antecedents(self, index: int, noun: str, term: str) -> tuple[int, ...]:
         """Where a reader can learn which deal "the deal" is."""
         mentions = [at for at in self._names.sentences_with(term) if at < index]
-        introduced = mentions and term not in stems_of(
-            vague_nouns(self._wording(mentions[0])), self._document.language
-        )
-        # What the article never introduces by this noun is the subject of its opening.
-        opening = [] if introduced or self.lead > index else [self.lead]
-        return tuple(dict.fromkeys([*opening, *mentions, index - 1]))
+        if not (mentions and self._names.is_introduced(term)):
+            # What is never introduced by this noun is the subject of the opening.
+            return tuple(dict.fromkeys([min(self.lead, index - 1), *mentions, index - 1]))
+        is_person = noun.lower() in self._document.lexicon.lists.people.words
+        return tuple(dict.fromkeys(mentions if is_person else [*mentions, index - 1]))
 
     @cached_property
     def lead(self) -> int:

@@ -2,8 +2,8 @@
 
 import regex
 
-from tldrbot.summarizer.enclosures import MARKS
-from tldrbot.summarizer.wording import Wording
+from tldrbot.summarizer.reading.enclosures import MARKS
+from tldrbot.summarizer.standalone.wording import Wording
 
 FEWEST_WORDS = 4
 LONGEST_SENTENCE = 600
@@ -13,7 +13,7 @@ FURNITURE = "caption, credit or promotion"
 
 _ENDS_STATEMENT = regex.compile(r"[\p{Sentence_Terminal}።]")
 _QUESTION_MARKS = ("?", "？", "؟")
-_FOOTNOTE = regex.compile(r"(?r)(?:\[\d{1,3}\])+$")
+_FOOTNOTE = regex.compile(r"(?:\[\d{1,3}\]){1,9}$")
 _LIST_MARKER = regex.compile(
     r"[-–—•·*▪■□●○◆◇▶►▲△▼→✓✔★☆・>|#]|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}[.:] |\p{Extended_Pictographic}"
 )

@@ -1,17 +1,13 @@
-"""Sentences: sentencex proposes the breaks, and rules repair its known mistakes.
-
-A quotation or a bracket is never split, so a sentence may hold several sentences of speech.
-"""
+"""Where sentences end: sentencex proposes the breaks, and rules repair its known mistakes."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import regex
 import sentencex
 
-from tldrbot.summarizer.enclosures import MARKS, Enclosure, find_enclosures
-from tldrbot.summarizer.lexicon import TOKEN, Lexicon, fold, lexicon_for
+from tldrbot.summarizer.reading.enclosures import MARKS, Enclosure
+from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, fold, lexicon_for
 
 _ANY_MARK = f"[{regex.escape(MARKS)}]"
 _MARK = re.compile(f"[{re.escape(MARKS)}]")
@@ -37,50 +33,19 @@ _CONTINUES = regex.compile(r"[,;:)\]]|(?:[-–—] ?)?(?!\p{Georgian})\p{Ll}(?!\
 _PARTICLE = regex.compile(r"[\p{Hiragana}\p{Hangul}、，]")
 _EMPHASIS = ("_", "*")
 _LOOK = 40
+# sentencex takes quadratic time on a long paragraph without spaces.
+_WINDOW = 3000
 _LONGEST_ATTRIBUTION = 8
 
 
-@dataclass(frozen=True)
-class Sentence:
-    """`quoted` counts characters. A `broken` sentence holds part of a quotation or bracket."""
-
-    text: str
-    paragraph: int
-    quoted: int = 0
-    broken: bool = False
-
-
-def split_sentences(paragraphs: Sequence[str], language: str) -> list[Sentence]:
-    """The sentences of paragraphs that hold no line breaks. No character but spaces is lost."""
-    text = "\n".join(paragraphs)
-    enclosures = find_enclosures(text)
-    pending = enclosures[::-1]
-    touching: list[Enclosure] = []
-    sentences: list[Sentence] = []
-    start = paragraph = 0
-    for end in _breaks(text, enclosures, language):
-        piece = text[start:end]
-        paragraph += piece.count("\n")
-        start = end - len(piece.lstrip())
-        while pending and pending[-1].start < end:
-            touching.append(pending.pop())
-        touching = [enclosure for enclosure in touching if enclosure.end > start]
-        if start < end:
-            quoted = sum(min(e.end, end) - max(e.start, start) for e in touching if e.is_quotation)
-            broken = not all(enclosure.whole for enclosure in touching)
-            sentences.append(Sentence(text[start:end].rstrip(), paragraph, quoted, broken))
-        start = end
-    return sentences
-
-
-def _breaks(text: str, enclosures: list[Enclosure], language: str) -> Iterator[int]:
+def find_breaks(text: str, enclosures: list[Enclosure], language: str) -> Iterator[int]:
+    """The ends of sentences, in order, in a text whose lines are paragraphs."""
     lexicon = lexicon_for(language)
     enclosed = bytearray(len(text) + 1)
     for enclosure in enclosures:
         if enclosure.whole:
-            enclosed[enclosure.start + 1 : enclosure.end] = b"\1" * (
-                enclosure.end - enclosure.start - 1
-            )
+            first, end = enclosure.start + 1, enclosure.end
+            enclosed[first:end] = b"\1" * (end - first)
     closings = {enclosure.end - 1 for enclosure in enclosures}
     proposed = {_past_closings(text, at, closings) for at in _proposals(text, language, lexicon)}
     uses_capitals = not text.islower()
@@ -96,12 +61,7 @@ def _proposals(text: str, language: str, lexicon: Lexicon) -> Iterator[int]:
     masked = _MARK.sub(" ", _APOSTROPHE.sub("x", text))
     start = 0
     for paragraph in masked.split("\n"):
-        end = start
-        for piece in sentencex.segment(language, paragraph)[:-1]:
-            # It would also split "ASP.NET".
-            if not (piece.endswith(".") and paragraph[end + len(piece) - start].isalnum()):
-                yield end + len(piece.rstrip())
-            end += len(piece)
+        yield from (start + end for end in _segment_ends(paragraph, language))
         start += len(paragraph) + 1
         yield start - 1
     for stop in _STOP_AND_CAPITAL.finditer(text):
@@ -111,16 +71,29 @@ def _proposals(text: str, language: str, lexicon: Lexicon) -> Iterator[int]:
     yield from _lost_spaces(text, masked, language, lexicon)
 
 
+def _segment_ends(paragraph: str, language: str) -> Iterator[int]:
+    """sentencex's breaks inside a paragraph, less those in the likes of "ASP.NET"."""
+    end = 0
+    while True:
+        start = end
+        for piece in sentencex.segment(language, paragraph[start : start + _WINDOW])[:-1]:
+            if not (piece.endswith(".") and paragraph[end + len(piece)].isalnum()):
+                yield end + len(piece.rstrip())
+            end += len(piece)
+        if start + _WINDOW >= len(paragraph):
+            return
+        end = max(end, start + _WINDOW // 2)
+
+
 def _lost_spaces(text: str, masked: str, language: str, lexicon: Lexicon) -> Iterator[int]:
     for stop in _TIGHT_STOP.finditer(text):
         if _GLUED.match(text, stop.start()) and _would_break(masked, stop.end(), language):
             yield stop.end()
     for capital in _TIGHT_CAPITAL.finditer(text):
-        word = _RUN_ON.match(text, capital.start())
-        if (word and word[0].lower() in lexicon.stop_words) or _RUN_ON_CAPITALS.match(
-            text, capital.start()
-        ):
-            yield capital.start()
+        at = capital.start()
+        word = _RUN_ON.match(text, at)
+        if (word and word[0].lower() in lexicon.stop_words) or _RUN_ON_CAPITALS.match(text, at):
+            yield at
 
 
 def _would_break(text: str, at: int, language: str) -> bool:
@@ -171,13 +144,11 @@ def _is_abbreviation(word: str, before: str, after: str, lexicon: Lexicon) -> bo
     following = [fold(token) for token in TOKEN.findall(after)[:1]]
     if lists.calendar.length_at(following, 0):
         return is_ordinal or stem.replace(".", "").isalpha()
-    opens_sentence = any(
-        openers.length_at(following, 0)
-        for openers in (
-            lists.definite_articles,
-            lists.opening_pronouns,
-            lists.prepositions,
-            lists.connectives,
-        )
+    openers = (
+        lists.definite_articles,
+        lists.opening_pronouns,
+        lists.prepositions,
+        lists.connectives,
     )
+    opens_sentence = any(kind.length_at(following, 0) for kind in openers)
     return (is_ordinal or bool(_INITIALS.fullmatch(word))) and not opens_sentence

@@ -124,7 +124,7 @@ class Lexicon:
 @cache
 def lexicon_for(language: str) -> Lexicon:
     code = _SHARED_LISTS.get(language, language)
-    folder = files(__package__).joinpath("data", "languages")
+    folder = files("tldrbot.summarizer").joinpath("data", "languages")
     path = next((path for path in folder.iterdir() if path.name == f"{code}.toml"), None)
     data = tomllib.loads(path.read_text(encoding="utf-8")) if path else {}
     listed = data.pop("lists", {})

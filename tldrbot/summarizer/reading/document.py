@@ -9,8 +9,8 @@ from itertools import chain, count
 import numpy as np
 import regex
 
-from tldrbot.summarizer.lexicon import Lexicon, lexicon_for
-from tldrbot.summarizer.sentences import Sentence
+from tldrbot.summarizer.reading.lexicon import Lexicon, lexicon_for
+from tldrbot.summarizer.reading.sentences import Sentence
 from tldrbot.summarizer.statistics import Flags, Floats, Integers
 from tldrbot.summarizer.terms import stems_of, words_of
 
@@ -47,7 +47,8 @@ class Document:
 
     @cached_property
     def token_opens_sentence(self) -> Flags:
-        return self.starts[self.token_sentence] == np.arange(len(self.token_sentence))
+        opens: Flags = self.starts[self.token_sentence] == np.arange(len(self.token_sentence))
+        return opens
 
     def tokens_of(self, sentence: int) -> slice:
         return slice(self.starts[sentence], self.starts[sentence] + self.lengths[sentence])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Flags, Integers
 
 # Things are introduced early, so later mentions need not be searched.
@@ -28,6 +28,14 @@ class Names:
         number = self._term_numbers.get(term)
         return [] if number is None else self._sentences_of(self._first_tokens(number))
 
+    def is_introduced(self, term: str) -> bool:
+        """Whether the first use is like "a deal" or "the Harwick deal", rather than "the deal"."""
+        document, number = self._document, self._term_numbers.get(term)
+        if number is None:
+            return False
+        before = document.words[document.token_word[self._first_tokens(number)[0] - 1]]
+        return not document.lexicon.lists.definite_articles.length_at([before.lower(), "'"], 0)
+
     def unintroduced(self, index: int) -> Iterator[tuple[str, tuple[int, ...]]]:
         """Each bare surname of a sentence, with the earlier sentences that give the full name."""
         document = self._document
@@ -44,7 +52,8 @@ class Names:
     def _ends_full_name(self) -> Flags:
         document = self._document
         name = self._inner_capital | (document.token_is_capitalised & document.token_is_content)
-        return np.concatenate([[False], name[:-1]]) & self._inner_capital
+        ends: Flags = np.concatenate([[False], name[:-1]]) & self._inner_capital
+        return ends
 
     @cached_property
     def _is_bare_surname(self) -> Flags:
@@ -55,7 +64,8 @@ class Names:
         is_surname = (self._ends_full_name & ~starts_name)[order[starts]] & (
             document.mean_by_term(document.token_is_capitalised & document.token_is_content) == 1
         )
-        return is_surname[document.token_term] & ~self._ends_full_name & ~starts_name
+        bare: Flags = is_surname[document.token_term] & ~self._ends_full_name & ~starts_name
+        return bare
 
     @cached_property
     def _term_numbers(self) -> dict[str, int]:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import regex
 
-from tldrbot.summarizer.document import Document
-from tldrbot.summarizer.enclosures import MARKS
-from tldrbot.summarizer.faults import is_labelled
-from tldrbot.summarizer.lexicon import opening_tokens
-from tldrbot.summarizer.wording import Wording
+from tldrbot.summarizer.reading.document import Document
+from tldrbot.summarizer.reading.enclosures import MARKS
+from tldrbot.summarizer.reading.lexicon import opening_tokens
+from tldrbot.summarizer.standalone.faults import is_labelled
+from tldrbot.summarizer.standalone.wording import Wording
 
 # A longer paragraph is likely several whose breaks were lost, so its opening says little.
 _LONGEST_BLOCK = 5
@@ -18,12 +18,14 @@ _COLONS = (":", "：")
 _DASHES = ("-", "–", "—")
 
 
-def fault_of_setting(
+def fault_of_surroundings(
     document: Document, index: int, wording_of: Callable[[int], Wording]
 ) -> str | None:
     sentence = document.sentences[index]
     # Near the top, such a label is more often a dateline.
-    is_past_top = index and (sentence.paragraph > 1 or sentence.paragraph == document.sentences[index - 1].paragraph)
+    is_past_top = index and (
+        sentence.paragraph > 1 or sentence.paragraph == document.sentences[index - 1].paragraph
+    )
     if is_past_top and _ENTRY.match(sentence.text):
         return "entry of a list or transcript"
     return _fault_of_block(document, index, wording_of) or _fault_of_sequel(

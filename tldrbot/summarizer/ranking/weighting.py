@@ -6,7 +6,7 @@ Without a corpus every term's weight is 1.
 
 import numpy as np
 
-from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Floats, TermCounts, idf, residual_idf
 
 

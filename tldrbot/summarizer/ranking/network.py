@@ -13,7 +13,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tldrbot.summarizer.document import Document
+from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Floats, Integers
 
 USES = 3
@@ -101,7 +101,9 @@ class TokenPooling:
 
 @cache
 def packaged_model() -> Model:
-    return parse_model(files(__package__).joinpath("data", "ranked.json").read_text("utf-8"))
+    return parse_model(
+        files("tldrbot.summarizer").joinpath("data", "ranked.json").read_text("utf-8")
+    )
 
 
 def parse_model(text: str) -> Model:

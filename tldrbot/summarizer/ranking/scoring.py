@@ -6,9 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from tldrbot.summarizer.document import Document
-from tldrbot.summarizer.features import describe
-from tldrbot.summarizer.network import (
+from tldrbot.summarizer.ranking.features import describe
+from tldrbot.summarizer.ranking.network import (
     USES,
     VOCABULARY_LANGUAGE,
     Inputs,
@@ -16,8 +15,9 @@ from tldrbot.summarizer.network import (
     TokenPooling,
     forward,
 )
+from tldrbot.summarizer.ranking.weighting import mean_weight, ridf_weights, tfidf_weights
+from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Floats, Integers, TermCounts
-from tldrbot.summarizer.weighting import mean_weight, ridf_weights, tfidf_weights
 from tldrbot.values import Method
 
 # The length of the summary that `ranked` tries to match, in words for each sentence asked for.
@@ -71,11 +71,13 @@ def _merit(document: Document, chances: Floats, bonus: Floats) -> Floats:
     cells = (document.token_term * len(bonus) + document.token_sentence)[order]
     counted = np.ones(len(order), dtype=bool)
     counted[order[1:]] = cells[1:] != cells[:-1]
-    divisors = document.lengths + SHORTNESS_DAMPING
+    divisors: Integers = document.lengths + SHORTNESS_DAMPING
 
     def merit(term_chances: Floats) -> Floats:
-        matches = document.sum_by_sentence(term_chances[document.token_term] * counted)
-        return (matches + bonus) / divisors
+        matches: Floats = (
+            document.sum_by_sentence(term_chances[document.token_term] * counted) + bonus
+        )
+        return matches / divisors
 
     alone = merit(chances[:, 0])
     best = int(alone.argmax())
@@ -105,7 +107,8 @@ def _expected_overlap(
 
     def value(members: Floats) -> Floats:
         matches = members @ own + _coverage(members @ uses, shared_chances)
-        return 2 * np.maximum(matches, 1e-3) / (members @ lengths + reference)
+        overlap: Floats = 2 * np.maximum(matches, 1e-3) / (members @ lengths + reference)
+        return overlap
 
     return value
 

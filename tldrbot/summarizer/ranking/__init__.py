@@ -1,0 +1,1 @@
+"""How much each sentence, and each set of them, is worth."""

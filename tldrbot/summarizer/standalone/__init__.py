@@ -1,0 +1,1 @@
+"""The rules that let a summary be read without its article."""
