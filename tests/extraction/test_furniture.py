@@ -128,6 +128,8 @@ def test_story_that_resembles_furniture_is_kept(paragraph):
         article_of(STORY.replace("survey", "survey<i style='clip: rect(0 0 0 0)'>, new tab</i>")),
         article_of(STORY.replace("survey", "survey<i class='VisuallyHidden_x1'>, new tab</i>")),
         article_of(STORY + STORY),
+        article_of(f"<ul><li>The bridge will close.</li><li>A ferry will run.</li></ul>{STORY}"),
+        article_of(STORY.replace("survey", "survey<span class='tooltip-text'>An inspection</span>")),
         article_of(f'<div class="hidden md:block">{STORY}</div>'),
         f"<title>x</title><main>{STORY}</main>",
     ],

@@ -46,8 +46,10 @@ class _Surroundings:
         return [*reversed(before), *inside, *after]
 
     def _is_insert(self, block: Block, company: Counter[Box]) -> bool:
-        """Whether the block has a box to itself once the story has begun, as a promotion does."""
+        """Whether the block is a key point above the story, or alone in a box within it."""
         holder, first = block.holder, self._core[0]
+        if block.box.tag == "li" and first.box.tag == "p" and block.index < first.index:
+            return True
         is_styled_alike = block.box.first_class and block.box.first_class == first.box.first_class
         is_apart = company[holder] == 1 and holder not in self._trusted and not is_styled_alike
         return is_apart and block.index > first.index and block.box.pattern != first.box.pattern
