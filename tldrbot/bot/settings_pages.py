@@ -12,7 +12,8 @@ from tldrbot.store.communities import CommunityRecord
 log = logging.getLogger(__name__)
 
 # At two requests a check, this is 30 of Reddit's 100 a minute, and 50 communities take 200 s.
-CHECKS_PER_MINUTE = 15
+_CHECKS_PER_MINUTE = 15
+_CHECKS_AT_ONCE = 5
 _CHECKS_IN_A_SINGLE_PASS = 50
 _LONGEST_PERIOD_SECONDS = 240
 _PERIOD_POLLS = 8
@@ -22,7 +23,7 @@ _CLOSED_PERIODS = 4
 class SettingsPages:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._budget = float(_CHECKS_IN_A_SINGLE_PASS if desk.pace.once else CHECKS_PER_MINUTE)
+        self._budget = float(_CHECKS_IN_A_SINGLE_PASS if desk.pace.once else _CHECKS_AT_ONCE)
         self._budget_at = desk.now()
         self._tried: set[str] = set()
         poll_seconds = desk.services.settings.poll_seconds
@@ -31,15 +32,14 @@ class SettingsPages:
     def check_due(self) -> None:
         """The longest unchecked first, within a budget that does not grow with their number."""
         desk = self._desk
-        earned = (desk.now() - self._budget_at) / 60 * CHECKS_PER_MINUTE
-        self._budget = max(self._budget, min(self._budget + earned, CHECKS_PER_MINUTE))
+        earned = (desk.now() - self._budget_at) / 60 * _CHECKS_PER_MINUTE
+        self._budget = max(self._budget, min(self._budget + earned, _CHECKS_AT_ONCE))
         self._budget_at = desk.now()
         self._tried.intersection_update(desk.roster.records)
         due = sorted(filter(self._is_due, desk.roster.records.values()), key=_checked_at)
-        for record in due[: int(self._budget)]:
+        for record in due[: max(int(self._budget), 0)]:
             if not desk.has_spare_quota():
                 return
-            self._budget -= 1
             self._check(record.name)
 
     def catch_up(self, name: str) -> bool:
@@ -66,6 +66,8 @@ class SettingsPages:
 
     def _check(self, name: str) -> None:
         desk = self._desk
+        # A check out of turn is paid for too, by putting off routine ones for up to a minute.
+        self._budget = max(self._budget - 1, -_CHECKS_PER_MINUTE)
         try:
             if desk.roster.records[name].closed_reason:
                 desk.forum.confirm_open(name)
