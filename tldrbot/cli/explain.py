@@ -11,7 +11,7 @@ def print_explanation(explanation: Explanation) -> None:
     table = Table(
         Column("#", justify="right"),
         Column("score", justify="right"),
-        Column("sentence, [leading words] and verdict", overflow="fold"),
+        Column("sentence, leading words and verdict", overflow="fold"),
         box=None,
         pad_edge=False,
     )

@@ -164,7 +164,8 @@ class Coherence:
         return tuple(
             Need(noun, self._antecedents(index, noun, term))
             for noun, term in zip(nouns, terms, strict=True)
-            if term not in self._document.title_terms
+            # A title tells which deal is meant, but seldom which man.
+            if term not in self._document.title_terms or self._is_person(noun)
         )
 
     def _context(self, index: int) -> range:
@@ -182,8 +183,10 @@ class Coherence:
         if not (mentions and self._names.is_introduced(term)):
             # What is never introduced by this noun is the subject of the opening.
             return tuple(dict.fromkeys([min(self.lead, index - 1), *mentions, index - 1]))
-        is_person = noun.lower() in self._document.lexicon.lists.people.words
-        return tuple(dict.fromkeys(mentions if is_person else [*mentions, index - 1]))
+        return tuple(dict.fromkeys(mentions if self._is_person(noun) else [*mentions, index - 1]))
+
+    def _is_person(self, noun: str) -> bool:
+        return noun.lower() in self._document.lexicon.lists.people.words
 
     @cached_property
     def lead(self) -> int:
