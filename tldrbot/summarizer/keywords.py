@@ -16,6 +16,7 @@ _MOST_CANDIDATES = 100
 _SHORTEST_WORD = 3
 _MOST_USES_COMPARED = 20
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
+_SYLLABLE = regex.compile(r"[\p{Han}\p{Katakana}\p{Hangul}]")
 _KATAKANA = regex.compile(r"[\p{Katakana}ー]+")
 _RUN = regex.compile(r"[\p{Han}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{2,}")
 _LONGEST_GROWTH = 8
@@ -32,7 +33,11 @@ def keywords_of(document: Document, counts: TermCounts) -> list[str]:
         if len(keywords) == KEYWORDS or weights[term] <= 0:
             break
         word = _spelling(document, term)
-        if _is_keyword(word, document) and not any(_overlap(word, kept) for kept in keywords):
+        if (
+            word
+            and _is_keyword(word, document)
+            and not any(_overlap(word, kept) for kept in keywords)
+        ):
             keywords.append(word)
     return keywords
 
@@ -54,9 +59,10 @@ def _spelling(document: Document, term: int) -> str:
     votes = np.where(document.token_opens_sentence[tokens], 0.01, 1)
     word = document.words[np.bincount(document.token_word[tokens], votes).argmax()]
     if not is_character_pair(word):
-        return _whole_name(document, word, tokens) if word[0].isupper() else word
-    if _HIRAGANA.search(word):
-        return word
+        is_repeated_name = word[0].isupper() and len(tokens) > 1
+        return _whole_name(document, word, tokens) if is_repeated_name else word
+    if len(tokens) == 1 or _HIRAGANA.search(word):
+        return ""  # Nothing shows where such a word begins and ends.
     uses = dict.fromkeys(document.token_sentence[tokens[:_MOST_USES_COMPARED]].tolist())
     return _whole_word(word, " ".join(document.sentences[at].text for at in uses))
 
@@ -93,7 +99,7 @@ def _whole_word(pair: str, text: str) -> str:
 def _is_keyword(word: str, document: Document) -> bool:
     lists, folded = document.lexicon.lists, word.lower()
     if is_character_pair(word):
-        return len(word) > 1 and not _HIRAGANA.search(word)
+        return word[0].isalpha() and len(word) >= (2 if _SYLLABLE.match(word) else 4)
     return (
         word[0].isalpha()
         # Foreign titles and brand names bring English grammar into every language.
@@ -111,4 +117,5 @@ def _overlap(one: str, other: str) -> bool:
     one, other = one.lower(), other.lower()
     if is_character_pair(one):
         return one in other or other in one
-    return one.startswith(other) or other.startswith(one)
+    shares_word = not set(one.split()).isdisjoint(other.split())
+    return shares_word or one.startswith(other) or other.startswith(one)

@@ -23,7 +23,7 @@ NOUN_COST = 0.08
 HINT_COST = 0.03
 GAP_COST_WITH_SHORT_LISTS = 0.04
 GAP_COST_WITHOUT_LISTS = 0.1
-NO_LEAD_COST = 0.06
+NO_OPENING_COST = 0.06
 # A smaller set than was asked for must be better by this much for each sentence that it lacks.
 SHORTFALL_COST = 0.2
 
@@ -79,7 +79,7 @@ def take_standalone(
 
 def _readability(chosen: list[int], document: Document, coherence: Coherence) -> float:
     """The share of a set's value that is left after the costs of its lesser faults."""
-    cost = NO_LEAD_COST * (chosen[0] > coherence.lead)
+    cost = NO_OPENING_COST * (chosen[0] > coherence.opening)
     for index in chosen:
         if index == coherence.lead:
             continue
@@ -119,7 +119,7 @@ class _Shortlist:
         room = min(self._limits.sentences, LONGEST_CHAIN)
         found: set[int] = set()
         seen: set[str] = set()
-        for index in [self._coherence.lead, *_best_first(scores)]:
+        for index in [self._coherence.opening, *_best_first(scores)]:
             text = self._document.sentences[index].text
             if text not in seen and (chain := self._with_support(index, room)):
                 seen.add(text)

@@ -22,8 +22,8 @@ def describe(document: Document, counts: TermCounts) -> tuple[Floats, Floats]:
     known = counts.including(document.tf)
     is_content = document.mean_by_term(document.token_is_content)
     is_statement = np.array([bool(_STATEMENT_END.search(s.text[-5:])) for s in document.sentences])
-    # Headings and bylines do not push the first real sentence down.
-    advances = is_statement if document.lexicon.ends_sentences else document.lengths > 0
+    # Headings, bylines and scraps do not push the first real sentence down.
+    advances = (is_statement | (not document.lexicon.ends_sentences)) & (document.lengths > 3)
     place = np.minimum(np.cumsum(advances) - advances, _MOST_SENTENCES)
     in_title = np.array([term in document.title_terms for term in document.terms], dtype=bool)
     terms = [

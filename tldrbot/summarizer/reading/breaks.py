@@ -19,6 +19,7 @@ _TIGHT_CAPITAL = re.compile(r"[A-ZÀ-Þ](?<=[\w\"”»].)[a-zß-ÿ ]")
 # "replaced.Engineers", but not "Node.js", "example.com/A.Html" or "Console.Write()".
 _GLUED = regex.compile(
     rf"[.!?](?<=(?:[\p{{Ll}}\p{{Lu}}\d]{{2}}|[%)\"”»])[.!?])(?<![/@]\S{{0,60}}|\w\.\p{{L}}+\.)"
+    r"(?!(?:Com|Net|Org|COM|NET|ORG)\b)"
     rf"(?={_ANY_MARK}{{0,2}}(?:\p{{Lu}}(?:\p{{Ll}}++(?![(/]|\.\p{{Ll}})|['’ ])|[¿¡])"
     r"|(?<=\p{Ll}{3}.)\p{Lu}{2,}[ ,'’-])"
 )

@@ -27,6 +27,8 @@ _DATELINE_FORMS = (
     rf"{_AGENCY} ",
     # Berlin (dpa) -
     rf"{_PLACE}(?:{_DATE})? ?{_AGENCY}(?: ?--+ ?|{_DASH}{_NO_SECOND_DASH}|)",
+    # Pune, May 3 (PTI)
+    rf"{_PLACE}{_DATE} {_AGENCY} ",
     # FRESNO, Calif. -
     rf"{_CAPITALS}(?:, {_PLACE})?(?:{_DATE})?{_DASH}",
     # Berlin -

@@ -34,6 +34,7 @@ REPETITION = 0.6
 FEWEST_REPEATED = 3
 _FURTHEST_PERSON = 4
 _SUBJECT_TOKENS = 2
+_OPENING_REACH = 4
 _NUMBER = regex.compile(r"\d+")
 
 
@@ -197,6 +198,15 @@ class Coherence:
             if sentence.broken or fault not in (HEADING, FURNITURE):
                 return index
         return 0
+
+    @cached_property
+    def opening(self) -> int:
+        """The first sentence that could open a summary, if there is one near the lead."""
+        for index in range(self.lead, len(self._document.sentences))[:_OPENING_REACH]:
+            standing = self.standing(index)
+            if not standing.bar and not standing.needs:
+                return index
+        return self.lead
 
     @cached_property
     def _table_rows(self) -> frozenset[int]:

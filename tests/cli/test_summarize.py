@@ -1,0 +1,106 @@
+import json
+from importlib.resources import files
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+import tldrbot
+from tests.summarizer.passages import STORY, TEXT
+from tldrbot.cli.sources import MAX_INPUT_BYTES
+from tldrbot.cli.summarize import summarize
+from tldrbot.clock import SystemClock
+from tldrbot.errors import TldrbotError
+from tldrbot.sandbox.server import LoopbackServer, Response
+from tldrbot.store.corpus import StoredCorpus
+from tldrbot.store.database import Database
+from tldrbot.summarizer.corpus import Window
+
+SAMPLES = files("tldrbot.sandbox") / "samples"
+PAGE = min(SAMPLES.iterdir(), key=lambda file: file.name).read_bytes()
+BACKGROUND = [f"Lighthouse gale bolts crowns harbour {number}" for number in range(9)]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    app = typer.Typer()
+    app.command()(summarize)
+    return lambda *words, stdin=None: CliRunner().invoke(app, list(map(str, words)), input=stdin)
+
+
+def test_plain_text_from_a_file_or_standard_input(run, tmp_path):
+    (file := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8-sig", newline="\r\n")
+    summary = tldrbot.summarize(TEXT)
+    expected = "\n\n".join([*summary.sentences, f"Keywords: {', '.join(summary.keywords)}\n"])
+    assert run(file).stdout == run("-", stdin=TEXT).stdout == expected
+
+
+def test_a_page_from_a_file_standard_input_or_a_link(run, tmp_path, monkeypatch):
+    (file := tmp_path / "saved").write_bytes(PAGE)
+    article = tldrbot.extract(PAGE)
+    summary = tldrbot.summarize(article, method="ridf", sentences=2)
+    monkeypatch.setenv("TLDRBOT_FETCH__ALLOW_NETWORKS", '["127.0.0.1/32"]')
+    monkeypatch.setenv("TLDRBOT_FETCH__PER_HOST_DELAY_SECONDS", "0")
+    with LoopbackServer(lambda _: Response(200, PAGE, {"Content-Type": "text/html"})) as site:
+        for source in (file, "-", f"{site.url}/news/a-long-story"):
+            result = run(source, "--json", "--method", "RIDF", "--sentences", 2, stdin=PAGE)
+            assert json.loads(result.stdout) == {
+                "title": article.title,
+                "language": "en",
+                "method": "ridf",
+                "sentences": summary.sentences,
+                "keywords": summary.keywords,
+            }
+
+
+def test_a_skip_is_json_too(run):
+    result = run("-", "--json", stdin="TOWER DOWN.")
+    assert json.loads(result.stdout)["reason"] == "no-usable-sentence"
+    assert result.exception.exit_status == 3
+
+
+def test_explain_shows_every_sentence_as_plain_text(run):
+    text = f"{TEXT}\n\nWho [bold]pays[/bold] \x1bcfor it?"
+    shown = " ".join(run("-", "--explain", stdin=text).stdout.split())
+    assert all(sentence in shown for sentence in STORY)
+    assert "Who [bold]pays[/bold] cfor it?" in shown
+    assert (shown.count("taken: "), shown.count("barred: question")) == (3, 1)
+    rows = json.loads(run("-", "--explain", "--json", stdin=text).stdout)["explanation"]
+    assert (len(rows), sum(row["chosen"] for row in rows)) == (8, 3)
+
+
+def test_a_folder_json_lines_and_a_database_are_the_same_corpus(run, tmp_path):
+    (folder := tmp_path / "folder").mkdir()
+    (lines := tmp_path / "set.jsonl").write_text(
+        "\n".join(json.dumps({"text": text}) for text in BACKGROUND)
+    )
+    with Database(database := tmp_path / "bot.db") as opened:
+        stored = StoredCorpus(opened, window=Window(30, 1000), clock=SystemClock())
+        for number, text in enumerate(BACKGROUND):
+            (folder / f"{number}.txt").write_text(text)
+            stored.add(tldrbot.Article(title="", language="en", paragraphs=[text]))
+    before = database.read_bytes()
+    command = ("-", "--method", "tfidf", "--sentences", 1)
+    outputs = {run(*command, "--corpus", p, stdin=TEXT).stdout for p in (folder, lines, database)}
+    assert len(outputs) == 1
+    assert outputs.isdisjoint({"", run(*command, stdin=TEXT).stdout})
+    assert database.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("words", "stdin", "message"),
+    [
+        (["news.example/story"], None, "link that starts with https://"),
+        (["."], None, "cannot read ."),
+        (["-"], "Brücke".encode("latin-1"), "save it as UTF-8"),
+        (["-"], b"x" * (MAX_INPUT_BYTES + 1), "too-large"),
+        (["-", "--corpus", "nowhere"], TEXT, "cannot read nowhere"),
+        (["-", "--corpus", "."], TEXT, "no document could be read"),
+    ],
+    ids=["no scheme", "folder", "encoding", "size", "no corpus", "empty corpus"],
+)
+def test_bad_input_names_its_cause(run, words, stdin, message):
+    error = run(*words, stdin=stdin).exception
+    assert isinstance(error, TldrbotError)
+    assert message in str(error)

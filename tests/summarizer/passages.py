@@ -1,0 +1,30 @@
+"""Fictional passages, and short ways to ask the summarizer about them."""
+
+from tldrbot.summarizer.arguments import as_article
+from tldrbot.summarizer.reading.document import build_document
+from tldrbot.summarizer.reading.sentences import split_sentences
+from tldrbot.summarizer.standalone.coherence import Coherence
+
+LEAD = "The Ostrand harbour board voted on Friday to rebuild the lighthouse that a gale toppled."
+STORY = [
+    LEAD,
+    "Divers found that rust had eaten through six of the nine bolts under the lighthouse.",
+    "A new tower of granite will cost two million crowns and take eighteen months to raise.",
+    "Trawler crews have steered by a temporary buoy since the gale, and two boats ran aground.",
+    "Harbour master Greta Lunde said the buoy would stay until the lighthouse shines again.",
+    "Pupils at the island school have collected four thousand crowns for a brass lantern.",
+    "Insurers refused to pay because the bolts had not been inspected for eleven years.",
+]
+TEXT = "\n\n".join(STORY)
+
+
+def standings(text, language="en", title=""):
+    article = as_article(text, language=language, title=title)
+    sentences = split_sentences(article.paragraphs, language)
+    coherence = Coherence(build_document(sentences, language, title))
+    return [coherence.standing(index) for index in range(len(sentences))]
+
+
+def standing_of(sentence, language="en"):
+    """How a sentence stands as the third of an article."""
+    return standings(f"{LEAD}\n{STORY[4]}\n{sentence}", language)[2]
