@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Article", "Corpus", "Skip", "Summary", "extract", "summarize"]
 
-# Loaded at first use, so that `tldrbot --help` imports neither numpy nor trafilatura.
+# Loaded at first use, so that `tldrbot --help` imports neither numpy nor lxml.
 _HEAVY_MODULES = {
     "Corpus": "tldrbot.summarizer.corpus",
     "extract": "tldrbot.articles.extraction",

@@ -21,7 +21,7 @@ loopback = [ipaddress.ip_network("127.0.0.1/32")]
 reader = Reader(clock=SystemClock(), per_host_delay_seconds=0, allow_networks=loopback)
 for url in sys.stdin:
     reader.submit(url).result()
-    print("trafilatura" in sys.modules, flush=True)
+    print("tldrbot.articles.pages.reading" in sys.modules, flush=True)
 """
 
 

@@ -102,3 +102,14 @@ def test_a_restored_backup_repeats_nothing_and_keeps_its_opt_outs(rig):
     shy = rig.post(author="shy")
     rig.restart()
     assert [len(rig.comments(post)) for post in (queued, later, shy)] == [1, 1, 0]
+
+
+def test_an_unclear_answer_under_an_nsfw_post_ends_in_one_comment(rig):
+    rig.opt_in("news", "nsfw: yes")
+    post = rig.post(nsfw=True)
+    rig.world.faults.inject("reply", Fault("server-error", stored=True))
+    rig.run()
+    rig.restart(after=200)
+    rig.lose_database()
+    rig.run()
+    assert len(rig.comments(post)) == 1

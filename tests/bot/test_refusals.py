@@ -128,3 +128,25 @@ def test_a_full_disk_stops_the_posting(reddit):
     with pytest.raises(StorageError, match="disk is full"):
         reddit.run()
     assert not reddit.comments()
+
+
+def test_a_thread_that_always_fails_delays_no_other_reply(rig):
+    rig.summon(rig.post(age=86400))
+    rig.world.faults.always = lambda asked: Fault("server-error") if asked == "thread" else None
+    for _ in range(12):
+        post = rig.post()
+        rig.run()
+        assert len(rig.comments(post)) == 1
+    assert rig.requests("thread") < 3 * 12
+
+
+def test_a_failing_invitation_holds_up_no_opt_out(reddit):
+    reddit.accept_invitations = True
+    reddit.run()
+    reddit.world.add_community("inviting")
+    reddit.world.invite_bot("inviting")
+    reddit.world.notify("private", "poster", body="opt out")
+    reddit.world.faults.always = lambda asked: Fault("drop") if asked == "community" else None
+    post = reddit.post()
+    reddit.run()
+    assert reddit.outcome(post) == ("skipped", "opted-out")

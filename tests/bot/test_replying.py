@@ -125,13 +125,13 @@ def test_a_link_that_was_edited_meanwhile_is_read_again(rig):
     assert "https://news.example/corrected" in comment.body
 
 
-def test_a_post_that_is_approved_after_its_removal_is_answered(reddit):
-    post = reddit.post()
-    reddit.links.on_read = lambda _: setattr(post, "removed", True)
-    reddit.run()
-    reddit.links.on_read, post.removed = lambda _: None, False
-    reddit.run()
-    assert len(reddit.comments(post)) == 1
+def test_a_post_that_is_approved_after_its_removal_is_answered(rig):
+    post = rig.post()
+    rig.links.on_read = lambda _: setattr(post, "removed", True)
+    rig.run()
+    rig.links.on_read, post.removed = lambda _: None, False
+    rig.run()
+    assert len(rig.comments(post)) == 1
 
 
 def test_a_bad_page_or_a_bug_costs_only_its_own_post(rig, monkeypatch):

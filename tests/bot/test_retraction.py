@@ -157,3 +157,29 @@ def test_delete_is_the_word_alone(body, meant):
 )
 def test_opting_out_is_understood_in_its_usual_wordings(body, meant):
     assert commands.opts_out(body) is meant
+
+
+def test_commands_that_were_marked_read_in_a_browser_still_count(rig):
+    post, comment = summarized(rig)
+    rig.world.add_comment(post.id, "poster", "delete", parent_id=comment.id)
+    rig.world.notify("private", "shy", body="opt out")
+    for notice in rig.world.inbox:
+        notice.read = True
+    shy = rig.post(author="shy")
+    rig.run()
+    assert (comment.deleted, rig.outcome(shy)) == (True, ("skipped", "opted-out"))
+
+
+def test_an_authors_delete_outlasts_a_look_up_that_leaves_the_post_out(reddit):
+    post, comment = summarized(reddit)
+    reddit.world.add_comment(post.id, "poster", "delete", parent_id=comment.id)
+
+    def blind(forum):
+        forum.posts = lambda ids: {}
+        return forum
+
+    reddit.wrap_forum, restore = blind, reddit.wrap_forum
+    reddit.restart()
+    reddit.wrap_forum = restore
+    reddit.restart()
+    assert comment.deleted

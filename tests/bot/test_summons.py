@@ -112,3 +112,10 @@ def test_one_user_is_limited_across_threads_for_an_hour(rig):
     rig.summon(rig.post(age=86400))
     rig.run(after=3601)
     assert len(rig.comments()) == 3
+
+
+def test_a_summons_that_is_deleted_while_it_waits_gets_no_answer(rig):
+    summons = rig.summon(rig.post(age=86400))
+    rig.links.on_read = lambda _: setattr(summons, "deleted", True)
+    rig.run()
+    assert not rig.comments()

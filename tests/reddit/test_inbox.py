@@ -30,7 +30,7 @@ def test_each_kind_says_where_it_stands_oldest_first(forum, world, post):
     ]
     first = messages[0]
     assert (first.id, first.comment_id, first.author) == (f"t1_{mention.id}", mention.id, "Reader")
-    assert operations(world) == ["inbox"] * 2
+    assert operations(world) == ["inbox"] * 3
 
 
 def test_a_mention_that_was_read_elsewhere_still_shows(forum, world, post, clock):
@@ -47,7 +47,7 @@ def test_a_full_inbox_is_paged_and_marked_in_batches(forum, world):
     assert len(messages) == 230
     forum.mark_read(messages)
     assert all(notice.read for notice in world.inbox)
-    assert len(world.requests) == 3 + 1 + 10
+    assert len(world.requests) == 3 + 2 + 10
 
 
 def test_failing_mentions_lose_nothing_unread(forum, world, script):

@@ -177,6 +177,13 @@ def test_a_new_comment_can_lag(forum, world, post, clock):
     assert forum.own_comments(since=0) == forum.own_comments_under(post.id) == [comment]
 
 
+def test_a_comment_that_the_thread_folds_away_is_found(forum, script, post):
+    comment = reply(forum, post)
+    stub = {"kind": "more", "data": {"children": [comment.id]}}
+    script.answer(f"/comments/{post.id}", [listing([], None), listing([stub], None)])
+    assert forum.own_comments_under(post.id) == [comment]
+
+
 def test_only_a_thread_that_is_gone_passes_for_an_empty_one(forum, world, script, post):
     assert forum.own_comments_under("absent") == []
     script.answer(f"/comments/{post.id}", {}, http_error(403))

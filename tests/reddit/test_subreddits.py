@@ -121,7 +121,7 @@ def test_the_account_check_grades_missing_scopes(connect, sandbox):
     [
         ({"closed": "missing"}, "error", "spelling"),
         ({"bot_banned": True}, "error", "lift the ban"),
-        ({"settings_readable": False}, "warning", "wiki permission"),
+        ({"settings_readable": False}, "error", "wiki permission"),
         ({"settings": "", "settings_editor": "stranger"}, "warning", "save it again"),
         ({"settings": "", "settings_open": True}, "warning", "may edit"),
         (

@@ -13,7 +13,7 @@ from tldrbot.bot.intake import Intake
 from tldrbot.bot.pace import Backoff
 from tldrbot.bot.services import Services
 from tldrbot.bot.settings_pages import SettingsPages
-from tldrbot.forums.errors import ForumError, LoginRefused, RateLimited
+from tldrbot.forums.errors import ForumError, LoginRefused, RateLimited, Unavailable
 from tldrbot.forums.protocol import Forum
 from tldrbot.store.entries import State
 
@@ -55,6 +55,7 @@ class Bot:
         self._is_logged_in = False
         self.heartbeat = 0  # Rises for as long as the jobs keep running.
         self._desk.pace.note(started_at=self._desk.now(), login_refused=False, problem="")
+        self._desk.pace.announce_waits()
         self._desk.roster.read_files()
 
     @property
@@ -90,8 +91,13 @@ class Bot:
     def _poll(self) -> None:
         self._desk.roster.read_files()
         self._attempt("inbox", self._inbox.read)
-        self._attempt("polling", self._intake.poll)
+        self._attempt("polling", self._poll_listings)
         eligibility.expire_stale(self._desk)
+
+    def _poll_listings(self) -> None:
+        self._intake.poll()
+        # The forum is up, so whatever failed was one post's own fault, or is over.
+        self._backoffs["replying"].forgive()
 
     def _watch(self) -> None:
         self._attempt("scores", lambda: retraction.watch(self._desk))
@@ -131,7 +137,10 @@ class Bot:
     def _log_in(self) -> None:
         desk = self._desk
         desk.account = desk.account or desk.forum.log_in()
-        recovery.recover_history(desk)
+        try:
+            recovery.recover_history(desk)
+        except Unavailable as error:
+            raise Unavailable(f"cannot read the account's own comments: {error}") from None
         self._is_logged_in = True
         log.info("%s: logged in as %s", self.name, desk.account)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from tldrbot.errors import SettingsError
-from tldrbot.forums.errors import CommunityClosed, ForumError, Refused
+from tldrbot.forums.errors import CommunityClosed, ForumError, RateLimited, Refused
 from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Finding
 from tldrbot.settings.community import clamped_keys, effective_settings
@@ -44,13 +44,16 @@ def database_findings(settings: OperatorSettings) -> Iterator[Finding]:
         yield Finding("ok", str(settings.database))
 
 
-def forum_findings(settings: OperatorSettings, forum: Forum) -> Iterator[Finding]:
+def forum_findings(settings: OperatorSettings, forum: Forum, now: float) -> Iterator[Finding]:
     files = community_files(settings.communities, forum.name).files
     try:
         forum.log_in()
         yield from forum.check_account()
+        forum.own_comments(since=now)  # The bot posts nothing until it has read them.
         for name in sorted({*files, *_invited(settings, forum.name)}):
             yield from _community_findings(settings, forum, name, files.get(name))
+    except RateLimited as limit:
+        yield Finding("error", f"{forum.name}: {limit}; check again after that")
     except ForumError as error:
         yield Finding("error", f"{forum.name}: {error}")
 
@@ -67,10 +70,7 @@ def _community_findings(
         page = forum.settings_page(name)
     except (CommunityClosed, Refused):
         page = None  # Reported below, with the fix.
-    if page and not page.trusted:
-        fix = "its last editor is not a moderator; have a moderator save it again"
-        yield Finding("warning", f"{name}: {page.place} is ignored: {fix}")
-    elif page:
+    if page and page.trusted:
         try:
             layers.append(parse_overrides(page.text))
             yield _within_ceilings(settings, f"{name}: {page.place}", layers[-1])

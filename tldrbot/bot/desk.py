@@ -12,6 +12,9 @@ from tldrbot.store.entries import Entry, State
 from tldrbot.store.ledger import Ledger
 from tldrbot.store.retention import ERASED_TEXT
 
+_SHORTEST_WAIT_SECONDS = 1
+_LONGEST_WAIT_POLLS = 10
+
 
 class Desk:
     def __init__(self, services: Services, forum: Forum, *, once: bool) -> None:
@@ -31,6 +34,12 @@ class Desk:
         entry = Entry(forum=self.forum.name, seen_at=self.now(), updated_at=self.now(), **fields)
         self.ledger.add(entry)
         return entry
+
+    def put_off(self, entry: Entry) -> None:
+        """After a fault that may be this entry's own. The older it is, the longer it waits."""
+        poll_seconds = self.services.settings.poll_seconds
+        seconds = min((self.now() - entry.seen_at) / 2, _LONGEST_WAIT_POLLS * poll_seconds)
+        self.ledger.update(entry, due_at=self.now() + max(seconds, _SHORTEST_WAIT_SECONDS))
 
     def finish(
         self, entry: Entry, state: State, reason: str = "", detail: str = "", **changes: Any

@@ -11,6 +11,7 @@ from tldrbot.bot.composing import quote
 from tldrbot.bot.desk import Desk
 from tldrbot.bot.telemetry import label
 from tldrbot.errors import ReadFailed, Skip, TldrbotError
+from tldrbot.forums.errors import Unavailable
 from tldrbot.forums.values import Post
 from tldrbot.language import detect_language
 from tldrbot.store.entries import Entry, State
@@ -48,6 +49,9 @@ class Drafting:
                 self._start(entry)
             except Skip as skip:
                 eligibility.decline(desk, entry, State.SKIPPED, skip.reason, skip.detail)
+            except Unavailable as error:
+                log.warning("%s will be tried again: %s", label(entry), error)
+                desk.put_off(entry)
         return bool(due)
 
     def compose_finished(self) -> bool:
@@ -82,14 +86,14 @@ class Drafting:
         desk = self._desk
         if not entry.summons_id:
             raise Skip("already-summarized")
-        found = desk.forum.comments([summary.comment_id]) if summary.comment_id else {}
-        comment = found.get(summary.comment_id or "")
-        if (
-            not comment
-            or comment.removed
-            or comment.deleted
-            or desk.ledger.withdrawal(entry.post_id)
-        ):
+        if desk.ledger.withdrawal(entry.post_id):
+            raise Skip("withdrawn")
+        if summary.comment_id is None:
+            raise Skip("already-summarized")
+        comment = desk.forum.comments([summary.comment_id]).get(summary.comment_id)
+        if comment is None:
+            raise Unavailable("the forum does not show the summary")
+        if comment.removed or comment.deleted:
             raise Skip("withdrawn")
         desk.ledger.update(
             entry,

@@ -5,8 +5,8 @@ import logging
 from tldrbot.bot import commands, recovery
 from tldrbot.bot.desk import Desk
 from tldrbot.bot.eligibility import SUMMONS_LIFETIME_SECONDS
-from tldrbot.forums.errors import CommunityClosed, ForumError, Refused, Unavailable
-from tldrbot.forums.values import Message
+from tldrbot.forums.errors import CommunityClosed, ForumError, OutcomeUnknown, Refused, Unavailable
+from tldrbot.forums.values import Message, Post
 from tldrbot.store.entries import State
 
 log = logging.getLogger(__name__)
@@ -42,11 +42,12 @@ class Inbox:
             return True
         try:
             self._dispatch(message)
-        except Unavailable as error:
+        except (Unavailable, OutcomeUnknown) as error:
             log.warning(
-                "%s: message %s will be tried again: %s", desk.forum.name, message.id, error
+                "%s: message %s is tried again for a day: %s", desk.forum.name, message.id, error
             )
-            return False
+            if desk.now() - message.created < SUMMONS_LIFETIME_SECONDS:
+                return False
         except (Refused, CommunityClosed) as error:
             log.warning("%s: message %s is dropped: %s", desk.forum.name, message.id, error)
         desk.correspondence.mark_handled(message.id, desk.now())
@@ -89,7 +90,7 @@ class Inbox:
 
     def _on_delete(self, message: Message, author: str) -> None:
         desk = self._desk
-        post = desk.forum.posts([message.post_id]).get(message.post_id)
+        post = self._post_of(message)
         if post and post.author and _same(post.author, author):
             reason = "asked-by-author"
         elif any(_same(name, author) for name in desk.forum.moderators(message.community)):
@@ -115,10 +116,7 @@ class Inbox:
         if desk.ledger.get(message.post_id, message.comment_id):
             return
         reason = self._reason_to_ignore(message, asker)
-        posts = {} if reason else desk.forum.posts([message.post_id])
-        if not reason and message.post_id not in posts:
-            raise Unavailable("the forum does not show its post")
-        post = posts.get(message.post_id)
+        post = None if reason else self._post_of(message)
         with desk.services.database.transaction():
             entry = desk.new_entry(
                 post_id=message.post_id,
@@ -130,6 +128,12 @@ class Inbox:
             )
             if post is None:
                 desk.finish(entry, State.SKIPPED, reason or "deleted")
+
+    def _post_of(self, message: Message) -> Post | None:
+        posts = self._desk.forum.posts([message.post_id])
+        if message.post_id not in posts:
+            raise Unavailable("the forum does not show its post")
+        return posts[message.post_id]
 
     def _reason_to_ignore(self, message: Message, asker: str) -> str:
         """The limit for each thread also ends any exchange with a bot that is not marked as one."""

@@ -8,7 +8,7 @@ from itertools import count
 from tldrbot.bot import eligibility
 from tldrbot.bot.desk import Desk
 from tldrbot.errors import Skip
-from tldrbot.forums.errors import CommunityClosed, Refused, Unavailable
+from tldrbot.forums.errors import CommunityClosed, RateLimited, Refused, Unavailable
 from tldrbot.forums.values import Post
 from tldrbot.store.entries import State
 
@@ -48,6 +48,10 @@ class Intake:
             is_first = any(self._read_in[name] == _NEVER for name in group)
             try:
                 self._read(group, sweep=is_sweep or is_first)
+            except RateLimited:
+                if any_read:
+                    self._note_poll()
+                raise
             except (Unavailable, Refused) as error:
                 self._failures.update(group)
                 errors.append(Unavailable(f"cannot list {_named(group)}: {error}"))
@@ -60,7 +64,10 @@ class Intake:
             raise errors[0]
         for failure in errors:
             log.warning("%s: %s", desk.forum.name, failure)
-        quota = desk.forum.quota()
+        self._note_poll()
+
+    def _note_poll(self) -> None:
+        desk, quota = self._desk, self._desk.forum.quota()
         desk.pace.note(polled_at=desk.now(), quota_remaining=quota.remaining if quota else None)
 
     def _read(self, group: Sequence[str], *, sweep: bool) -> None:

@@ -12,7 +12,7 @@ from tldrbot.store.pulses import Pulse, load_pulses, save_pulse
 log = logging.getLogger(__name__)
 
 _RESERVE_POLL_SECONDS = 30  # Polling quicker than this gets no more of the quota set aside.
-_INBOX_REQUESTS = 2
+_INBOX_REQUESTS = 3
 _FREE_FAILURES = 2  # A fault or two are usually one bad request, not an outage.
 _LONGEST_BACKOFF_POLLS = 10
 
@@ -39,8 +39,16 @@ class Pace:
     def obey(self, limit: RateLimited) -> None:
         wait = "writes_wait_until" if limit.writes_only else "reads_wait_until"
         self.note(**{wait: self._clock.now() + limit.seconds})
-        waiting = "replies wait" if limit.writes_only else "all requests wait"
-        log.warning("%s: %s; %s", self._forum.name, limit, waiting)
+        self.announce_waits()
+
+    def announce_waits(self) -> None:
+        waits = {
+            "all requests": self.pulse.reads_wait_until,
+            "replies": self.pulse.writes_wait_until,
+        }
+        for waiting, until in waits.items():
+            if (seconds := until - self._clock.now()) > 0:
+                log.warning("%s: rate limited; %s wait %.0f s", self._forum.name, waiting, seconds)
 
     def note_spent_quota(self) -> None:
         """So that the next run, too, makes no request before the reset."""
@@ -85,3 +93,6 @@ class Backoff:
         polls = min(2**doublings / 8, _LONGEST_BACKOFF_POLLS) if doublings > 0 else 0
         self.until = now + polls * self.poll_seconds
         return self.until - now
+
+    def forgive(self) -> None:
+        self.until = 0

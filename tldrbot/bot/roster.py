@@ -132,8 +132,12 @@ class Roster:
             self.change(name, file_problem=f"{path}: {error}")
 
     def _drop_file(self, name: str) -> None:
-        self._file_texts.pop(name, None)
+        had_file = self._file_texts.pop(name, None) is not None
         if self.records[name].invited:
+            if had_file:
+                log.warning(
+                    "%s/%s lost its file but stays opted in by invitation", self._forum, name
+                )
             self.change(name, file_settings={}, file_problem="")
         else:
             self._store.forget(self.records.pop(name))

@@ -1,13 +1,14 @@
 """Posting the comments that are ready, each at most once."""
 
 import logging
+from dataclasses import replace
 
 from tldrbot.bot import eligibility, recovery
 from tldrbot.bot.desk import Desk
 from tldrbot.bot.pinning import pin
 from tldrbot.bot.telemetry import label
 from tldrbot.errors import Skip
-from tldrbot.forums.errors import CommunityClosed, ForumError, OutcomeUnknown, Refused
+from tldrbot.forums.errors import CommunityClosed, ForumError, OutcomeUnknown, Refused, Unavailable
 from tldrbot.forums.values import Post
 from tldrbot.store.entries import Entry, State
 
@@ -26,17 +27,19 @@ def send_ready(desk: Desk, communities: list[str]) -> bool:
         return False
     try:
         posts = desk.forum.posts(list(dict.fromkeys(entry.post_id for entry in batch)))
-    except ForumError:
-        _put_off(desk, batch[0])
+    except Unavailable:
+        desk.put_off(batch[0])
         raise
     looked_at = desk.now()
     for entry in batch:
         if desk.services.stopping.is_set() or desk.now() - looked_at > _LOOKUP_FRESH_SECONDS:
             break
         if entry.post_id not in posts:
-            _put_off(desk, entry, desk.services.settings.poll_seconds)
+            desk.put_off(entry)
         elif (post := posts[entry.post_id]) is None:
-            desk.finish(entry, State.SKIPPED, "deleted")
+            # Perhaps deleted. As a removal it is reconsidered if a listing shows it again.
+            gone = entry.post and replace(entry.post, removed=True)
+            desk.finish(desk.ledger.update(entry, post=gone), State.SKIPPED, "removed")
         else:
             _attempt(desk, entry, post)
     return True
@@ -72,9 +75,10 @@ def _attempt(desk: Desk, entry: Entry, post: Post) -> None:
     except Refused as refused:
         state = State.SKIPPED if refused.reason in _OTHERS_CHOICES else State.FAILED
         desk.finish(entry, state, refused.reason, str(refused))
-    except ForumError:
-        _put_off(desk, entry)
-        raise
+    except Unavailable as error:
+        # The look-up has just worked, so this is no outage.
+        log.warning("%s will be tried again: %s", label(entry), error)
+        desk.put_off(entry)
 
 
 def _may_be_answered_already(desk: Desk, entry: Entry, post: Post) -> bool:
@@ -90,6 +94,10 @@ def _is_still_right(desk: Desk, entry: Entry, post: Post) -> bool:
     if entry.post is None:
         raise Skip("too-old")
     eligibility.check_answerable(desk, entry, post)
+    if entry.summons_id:
+        summons = desk.forum.comments([entry.summons_id]).get(entry.summons_id)
+        if summons and (summons.deleted or summons.removed):
+            raise Skip("deleted")
     if entry.is_summary:
         eligibility.check_wanted(desk, entry, post)
         edited = (post.url, post.text) != (entry.post.url, entry.post.text)
@@ -121,8 +129,3 @@ def _send(desk: Desk, entry: Entry, post: Post) -> None:
             sending, State.REPLIED, entry.reason, entry.detail, comment_id=comment.id, due_at=0
         )
         pin(desk, entry, comment)
-
-
-def _put_off(desk: Desk, entry: Entry, seconds: float = 0) -> None:
-    """To the back of the queue, in case the fault is this entry's own."""
-    desk.ledger.update(entry, due_at=desk.now() + seconds)

@@ -37,8 +37,8 @@ class SettingsPages:
         self._budget_at = desk.now()
         self._tried.intersection_update(desk.roster.records)
         due = sorted(filter(self._is_due, desk.roster.records.values()), key=_checked_at)
-        for record in due[: max(int(self._budget), 0)]:
-            if not desk.has_spare_quota():
+        for record in due:
+            if self._budget < 1 or not desk.has_spare_quota():
                 return
             self._check(record.name)
 
@@ -66,8 +66,7 @@ class SettingsPages:
 
     def _check(self, name: str) -> None:
         desk = self._desk
-        # A check out of turn is paid for too, by putting off routine ones for up to a minute.
-        self._budget = max(self._budget - 1, -_CHECKS_PER_MINUTE)
+        started_at = desk.now()
         try:
             if desk.roster.records[name].closed_reason:
                 desk.forum.confirm_open(name)
@@ -80,6 +79,10 @@ class SettingsPages:
             # Most subreddits never turn their wiki on, and they must not wait for ever.
             is_off = isinstance(error, Refused) and error.reason == "disabled"
             self._keep_last_good(name, f"cannot read the settings: {error}", or_no_page=is_off)
+        # A check out of turn is paid for too, and a slow one by the second, since it holds up the
+        # replies. The debt puts off routine checks for up to a minute.
+        cost = 1 if desk.pace.once else max(1, desk.now() - started_at)
+        self._budget = max(self._budget - cost, -_CHECKS_PER_MINUTE)
         self._tried.add(name)
         desk.roster.change(name, checked_at=desk.now())
 

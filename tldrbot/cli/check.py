@@ -31,8 +31,9 @@ def check(
     wrong_files = sum(_report(checks.file_findings(settings, forum)) for forum in _FORUMS)
     other_errors = _report(checks.database_findings(settings))
     if not offline:
-        for forum in make_forums(settings, SystemClock(), read_only=True):
-            other_errors += _report(checks.forum_findings(settings, forum))
+        clock = SystemClock()
+        for forum in make_forums(settings, clock, read_only=True):
+            other_errors += _report(checks.forum_findings(settings, forum, clock.now()))
     elif not (settings.reddit or settings.lemmy):
         _report([checks.NO_LOGIN])
     if errors := wrong_files + other_errors:

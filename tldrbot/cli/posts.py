@@ -95,7 +95,8 @@ def _readings_of(post: str, settings: "OperatorSettings") -> dict[str, str]:
     readings = {"reddit": reddit.post_id_in(post), "lemmy": lemmy.post_id_in(post, instance)}
     if not any(readings.values()):
         raise SettingsError(
-            f"{post} is not a post's link or id; on Lemmy, use the link on the bot's own server"
+            f"{post} names no post; give its id, or its full address (not a share link)"
+            " on Reddit or on the bot's own Lemmy server"
         )
     return {forum: post_id for forum, post_id in readings.items() if post_id}
 

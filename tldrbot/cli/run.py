@@ -9,6 +9,8 @@ from tldrbot.cli.options import ConfigOption, load_settings
 if TYPE_CHECKING:
     from tldrbot.store.entries import Entry
 
+_EARLIER_COMMENTS = ("recovered", "removed-by-moderator")
+
 OnceOption = Annotated[
     bool, typer.Option("--once", help="Do the work that is due now, then exit. No web page.")
 ]
@@ -34,6 +36,6 @@ def print_comment(entry: "Entry") -> None:
     from tldrbot.bot.telemetry import label
     from tldrbot.text import one_line
 
-    if entry.state == "replied" and entry.body:
+    if entry.state == "replied" and entry.body and entry.reason not in _EARLIER_COMMENTS:
         lines = [f"--- {label(entry)} ---", *entry.body.splitlines(), ""]
         typer.echo("\n".join(map(one_line, lines)))

@@ -29,7 +29,7 @@ def pause(community: CommunityArgument = None, config: ConfigOption = None) -> N
     settings = load_settings(config)
     with Database(settings.database) as database:
         store = Communities(database)
-        place = _place(community, settings, store) if community else EVERYWHERE
+        place = _place(community, settings, store) if community is not None else EVERYWHERE
         store.pause(place)
     typer.echo(f"Posting is paused {_where(place)}. Posts wait until they are too old.")
 
@@ -42,7 +42,7 @@ def resume(community: CommunityArgument = None, config: ConfigOption = None) -> 
     settings = load_settings(config)
     with Database(settings.database) as database:
         store = Communities(database)
-        place = _place(community, settings, store) if community else EVERYWHERE
+        place = _place(community, settings, store) if community is not None else EVERYWHERE
         for paused in [place] if community else store.pauses():
             store.resume(paused)
         if EVERYWHERE in store.pauses():
@@ -55,12 +55,11 @@ def backup(
     config: ConfigOption = None,
 ) -> None:
     """Copy the database."""
-    from tldrbot.store.database import Database
-
     settings = load_settings(config)
     if file.resolve() == settings.database:
         raise SettingsError(f"{file} is the database itself; name another file")
     with existing_database(settings, read_only=True) as database:
+        database.verify()
         try:
             _check_replaceable(file)
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -69,8 +68,6 @@ def backup(
                 copy = Path(folder, file.name)
                 copy.touch(mode=0o600)
                 database.copy_to(copy)
-                with Database(copy, read_only=True) as written:
-                    written.verify()
                 copy.replace(file)
         except OSError as error:
             raise TldrbotError(

@@ -12,6 +12,7 @@ from tldrbot.errors import TldrbotError
 
 APPLICATION_ID = 0x544C4452  # "TLDR"
 _BUSY_SECONDS = 30
+_CLOSE_SECONDS = 0.3
 
 _ADVICE = {
     sqlite3.SQLITE_FULL: "the disk is full; free some space and start again",
@@ -69,8 +70,10 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        with self._lock:
+        """A thread that waits for another program's lock must not hold up a stop."""
+        if self._lock.acquire(timeout=_CLOSE_SECONDS):
             self._connection.close()
+            self._lock.release()
 
     def query(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
         with self._lock, self._naming_failures():

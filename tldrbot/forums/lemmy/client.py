@@ -1,6 +1,7 @@
 """One account on a Lemmy instance."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from tldrbot.clock import Clock
@@ -80,6 +81,8 @@ class LemmyForum:
     ) -> Comment:
         if post.locked:  # Lemmy would let a moderator through.
             raise Refused("locked", "the post is locked")
+        if post.nsfw:
+            self._session.show_nsfw()
         language_id = self._communities.language_id(post.community, language)
         values = {
             "content": markup,
@@ -141,13 +144,14 @@ class LemmyForum:
         return []
 
     def tell_moderators(self, community: str, subject: str, markup: str) -> None:
-        """Lemmy has no modmail, so the most senior moderator is told."""
+        """Lemmy has no modmail, so the most senior moderator who accepts a message is told."""
         me = self._session.identity.account.person.id
         for each in self._communities.read(community).moderators:
             if each.moderator.id != me and not each.moderator.deleted:
                 heading = self.markdown.escape(subject)
-                self._send_private(each.moderator.id, f"**{heading}**\n\n{markup}")
-                return
+                with suppress(Refused):
+                    self._send_private(each.moderator.id, f"**{heading}**\n\n{markup}")
+                    return
         raise Refused("refused", f"{community} has no moderator to write to")
 
     def accept_invitation(self, community: str) -> bool:

@@ -14,7 +14,7 @@ from tldrbot.forums.lemmy.shapes import (
 )
 from tldrbot.forums.lemmy.transport import Json, OddAnswer, Rejected
 
-_BAN_CODES = ("banned_from_community", "person_is_banned_from_community")
+_BAN_CODES = ("banned_from_community", "person_is_banned_from_community", "site_ban")
 
 
 @dataclass(frozen=True)

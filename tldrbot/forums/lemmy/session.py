@@ -20,7 +20,8 @@ PAGE_SIZE = 50  # The most that Lemmy allows.
 MAX_PAGES = 40
 
 _REFRESH_SECONDS = 3600
-_BAD_TOKEN_CODES = ("incorrect_login", "not_logged_in", "site_ban", "instance_is_private")
+# Not `site_ban`: outside the login, 1.0 says that when a community's server has banned the account.
+_BAD_TOKEN_CODES = ("incorrect_login", "not_logged_in", "instance_is_private")
 _TWO_FACTOR = "the account uses two-factor login; turn that off for the bot"
 _UNAPPROVED = "the admins have not approved the account yet; wait for them"
 _UNVERIFIED = "the account's email address is not verified; follow the link that Lemmy sent"
@@ -78,6 +79,14 @@ class Session:
             with suppress(LoginRefused):
                 dialect = detect_dialect(self.transport)
             self._identify(dialect)
+
+    def show_nsfw(self) -> None:
+        """Otherwise Lemmy hides the account's own comments under an NSFW post from it."""
+        identity = self.identity
+        if not identity.account.shows_nsfw and not self.read_only:
+            self.read(identity.dialect.save_settings, show_nsfw=True)
+            account = identity.account.model_copy(update={"shows_nsfw": True})
+            self._identity = replace(identity, account=account)
 
     def is_home(self, host: str) -> bool:
         return host in (self.identity.account.person.host, urlsplit(self.transport.url).netloc)

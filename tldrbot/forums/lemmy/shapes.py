@@ -220,6 +220,7 @@ class Login(Shape):
 class Account(Shape):
     person: Person = _at("local_user_view.person")
     shows_bots: bool = _at("local_user_view.local_user.show_bot_accounts", default=True)
+    shows_nsfw: bool = _at("local_user_view.local_user.show_nsfw", default=True)
     hides_media: bool = _at("local_user_view.local_user.hide_posts_with_media", default=False)
     discussion_languages: list[int] = []
     keyword_blocks: list[str] = []

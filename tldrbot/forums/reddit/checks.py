@@ -65,9 +65,10 @@ def _page_findings(api: Api, community: str) -> list[Finding]:
         page = subreddits.settings_page(api, community)
     except Refused as refused:
         if refused.reason == "disabled":
-            return [Finding("ok", f"{refused}, so only the file applies")]
-        fix = "moderators can make the page public, or give the account the wiki permission"
-        return [Finding("warning", f"{refused}; {fix}")]
+            return [Finding("ok", f"{refused}, so the file and any page read earlier apply")]
+        effect = "the bot posts nothing there until it has read the page once"
+        fix = "moderators can make it public, or give the account the wiki permission"
+        return [Finding("error", f"{refused}; {effect}; {fix}")]
     if page is None:
         return [Finding("ok", f"there is no wiki page {PAGE}, so only the file applies")]
     findings = [Finding("ok", f"{page.place} was last edited by a moderator")]

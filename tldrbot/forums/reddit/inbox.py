@@ -32,11 +32,13 @@ def read_inbox(api: Api, account: str, since: float) -> list[Message]:
     unread = pages(api, "message/unread/", scope="privatemessages", mark="False")
     things = list(chain.from_iterable(islice(unread, _MAX_UNREAD_PAGES)))
     messages = _messages_in(things, unread=True)
-    # Opening the inbox in a browser marks everything read; this still finds those summons.
-    with suppress(Unavailable, Refused):
-        mentions = next(pages(api, "message/mentions", scope="privatemessages"))
-        for name, mention in _messages_in(mentions, unread=False).items():
-            messages.setdefault(name, mention)
+    # Opening the inbox in a browser marks everything read. Replies can crowd its newest page, so
+    # the mentions get one of their own.
+    for path in ("message/mentions", "message/inbox/"):
+        with suppress(Unavailable, Refused):
+            latest = next(pages(api, path, scope="privatemessages"))
+            for name, message in _messages_in(latest, unread=False).items():
+                messages.setdefault(name, message)
     wanted = [
         message
         for message in messages.values()

@@ -17,6 +17,7 @@ PAGE_SIZE = 100
 _MAX_PAGES = 40
 _NEARLY_FULL = 750
 _THREAD_SIZE = 2048
+_MOST_UNFOLDED = 500  # In a larger thread the account's history has to tell.
 
 
 def pages(api: Api, path: str, *, scope: str, **params: str | int) -> Iterator[list[Any]]:
@@ -109,7 +110,7 @@ def moderated(api: Api) -> list[str]:
 
 
 def thread(api: Api, post_id: str) -> list[Any]:
-    """The comments that one request shows, newest first; none if the post is gone."""
+    """The comments shown, newest first, then the first ones that are folded; none if it is gone."""
     path = f"comments/{quote(post_id, safe='')}/"
     try:
         answer = api.get(path, scope="read", limit=_THREAD_SIZE, sort="new")
@@ -121,4 +122,7 @@ def thread(api: Api, post_id: str) -> list[Any]:
             raise (rejected.stated_closure("the post's subreddit") or hidden) from None
         raise
     comments = answer[1] if isinstance(answer, list) and len(answer) == 2 else None
-    return list(with_replies(required_children(comments)))
+    shown = list(with_replies(required_children(comments)))
+    stubs = (thing for thing in shown if value_at(thing, "kind") == "more")
+    folded = [str(each) for stub in stubs for each in value_at(stub, "data", "children") or ()]
+    return shown + list(look_up(api, "t1", folded[:_MOST_UNFOLDED]))

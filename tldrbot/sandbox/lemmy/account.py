@@ -27,7 +27,7 @@ def validate(call: Call) -> Json:
 
 def account(call: Call) -> Json:
     call.require_login()
-    settings = {"show_bot_accounts": call.instance.show_bot_accounts}
+    settings = {name: getattr(call.instance, name) for name in ("show_bot_accounts", "show_nsfw")}
     return {
         "local_user_view": {"local_user": settings, "person": shapes.person(call, BOT)},
         "discussion_languages": [LANGUAGES[code] for code in call.instance.account_languages],
@@ -51,7 +51,7 @@ def site(call: Call, *, release: str, rates: dict[str, tuple[int, int]]) -> Json
 
 def save_settings(call: Call) -> Json:
     call.require_login()
-    for name in ("bot_account", "show_bot_accounts", "bio"):
+    for name in ("bot_account", "show_bot_accounts", "show_nsfw", "bio"):
         if name in call.values:
             setattr(call.instance, name, call.values[name])
     return {"success": True}

@@ -46,6 +46,7 @@ class Instance:
     site_banned: bool = False
     bot_account: bool = False
     show_bot_accounts: bool = True
+    show_nsfw: bool = False
     bio: str = "A bot that quotes three sentences of each linked article."
     account_languages: list[str] = field(default_factory=list)
     community_languages: dict[str, list[str]] = field(default_factory=dict)

@@ -121,6 +121,8 @@ def _visible(call: Call, found: Iterable[Comment]) -> list[Comment]:
     languages = [LANGUAGES[code] for code in instance.account_languages]
 
     def is_hidden(each: Comment) -> bool:
+        if call.world.posts[each.post_id].nsfw and not (call.signed_in and instance.show_nsfw):
+            return True
         foreign = bool(languages) and instance.comment_languages.get(each.id, 0) not in languages
         return call.signed_in and (
             foreign or (each.author == BOT and not instance.show_bot_accounts)

@@ -126,6 +126,10 @@ def unread(world: World, query: Query) -> Json:
     return _inbox_page(world, query, lambda notice: not notice.read)
 
 
+def inbox(world: World, query: Query) -> Json:
+    return _inbox_page(world, query, lambda _: True)
+
+
 def mentions(world: World, query: Query) -> Json:
     return _inbox_page(world, query, lambda notice: notice.kind == "mention")
 

@@ -36,6 +36,7 @@ _ROUTES = (
     _Route("GET /r/([^/]+)/wiki/settings/[^/]+", "community", "modwiki", reads.wiki_settings),
     _Route("GET /subreddits/mine/moderator", "community", "mysubreddits", reads.moderated),
     _Route("GET /message/unread", "inbox", "privatemessages", reads.unread),
+    _Route("GET /message/inbox", "inbox", "privatemessages", reads.inbox),
     _Route("GET /message/mentions", "inbox", "privatemessages", reads.mentions),
     _Route("POST /api/comment t4", "message", "privatemessages", writes.answer),
     _Route("POST /api/comment(?: .*)?", "reply", "submit", writes.comment),
