@@ -18,11 +18,18 @@ STORY = [
 TEXT = "\n\n".join(STORY)
 
 
+def document_of(text, language="en", title=""):
+    paragraphs = as_article(text, language=language).paragraphs
+    return build_document(split_sentences(paragraphs, language), language, title)
+
+
 def standings(text, language="en", title=""):
-    article = as_article(text, language=language, title=title)
-    sentences = split_sentences(article.paragraphs, language)
-    coherence = Coherence(build_document(sentences, language, title))
-    return [coherence.standing(index) for index in range(len(sentences))]
+    document = document_of(text, language, title)
+    return [Coherence(document).standing(index) for index in range(len(document.sentences))]
+
+
+def coherence_of(text):
+    return Coherence(document_of(text))
 
 
 def standing_of(sentence, language="en"):

@@ -3,7 +3,7 @@ from importlib.resources import files
 import pytest
 
 import tldrbot
-from tests.summarizer.passages import LEAD, STORY, TEXT, standing_of, standings
+from tests.summarizer.passages import LEAD, STORY, TEXT, coherence_of, standing_of, standings
 from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.reading.lexicon import lexicon_for
 from tldrbot.summarizer.summary import summarize_for_posting
@@ -123,6 +123,13 @@ def test_a_bare_surname_brings_its_introduction():
         "Lunde wants granite, granite walls.",
     ]
     assert posted("\n".join(story), "tfidf", 3) == [LEAD, story[1], story[3]]
+
+
+def test_an_acronym_wishes_for_the_sentence_that_spells_it_out():
+    text = f"{LEAD}\nThe Harbour Trust (HT) owns the pier.\n{STORY[2]}\nMasons will bill HT in May."
+    assert [(need.words, need.any_of) for need in coherence_of(text).doubts(3).names] == [
+        ("HT", (1,))
+    ]
 
 
 def test_a_pronoun_needs_everything_back_to_its_person():

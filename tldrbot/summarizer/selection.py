@@ -18,8 +18,9 @@ BEAM = 40
 MOST_CANDIDATES = 200
 LONGEST_CHAIN = 4
 # Shares of a set's value. ROUGE cannot see these faults, so they were set by reading summaries.
-SURNAME_COST = 0.12
+NAME_COST = 0.12
 NOUN_COST = 0.08
+THIN_COST = 0.05
 HINT_COST = 0.03
 GAP_COST_WITH_SHORT_LISTS = 0.04
 GAP_COST_WITHOUT_LISTS = 0.1
@@ -81,10 +82,11 @@ def _readability(chosen: list[int], document: Document, coherence: Coherence) ->
     """The share of a set's value that is left after the costs of its lesser faults."""
     cost = NO_OPENING_COST * (chosen[0] > coherence.opening)
     for index in chosen:
+        doubts = coherence.doubts(index)
+        cost += THIN_COST * doubts.is_thin
         if index == coherence.lead:
             continue
-        doubts = coherence.doubts(index)
-        cost += SURNAME_COST * any(not need.is_met(chosen) for need in doubts.surnames)
+        cost += NAME_COST * any(not need.is_met(chosen) for need in doubts.names)
         cost += NOUN_COST * any(not need.is_met(chosen) for need in doubts.nouns)
         if index - 1 not in chosen:
             cost += HINT_COST * doubts.hints + _gap_cost(document.lexicon)

@@ -35,6 +35,8 @@ FEWEST_REPEATED = 3
 _FURTHEST_PERSON = 4
 _SUBJECT_TOKENS = 2
 _OPENING_REACH = 4
+_FEWEST_TELLING_TERMS = 4
+_ANSWER_HINTS = 4
 _NUMBER = regex.compile(r"\d+")
 
 
@@ -63,11 +65,12 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True)
 class Doubts:
-    """Lesser faults: a bare "Renn", "the pipeline", and words such as "also"."""
+    """Lesser faults: a bare "Renn", "the pipeline", words such as "also", and little to say."""
 
-    surnames: tuple[Need, ...]
+    names: tuple[Need, ...]
     nouns: tuple[Need, ...]
     hints: int
+    is_thin: bool
 
 
 class Coherence:
@@ -90,9 +93,10 @@ class Coherence:
         if index not in self._doubts:
             wording = self._wording(index)
             self._doubts[index] = Doubts(
-                surnames=tuple(Need(*unknown) for unknown in self._names.unintroduced(index)),
+                names=tuple(Need(*unknown) for unknown in self._names.unintroduced(index)),
                 nouns=self._noun_needs(index, self._known_nouns(wording)),
-                hints=weak_references(wording),
+                hints=weak_references(wording) + self._answers_question(index),
+                is_thin=len(self._content_terms(index)) < _FEWEST_TELLING_TERMS,
             )
         return self._doubts[index]
 
@@ -149,6 +153,11 @@ class Coherence:
         if words := backward_reference(wording):
             return tuple(Need(words, (at,)) for at in self._context(index))
         return self._noun_needs(index, list(vague_nouns(wording)))
+
+    def _answers_question(self, index: int) -> int:
+        """An answer without its question counts as several hints."""
+        before = self._document.sentences[index - 1].text if index else ""
+        return _ANSWER_HINTS * before.endswith(("?", "？"))
 
     def _known_nouns(self, wording: Wording) -> list[str]:
         """Definite nouns that open the sentence, or that the article took care to introduce."""

@@ -37,7 +37,23 @@ class Names:
         return not document.lexicon.lists.definite_articles.length_at([before.lower(), "'"], 0)
 
     def unintroduced(self, index: int) -> Iterator[tuple[str, tuple[int, ...]]]:
-        """Each bare surname of a sentence, with the earlier sentences that give the full name."""
+        """Each bare surname or acronym, with the earlier sentences that give the full name."""
+        yield from self._surnames(index)
+        yield from self._acronyms(index)
+
+    def _acronyms(self, index: int) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Those that the article spells out, as in "Harwick Water (HW)"."""
+        document = self._document
+        tokens = document.tokens_of(index)
+        for token in self._inner_capital[tokens].nonzero()[0] + tokens.start:
+            word, term = document.words[document.token_word[token]], document.token_term[token]
+            if word.isupper() and document.terms[term] not in document.title_terms:
+                mentions = self._sentences_of(self._first_tokens(term))
+                spelt = [at for at in mentions if f"({word})" in document.sentences[at].text]
+                if spelt and spelt[0] < index:
+                    yield word, (spelt[0],)
+
+    def _surnames(self, index: int) -> Iterator[tuple[str, tuple[int, ...]]]:
         document = self._document
         tokens = document.tokens_of(index)
         for token in self._is_bare_surname[tokens].nonzero()[0] + tokens.start:
