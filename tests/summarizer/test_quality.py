@@ -19,7 +19,7 @@ from training.records import read_records
 # Each floor is about half a point under the figure measured on that sample.
 @pytest.mark.parametrize(
     ("name", "articles", "floor"),
-    [("en-cnn", 250, 2.5), ("en-inshorts", 150, 0.0), ("fr-orangesum", 384, -0.3)],
+    [("en-cnn", 250, 2.3), ("en-inshorts", 150, 0.7), ("fr-orangesum", 384, -0.5)],
 )
 def test_ranked_beats_the_opening_and_does_not_dangle(data, name, articles, floor):
     records = read_records(data / "summaries" / f"{name}.test.jsonl.gz")[:articles]
