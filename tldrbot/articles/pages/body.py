@@ -5,11 +5,12 @@ pattern of tags: the core. The body is the core, and the prose that stands among
 The weights were set on two thirds of the benchmark pages.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tldrbot.articles.pages.layout import HEADINGS, Block, Box
 from tldrbot.articles.pages.roles import Role
+from tldrbot.articles.pages.second_opinion import SecondOpinion
 from tldrbot.articles.pages.surroundings import gather
 from tldrbot.articles.pages.teasers import is_teaser
 
@@ -32,6 +33,10 @@ _UNTAGGED_WEIGHT = 0.6
 _HALF_WEIGHT_DISTANCE = 150
 _MAX_LINK_SHARE = 0.7
 _LEAST_RIVAL_WEIGHT = 500
+# A body under this size is in doubt, if the page shows this many times as much other text.
+_SMALL_BODY_SIZE = 1200
+_DOUBTFUL_RATIO = 2
+_LEAST_LINE_SIZE = 50
 
 
 @dataclass
@@ -53,7 +58,7 @@ def find_body(
     blocks: list[Block],
     headline: Block | None,
     *,
-    second_opinion: Callable[[list[Block]], bool] | None = None,
+    second_opinion: SecondOpinion | None = None,
     excluding: Iterable[Block] = (),
 ) -> Body | None:
     """None if the page has no prose.
@@ -76,10 +81,35 @@ def find_body(
     is_doubtful = (
         heaviest is not best and heaviest.role == "aside" and heaviest.weight > _LEAST_RIVAL_WEIGHT
     )
-    if is_doubtful and second_opinion and second_opinion(heaviest.blocks):
-        best = heaviest
+    if is_doubtful and second_opinion:
+        confirmed = second_opinion.main_text_among(heaviest.blocks)
+        best = heaviest if 2 * len(confirmed) > len(heaviest.blocks) else best
     core = [block for block in best.blocks if block.index in scale.story_range] or best.blocks
     return Body(blocks=gather(core, prose, blocks, headline), role=best.role)
+
+
+def find_larger_body(
+    blocks: list[Block], headline: Block | None, second_opinion: SecondOpinion, *, than: int
+) -> Body | None:
+    """trafilatura's choice, if `than` characters are suspiciously few for what the page shows."""
+    if than >= _SMALL_BODY_SIZE:
+        return None
+    scale = _Scale(blocks, headline)
+    text = [
+        block
+        for block in blocks[scale.story_range.start : scale.story_range.stop]
+        if (block.is_prose or block.size >= _LEAST_LINE_SIZE)
+        and block is not headline
+        and block.box.tag not in HEADINGS
+        and block.link_share < _MAX_LINK_SHARE
+        and scale.role_around(block.box) is None
+        and not is_teaser(block, blocks)
+    ]
+    least = max(_DOUBTFUL_RATIO * than, _LEAST_RIVAL_WEIGHT)
+    if sum(block.size for block in text) < least:
+        return None
+    chosen = second_opinion.main_text_among(text)
+    return Body(blocks=chosen, role=None) if sum(b.size for b in chosen) >= least else None
 
 
 def _grouped(prose: list[Block], scale: "_Scale") -> list[_Group]:

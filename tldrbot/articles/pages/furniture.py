@@ -4,22 +4,24 @@ import re
 from collections.abc import Iterator
 
 from tldrbot.articles.pages.body import Body
-from tldrbot.articles.pages.layout import Block
+from tldrbot.articles.pages.layout import HEADINGS, Block
 from tldrbot.articles.pages.phrases import Phrases, fold, own_words
 from tldrbot.articles.pages.prose import ends_sentence, letters_of, unquoted
 
 # Promotions are short. A longer paragraph with such a phrase is story, more often than not.
 _MAX_PROMOTION_SIZE = 600
+_MAX_APPEAL_SIZE = 350
 _MAX_CAPTION_SIZE = 300
 _MAX_HEADING_SIZE = 120
 _MAX_PULL_QUOTE_SIZE = 300
 # A paragraph is compared with this many on each side, which keeps the search linear.
 _PULL_QUOTE_REACH = 15
-# An arrow to another page, the signature of a social post, or a shortcode that was never expanded.
-_OPENING_SIGN = re.compile(r"[→►▶👉➡>]|[—–-] .{1,40}\(@\w+\)|\[[a-z_]+ \w+=")
+# An arrow to another page, the signature of a social post, or a template that was never filled.
+_OPENING_SIGN = re.compile(r"[→►▶👉➡>]|[—–-] .{1,40}\(@\w+\)|\[[a-z_]+ \w+=|\{\{")
 _AGENCY_CREDIT = re.compile(
     r"(?:[(/|.] ?(?:Getty Images|Shutterstock|iStock|Unsplash|Alamy)|via Getty Images"
-    r"|/(?:AFP|AP|Reuters|REUTERS|EPA|dpa)|pic\.twitter\.com/\w+)\W{0,2}$"
+    r"|/(?:AFP|AP|Reuters|REUTERS|EPA|dpa)|pic\.twitter\.com/\w+"
+    r"|[.(] ?(?:REUTERS|AFP|AP Photo|EPA)/[\w .'-]{3,28})\W{0,2}$"
 )
 _CONTENTS_LEADER = re.compile(r"\.(?: ?\.){7} ?\d")
 _CLOSING_CREDIT = re.compile(r"\([^()/]{2,40}/[^()]{2,40}\)\.?$")
@@ -29,6 +31,8 @@ _BYLINE = re.compile(
     rf"(?:,? (?:{_NAME}|and|und|et|y|e|&|for|in|\d\w*|[|•·–-])){{0,14}}(?:, [\w ]{{0,40}}"
     r"(?:reporter|correspondent|editor|writer)[\w ]{0,30})?\.?$"
 )
+_DATED_BYLINE = re.compile(rf"By {_NAME} {_NAME}.{{0,60}}\b(?:Published|Updated|Posted)\b")
+_OPENING_NAME = re.compile(rf"(?:{_NAME} ){{2,4}}")
 _SPEECH_DASHES = ("- ", "– ", "— ")
 _SPEECH_OPENERS = (*_SPEECH_DASHES, *"\"'“”„‘«»「")
 
@@ -49,7 +53,27 @@ def without_furniture(body: Body, blocks: list[Block], title: str, phrases: Phra
         and not _is_note(block, phrases)
         and not _is_promotion(words.get(block, ""), phrases, is_addressing=block in addressing)
     ]
-    return _without_repeats(_without_appeals(kept, addressing, phrases), title)
+    kept = _without_closing_teasers(_without_appeals(kept, addressing, phrases), blocks)
+    if len(kept) > 3 and _is_biography(kept[-1], phrases):
+        kept.pop()
+    return _without_repeats(kept, title)
+
+
+def _is_biography(block: Block, phrases: Phrases) -> bool:
+    """`Ida Renn is a professor of ...`, which as a last paragraph is about the writer."""
+    name = _OPENING_NAME.match(block.text)
+    return bool(name and phrases.find("biography", fold(block.text[name.end() :][:80])))
+
+
+def _without_closing_teasers(story: list[Block], blocks: list[Block]) -> list[Block]:
+    """Drop a closing run of linked titles and blurbs. A list article links its headings instead."""
+    end = len(story)
+    while end > 3:
+        above = blocks[story[end - 1].index - 1]
+        if above.link_share < 0.9 or above.box.tag in HEADINGS:
+            break
+        end -= 1
+    return story[:end] if len(story) - end >= 2 else story
 
 
 def _outside_endings(body: Body, blocks: list[Block], phrases: Phrases) -> Iterator[Block]:
@@ -110,6 +134,7 @@ def _is_note(block: Block, phrases: Phrases) -> bool:
         "©" in block.text
         or _OPENING_SIGN.match(opening)
         or _BYLINE.match(block.text)
+        or _DATED_BYLINE.match(block.text)
         or _AGENCY_CREDIT.search(ending[-40:])
         or phrases.find("credit", fold(ending))
     )
@@ -141,7 +166,7 @@ def _without_appeals(blocks: list[Block], addressing: set[Block], phrases: Phras
         and not phrases.find("reporting", fold(block.text))
     }
     end = len(blocks)
-    while end and blocks[end - 1] in appeals:
+    while end and blocks[end - 1] in appeals and blocks[end - 1].size <= _MAX_APPEAL_SIZE:
         end -= 1
     story = blocks[:end]
     if len(story) < 3 or 4 * len(appeals.intersection(story)) > len(story):

@@ -9,6 +9,7 @@ from tldrbot.errors import Skip
 _CLOCK = r"(?:[01]?\d|2[0-3])(?:[:h][0-5]\d|\.[0-5]\d(?![\d.%]))"
 _OPENING_TIME = re.compile(
     rf"\W?{_CLOCK}|1?\d ?[ap]m\b|(?:vor|il y a|hace|há) \d+ ?(?:min|h|st)"
+    r"|\d{1,3}(?:\+\d\d?)?(?: ?mins?\b(?!\.)|['’′] |\. min)"
     r"|(?:\d+|an?) ?(?:m|min\w*|h|hours?|hrs?|or[ae]) (?:ago|fa)\b",
     re.IGNORECASE,
 )

@@ -46,7 +46,12 @@ def check_substance(page: Page) -> Skip | None:
 
 
 def _is_scrap(page: Page) -> bool:
-    if page.body.role and not page.has_subject:
+    is_own_article = any(box.tag == "article" for box in page.paragraphs[0].holder.lineage())
+    if (
+        page.body.role
+        and not page.has_subject
+        and not (is_own_article and len(page.paragraphs) > 3)
+    ):
         return page.size < _SHORT_SIZE
     return page.size < _SCRAP_SIZE and len(page.paragraphs) < 3
 

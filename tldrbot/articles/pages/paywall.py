@@ -18,8 +18,9 @@ _LONG_STUB_SIZE = 3000
 _BLOCKS_AFTER = 8
 _MOST_STUB_BLOCKS = 60
 _MAX_GATE_SIZE = 500
-_MAX_LABEL_SIZE = 40
 _LEAST_SCRAMBLED_SIZE = 200
+_LEAST_FILLER_SIZE = 120
+_MOST_OPENING_PARAGRAPHS = 3
 _LOCKED_NAME = re.compile("paywall|regwall|(?<![a-z])locked|subscriber.?only", re.IGNORECASE)
 
 
@@ -31,17 +32,31 @@ def check_paywall(page: Page) -> Skip | None:
 
 def _scrambling(page: Page) -> str | None:
     """Some sites fill the space of the locked part with jumbled letters, or with mock Latin."""
+    if not page.paragraphs:
+        return None
+    first, *rest = page.paragraphs
     tail = ""
-    for block in reversed(page.paragraphs[1:]):
+    for block in reversed(rest):
         tail = f"{block.text} {tail}"
         if len(tail) >= max(_LEAST_SCRAMBLED_SIZE, min(page.size / 5, _STUB_SIZE)):
             break
-    if len(tail) < _LEAST_SCRAMBLED_SIZE:
-        return None
-    language = detect_language([tail])
-    if language in (NO_LANGUAGE, "la") and language != detect_language([page.paragraphs[0].text]):
+    # Jumbled punctuation, or a box of its own, keeps the filler out of the paragraphs.
+    beyond = [block.text for block in _after_the_story(page) if block.size > _LEAST_FILLER_SIZE]
+    is_filled = len(tail) >= _LEAST_SCRAMBLED_SIZE and _is_filler(tail)
+    if not is_filled and page.size < _STUB_SIZE:
+        is_filled = any(text.count(" ") > 10 and _is_filler(text) for text in beyond[:1])
+    if is_filled and not _is_filler(first.text):
         return "the text is scrambled after its opening"
     return None
+
+
+def _is_filler(text: str) -> bool:
+    return detect_language([text]) in (NO_LANGUAGE, "la")
+
+
+def _after_the_story(page: Page) -> list[Block]:
+    start = page.paragraphs[-1].index + 1
+    return page.layout.blocks[start : start + _BLOCKS_AFTER // 2]
 
 
 def _gate(page: Page) -> str | None:
@@ -106,10 +121,9 @@ def _missing_rest(page: Page) -> str | None:
     is_short = page.size < _STUB_SIZE
     if is_short and is_cut_off(last.text):
         return "the text breaks off with an ellipsis"
-    after = page.layout.blocks[last.index + 1 : last.index + 1 + _BLOCKS_AFTER // 2]
-    if last.size < _MAX_LABEL_SIZE:
-        after.append(last)
-    has_offer = is_short and any(_is_offer(block, page) for block in after)
+    offer = _offer(page) if is_short else []
+    has_offer = bool(offer)
+    story = [block for block in page.paragraphs if block not in offer]
     hidden = sum(page.layout.hidden_sizes.get(last.index + n, 0) for n in range(1, 5))
     signs = (
         page.claims.is_locked,
@@ -117,17 +131,31 @@ def _missing_rest(page: Page) -> str | None:
         hidden > page.size / 2,
         page.claims.full_size > 2 * page.size + 500,
         is_cut_off(last.text) or not ends_sentence(last.text),
-        page.size < _OPENING_SIZE or (len(page.paragraphs) <= 2 and is_short),
+        page.size < _OPENING_SIZE or (len(story) <= _MOST_OPENING_PARAGRAPHS and is_short),
     )
     if (page.claims.is_locked or has_offer) and sum(signs) >= 2:
         return "the page shows only the opening of the story"
     return None
 
 
-def _is_offer(block: Block, page: Page) -> bool:
-    """Whether the block sells access: it has two words of payment, where a menu has one."""
-    words = own_words(block.text[:_MAX_GATE_SIZE])
-    first = page.phrases.find("pay", words)
-    if not first:
-        return False
-    return _is_named_locked(block) or bool(page.phrases.find("pay", words[first.end() :]))
+def _offer(page: Page) -> list[Block]:
+    """The blocks that sell access at the story's end, or none.
+
+    An offer has two words of payment, and speaks to the reader or is set apart from the story.
+    """
+    find = page.phrases.find
+    closing = [
+        block
+        for block in page.paragraphs[-2:]
+        if not block.is_prose or block.size < 40 or find("reader", own_words(block.text))
+    ]
+    offer, mentions = [], 0
+    for block in closing + _after_the_story(page):
+        words = own_words(block.text[:_MAX_GATE_SIZE])
+        # A newsletter is signed up for too, but opens no story.
+        if find("reporting", words) or find("newsletter", words):
+            continue
+        if first := find("pay", words):
+            offer.append(block)
+            mentions += 1 + bool(_is_named_locked(block) or find("pay", words[first.end() :]))
+    return offer if mentions >= 2 else []

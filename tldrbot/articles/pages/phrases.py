@@ -17,6 +17,7 @@ _FRAMES = {
     "reader": _WHOLE_WORD,
     "reporting": _WHOLE_WORD,
     "label": r"^\W{0,4}(?:%s)\s*[:：|>»】\]]",
+    "biography": r"^(?:%s)",
     "byline": r"^\W{0,4}(?:%s)",
     "credit": r"(?:^|[.!?。]\s*|[(（\[|/]\s*)"
     r"(?:%s)(?: by | courtesy |(?: credit)?\s*[:：=＝/©])[^:]{2,90}$",

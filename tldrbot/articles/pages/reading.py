@@ -1,8 +1,8 @@
 """The steps from a parsed page to its article."""
 
-from functools import partial
+from dataclasses import replace
 
-from tldrbot.articles.pages.body import Body, find_body
+from tldrbot.articles.pages.body import Body, find_body, find_larger_body
 from tldrbot.articles.pages.claims import Claims
 from tldrbot.articles.pages.fronts import FRONT_PAGE, check_front_page, lists_stories
 from tldrbot.articles.pages.furniture import without_furniture
@@ -15,7 +15,7 @@ from tldrbot.articles.pages.oddments import check_legibility, check_other_kinds,
 from tldrbot.articles.pages.page import Page
 from tldrbot.articles.pages.paywall import check_paywall
 from tldrbot.articles.pages.phrases import Phrases
-from tldrbot.articles.pages.second_opinion import is_main_text
+from tldrbot.articles.pages.second_opinion import SecondOpinion
 from tldrbot.articles.pages.transcripts import check_transcript
 from tldrbot.articles.pages.walk import lay_out
 from tldrbot.articles.pages.walls import check_message, check_walls, wall_titled
@@ -31,8 +31,8 @@ _CHECKS = (
     check_live_blog,
     check_media,
     check_front_page,
-    check_paywall,
     check_other_kinds,
+    check_paywall,
     check_message,
     check_substance,
     check_legibility,
@@ -50,22 +50,55 @@ def read_article(root: Element, claims: Claims) -> Article:
     """The page's article. Raises `Skip` with the first reason that it is none."""
     layout = lay_out(root)
     headline = find_headline(layout.blocks, claims)
-    body = find_body(layout.blocks, headline.block, second_opinion=partial(is_main_text, root))
-    if body is None:
-        raise _refusal_of_bare_page(root, layout, claims)
-    if sum(block.size for block in body.blocks) > MAX_STORY_SIZE:
-        raise Skip("too-large", f"the story has more than {MAX_STORY_SIZE:,} characters")
-    page = _page_with(body, layout, claims, headline)
+    second_opinion = SecondOpinion(root)
+    body = find_body(layout.blocks, headline.block, second_opinion=second_opinion)
+    if body:
+        result = _checked(_page_with(body, layout, claims, headline))
+    else:
+        result = _refusal_of_bare_page(root, layout, claims)
+    # A wall, a stub or a player is not made a story by finding more text around it.
+    if isinstance(result, Page) or result.reason == "no-text":
+        size = result.size if isinstance(result, Page) else 0
+        if larger := find_larger_body(layout.blocks, headline.block, second_opinion, than=size):
+            result = _better_of(result, _page_with(larger, layout, claims, headline))
+    if isinstance(result, Skip):
+        raise result
+    paragraphs = [block.text for block in result.paragraphs]
+    return Article(title=headline.text, language=result.language, paragraphs=paragraphs)
+
+
+def _checked(page: Page) -> Page | Skip:
+    """The page, or the first reason that it is no article."""
     if wall := check_walls(page):
-        page = _story_beside(wall, page)
-    for check in _CHECKS:
-        if refusal := check(page):
-            raise refusal
-    paragraphs = [block.text for block in page.paragraphs]
-    return Article(title=headline.text, language=page.language, paragraphs=paragraphs)
+        beside = _story_beside(page) if wall.reason == "consent-wall" else None
+        if beside is None:
+            return wall
+        page = beside
+    return next(filter(None, (check(page) for check in _CHECKS)), page)
+
+
+def _better_of(quick: Page | Skip, larger: Page) -> Page | Skip:
+    """The larger body must be the headline's story: trafilatura finds text on any page."""
+    is_story = _is_long_enough(larger) and larger.has_subject and _checked(larger) is larger
+    if isinstance(quick, Page):
+        is_story = is_story and _carries_on(larger, quick)
+    return larger if is_story else quick
+
+
+def _carries_on(larger: Page, quick: Page) -> bool:
+    """Whether the added paragraphs take up the headline by themselves."""
+    known = set(quick.paragraphs)
+    added = [block for block in larger.paragraphs if block not in known]
+    return replace(larger, paragraphs=added).has_subject
+
+
+def _is_long_enough(page: Page) -> bool:
+    return len(page.paragraphs) >= _LEAST_STORY_PARAGRAPHS and page.size >= _LEAST_STORY_SIZE
 
 
 def _page_with(body: Body, layout: Layout, claims: Claims, headline: Headline) -> Page:
+    if sum(block.size for block in body.blocks) > MAX_STORY_SIZE:
+        raise Skip("too-large", f"the story has more than {MAX_STORY_SIZE:,} characters")
     language = detect_language([block.text for block in body.blocks])
     phrases = Phrases(language)
     return Page(
@@ -79,17 +112,13 @@ def _page_with(body: Body, layout: Layout, claims: Claims, headline: Headline) -
     )
 
 
-def _story_beside(wall: Skip, page: Page) -> Page:
+def _story_beside(page: Page) -> Page | None:
     """A cookie notice may outweigh a short story that is there all the same."""
-    blocks = page.layout.blocks
-    body = find_body(blocks, page.headline.block, excluding=page.body.blocks)
-    if wall.reason != "consent-wall" or body is None:
-        raise wall
+    body = find_body(page.layout.blocks, page.headline.block, excluding=page.body.blocks)
+    if body is None or body.role == "notice":
+        return None
     other = _page_with(body, page.layout, page.claims, page.headline)
-    is_story = len(other.paragraphs) >= _LEAST_STORY_PARAGRAPHS and other.size >= _LEAST_STORY_SIZE
-    if not is_story or body.role == "notice" or check_walls(other):
-        raise wall
-    return other
+    return other if _is_long_enough(other) and not check_walls(other) else None
 
 
 def _refusal_of_bare_page(root: Element, layout: Layout, claims: Claims) -> Skip:

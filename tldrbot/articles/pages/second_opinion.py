@@ -1,4 +1,10 @@
-"""trafilatura's view of a page whose story is in doubt. It triples the time that a page takes."""
+"""trafilatura's view of a page whose story is in doubt. It triples the time that a page takes.
+
+trafilatura only chooses among the blocks that a visitor sees. None of its own text is used, so
+hidden text stays out, and every check applies to its choice as it does to the quick pass's.
+"""
+
+from functools import cached_property
 
 from tldrbot.articles.pages.layout import Block
 from tldrbot.articles.pages.markup import Element
@@ -7,17 +13,31 @@ from tldrbot.articles.pages.prose import letters_of
 _KEY_LETTERS = 30
 # trafilatura's time grows faster than the page does.
 _MAX_ELEMENTS = 10_000
+_MAX_LETTERS = 50_000
 
 
-def is_main_text(root: Element, blocks: list[Block]) -> bool:
-    """Whether trafilatura takes most of these blocks for the page's main text."""
-    if sum(1 for _ in root.iter()) > _MAX_ELEMENTS:
-        return False
-    # Imported late: few pages need it, and it holds 20 MB.
-    import trafilatura
+class SecondOpinion:
+    """Runs trafilatura on one page, at most once, and only if asked."""
 
-    text = trafilatura.extract(root, include_comments=False) or ""
-    openings = {letters_of(line)[:_KEY_LETTERS] for line in text.splitlines()}
-    return 2 * sum(letters_of(block.text)[:_KEY_LETTERS] in openings for block in blocks) > len(
-        blocks
-    )
+    def __init__(self, root: Element) -> None:
+        self._root = root
+
+    def main_text_among(self, blocks: list[Block]) -> list[Block]:
+        """Those of the blocks that trafilatura takes for the page's main text."""
+        return [block for block in blocks if _key_of(block.text) in self._keys]
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        if sum(1 for _ in self._root.iter()) > _MAX_ELEMENTS:
+            return set()
+        # Imported late: few pages need it, and it holds 20 MB.
+        import trafilatura
+
+        letters = letters_of(trafilatura.extract(self._root, include_comments=False) or "")
+        # trafilatura breaks lines in other places than the walk, so a block may start anywhere.
+        starts = range(min(len(letters), _MAX_LETTERS))
+        return {letters[start : start + _KEY_LETTERS] for start in starts}
+
+
+def _key_of(text: str) -> str:
+    return letters_of(text)[:_KEY_LETTERS]

@@ -13,6 +13,7 @@ from tldrbot.errors import Skip
 _SPEAKER = re.compile(
     r"(?:\W?[\d:]{4,8}\W{1,2})?([^\W\d][^:：!?,(\"“]{0,35})(?:[,(][^:：]{1,40})?[:：](?!\d|/)"
 )
+_TIME_STAMP = re.compile(r" ?[(\[]\d\d?(?::\d\d){1,2}[)\]]")
 _DASHED_SPEAKER = re.compile(r"([A-Z]\.|[^\W\d][\w. ]{1,25} [—–-]) ")
 
 
@@ -32,9 +33,10 @@ def check_transcript(page: Page) -> Skip | None:
 
 def _is_dialogue(turns: list[tuple[str, Block]], paragraphs: int) -> bool:
     counts = Counter(name for name, _ in turns)
-    if len(counts) < 2:
-        return False
     shouted = sum(name.isupper() for name, _ in turns)
+    if len(counts) < 2:
+        # At a briefing, only the one who answers has a name.
+        return shouted >= max(3, paragraphs / 3)
     returning = sum(count for count in counts.values() if count > 1)
     asks = any(block.text.endswith(("?", "？")) for _, block in turns)
     return (
@@ -45,7 +47,7 @@ def _is_dialogue(turns: list[tuple[str, Block]], paragraphs: int) -> bool:
 
 
 def _speaker(block: Block, page: Page) -> str | None:
-    match = _SPEAKER.match(block.text)
+    match = _SPEAKER.match(_TIME_STAMP.sub("", block.text[:100]).lstrip())
     if not match or block.link_share > 0.5 or page.phrases.find("label", fold(match[0])):
         return None
     words = match[1].split()

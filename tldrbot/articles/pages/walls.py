@@ -112,7 +112,9 @@ class _Voice:
         if is_titled:
             is_wall = self._bears_out_title(wall, share)
         else:
-            is_wall = share >= 0.5 and self._speaks_as_wall(saying, topical)
+            is_wall = share >= 0.5 and (
+                self._speaks_as_wall(saying, topical) or self._awaits_answer(wall)
+            )
         return is_wall * (share + is_titled + len(saying))
 
     def _bears_out_title(self, wall: _Wall, share: float) -> bool:
@@ -144,12 +146,21 @@ class _Voice:
         if page.has_subject:
             return addressed_share >= 0.7 and self._share(for_site) > (0 if saying else 0.6)
         if saying:
-            return len(self._texts) <= 2 or (
+            return (len(self._texts) <= 2 and page.size < _SAMPLE_CHARACTERS) or (
                 addressed_share >= 0.4 and bool(for_site or saying & addressing)
             )
         is_briefly_headed = len(page.headline.text.split()) <= _MAX_TITLE_WORDS
         least_share = 0.4 if is_briefly_headed else 0.85
         return addressed_share >= least_share and bool(for_site) and self._size < 1500
+
+    def _awaits_answer(self, wall: _Wall) -> bool:
+        """Whether the text is all to the visitor, and ends at a button on the wall's subject."""
+        if self._cites_sources or self._share(self._addressing) < 0.7:
+            return False
+        end = self._page.body.blocks[-1].index + 1
+        following = self._page.layout.blocks[end : end + 2]
+        buttons = {fold(block.text) for block in following if block.box.tag == "button"}
+        return bool(self._having(f"{wall.key}_topic", buttons))
 
     def is_brief_message(self) -> bool:
         """Whether the page is a few words to its visitor, on whatever subject."""
