@@ -89,10 +89,15 @@ def find_body(
 
 
 def find_larger_body(
-    blocks: list[Block], headline: Block | None, second_opinion: SecondOpinion, *, than: int
+    blocks: list[Block],
+    headline: Block | None,
+    second_opinion: SecondOpinion,
+    *,
+    found: list[Block],
 ) -> Body | None:
-    """trafilatura's choice, if `than` characters are suspiciously few for what the page shows."""
-    if than >= _SMALL_BODY_SIZE:
+    """`found` with what trafilatura adds, if that is suspiciously little of what the page shows."""
+    size = sum(block.size for block in found)
+    if size >= _SMALL_BODY_SIZE:
         return None
     scale = _Scale(blocks, headline)
     text = [
@@ -105,10 +110,10 @@ def find_larger_body(
         and scale.role_around(block.box) is None
         and not is_teaser(block, blocks)
     ]
-    least = max(_DOUBTFUL_RATIO * than, _LEAST_RIVAL_WEIGHT)
+    least = max(_DOUBTFUL_RATIO * size, _LEAST_RIVAL_WEIGHT)
     if sum(block.size for block in text) < least:
         return None
-    chosen = second_opinion.main_text_among(text)
+    chosen = sorted({*found, *second_opinion.main_text_among(text)}, key=lambda block: block.index)
     return Body(blocks=chosen, role=None) if sum(b.size for b in chosen) >= least else None
 
 

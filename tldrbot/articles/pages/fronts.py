@@ -20,6 +20,7 @@ _LISTING_PATH = re.compile(
 )
 _LISTING_TYPES = frozenset(("collectionpage", "searchresultspage", "profilepage"))
 _MAX_TEASER_SIZE = 400
+_LEAST_TITLE_SIZE = 15
 _SAMPLE_BLOCKS = 20
 
 
@@ -96,8 +97,13 @@ def _are_unrelated_cards(body: list[Block]) -> bool:
 def _stands_under_heading(block: Block, page: Page) -> bool:
     """Whether a heading or link of its own is above the block, with at most a label between."""
     for above in reversed(page.layout.blocks[max(block.index - 2, 0) : block.index]):
-        if above.box.tag in HEADINGS or above.link_share > 0.9:
+        heads_card = above.index == block.holder.start and _is_title_like(above)
+        if above.box.tag in HEADINGS or above.link_share > 0.9 or heads_card:
             return True
         if above.is_prose:
             break
     return False
+
+
+def _is_title_like(block: Block) -> bool:
+    return not block.is_prose and block.size >= _LEAST_TITLE_SIZE

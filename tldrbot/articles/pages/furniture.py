@@ -21,7 +21,7 @@ _OPENING_SIGN = re.compile(r"[→►▶👉➡>]|[—–-] .{1,40}\(@\w+\)|\[[a-
 _AGENCY_CREDIT = re.compile(
     r"(?:[(/|.] ?(?:Getty Images|Shutterstock|iStock|Unsplash|Alamy)|via Getty Images"
     r"|/(?:AFP|AP|Reuters|REUTERS|EPA|dpa)|pic\.twitter\.com/\w+"
-    r"|[.(] ?(?:REUTERS|AFP|AP Photo|EPA)/[\w .'-]{3,28})\W{0,2}$"
+    r"|[.(] ?(?:REUTERS|AFP|AP Photo|EPA)/[\w .,'-]{3,28})\W{0,2}$"
 )
 _CONTENTS_LEADER = re.compile(r"\.(?: ?\.){7} ?\d")
 _CLOSING_CREDIT = re.compile(r"\([^()/]{2,40}/[^()]{2,40}\)\.?$")
@@ -33,6 +33,7 @@ _BYLINE = re.compile(
 )
 _DATED_BYLINE = re.compile(rf"By {_NAME} {_NAME}.{{0,60}}\b(?:Published|Updated|Posted)\b")
 _OPENING_NAME = re.compile(rf"(?:{_NAME} ){{2,4}}")
+_MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 _SPEECH_DASHES = ("- ", "– ", "— ")
 _SPEECH_OPENERS = (*_SPEECH_DASHES, *"\"'“”„‘«»「")
 
@@ -54,15 +55,26 @@ def without_furniture(body: Body, blocks: list[Block], title: str, phrases: Phra
         and not _is_promotion(words.get(block, ""), phrases, is_addressing=block in addressing)
     ]
     kept = _without_closing_teasers(_without_appeals(kept, addressing, phrases), blocks)
-    if len(kept) > 3 and _is_biography(kept[-1], phrases):
-        kept.pop()
-    return _without_repeats(kept, title)
+    return _without_repeats(_without_edge_notes(kept, phrases), title)
 
 
-def _is_biography(block: Block, phrases: Phrases) -> bool:
-    """`Ida Renn is a professor of ...`, which as a last paragraph is about the writer."""
-    name = _OPENING_NAME.match(block.text)
-    return bool(name and phrases.find("biography", fold(block.text[name.end() :][:80])))
+def _without_edge_notes(story: list[Block], phrases: Phrases) -> list[Block]:
+    """Above and below a story, a site writes about the piece itself and about its writer."""
+    if len(story) <= 3:
+        return story
+    notes = {block for block in (story[0], *story[-2:]) if _is_about_the_piece(block, phrases)}
+    name = _OPENING_NAME.match(story[-1].text)
+    if name and phrases.find("biography", fold(story[-1].text[name.end() :][:80])):
+        notes.add(story[-1])
+    return [block for block in story if block not in notes]
+
+
+def _is_about_the_piece(block: Block, phrases: Phrases) -> bool:
+    if block.size > _MAX_APPEAL_SIZE:
+        return False
+    words = own_words(block.text)
+    is_note = phrases.find("piece", words) or _MAIL_ADDRESS.search(words)
+    return bool(is_note) and not phrases.find("reporting", words)
 
 
 def _without_closing_teasers(story: list[Block], blocks: list[Block]) -> list[Block]:

@@ -13,7 +13,8 @@ _OPENING_TIME = re.compile(
     r"|(?:\d+|an?) ?(?:m|min\w*|h|hours?|hrs?|or[ae]) (?:ago|fa)\b",
     re.IGNORECASE,
 )
-_ANY_TIME = re.compile(rf"(?<![\d.]){_CLOCK}")
+_ANY_TIME = re.compile(rf"(?<![\d.])(?:{_CLOCK}|[0-2]\d[0-5]\d (?:GMT|UTC|[A-Z]{{1,3}}T)\b)")
+_YEAR = re.compile(r"\d{4}")
 _LIVE_PATH = re.compile(r"/live/|live-?(?:blog|ticker|updates|news)|/en-direct|/directo?/")
 
 
@@ -54,9 +55,9 @@ def _timed_entries(page: Page) -> list[Block]:
     stamp: Block | None = None
     for block in page.span:
         is_label = not block.is_prose and block.size < 50
-        if _OPENING_TIME.match(block.text) or (
-            (is_label or block.opens_with_time) and _ANY_TIME.search(block.text[:50])
-        ):
+        has_clock = (is_label or block.opens_with_time) and _ANY_TIME.search(block.text[:50])
+        is_bare_time = is_label and block.opens_with_time and not _YEAR.search(block.text)
+        if has_clock or is_bare_time or _OPENING_TIME.match(block.text):
             stamp = block
         if block in members:
             if stamp and block.index - stamp.index <= 4:

@@ -18,6 +18,7 @@ _LONG_STUB_SIZE = 3000
 _BLOCKS_AFTER = 8
 _MOST_STUB_BLOCKS = 60
 _MAX_GATE_SIZE = 500
+_MAX_LABEL_SIZE = 40
 _LEAST_SCRAMBLED_SIZE = 200
 _LEAST_FILLER_SIZE = 120
 _MOST_OPENING_PARAGRAPHS = 3
@@ -128,6 +129,7 @@ def _missing_rest(page: Page) -> str | None:
     signs = (
         page.claims.is_locked,
         has_offer,
+        any(map(_is_named_locked, set(offer) - set(page.paragraphs))),
         hidden > page.size / 2,
         page.claims.full_size > 2 * page.size + 500,
         is_cut_off(last.text) or not ends_sentence(last.text),
@@ -144,11 +146,7 @@ def _offer(page: Page) -> list[Block]:
     An offer has two words of payment, and speaks to the reader or is set apart from the story.
     """
     find = page.phrases.find
-    closing = [
-        block
-        for block in page.paragraphs[-2:]
-        if not block.is_prose or block.size < 40 or find("reader", own_words(block.text))
-    ]
+    closing = [block for block in page.paragraphs[-2:] if _may_be_a_pitch(block, page)]
     offer, mentions = [], 0
     for block in closing + _after_the_story(page):
         words = own_words(block.text[:_MAX_GATE_SIZE])
@@ -159,3 +157,11 @@ def _offer(page: Page) -> list[Block]:
             offer.append(block)
             mentions += 1 + bool(_is_named_locked(block) or find("pay", words[first.end() :]))
     return offer if mentions >= 2 else []
+
+
+def _may_be_a_pitch(paragraph: Block, page: Page) -> bool:
+    """A report of prices may say `you` too, but neither opens with it nor speaks for the site."""
+    words = own_words(paragraph.text[:_MAX_GATE_SIZE])
+    reader = page.phrases.find("reader", words)
+    is_direct = (reader and reader.start() == 0) or page.phrases.find("site", words)
+    return bool(is_direct) or not paragraph.is_prose or paragraph.size < _MAX_LABEL_SIZE

@@ -25,6 +25,7 @@ _FRAMES = {
     "site": _WHOLE_WORD,
     "live": _WHOLE_WORD,
     "caption": "%s",
+    "stage": "%s",
 }
 
 
@@ -37,6 +38,10 @@ class Phrases:
     def find(self, key: str, text: str) -> re.Match[str] | None:
         """The first phrase of this kind in text that went through `fold` or `own_words`."""
         return _pattern(self._language, key, _FRAMES.get(key, _FROM_WORD_START)).search(text)
+
+    def without(self, key: str, text: str) -> str:
+        """The text with every phrase of this kind taken out."""
+        return _pattern(self._language, key, _FRAMES.get(key, _FROM_WORD_START)).sub("", text)
 
     def labels(self, key: str, title: str) -> bool:
         """Whether a phrase of this kind stands apart in a folded title."""

@@ -58,8 +58,8 @@ def read_article(root: Element, claims: Claims) -> Article:
         result = _refusal_of_bare_page(root, layout, claims)
     # A wall, a stub or a player is not made a story by finding more text around it.
     if isinstance(result, Page) or result.reason == "no-text":
-        size = result.size if isinstance(result, Page) else 0
-        if larger := find_larger_body(layout.blocks, headline.block, second_opinion, than=size):
+        found = result.body.blocks if isinstance(result, Page) else []
+        if larger := find_larger_body(layout.blocks, headline.block, second_opinion, found=found):
             result = _better_of(result, _page_with(larger, layout, claims, headline))
     if isinstance(result, Skip):
         raise result

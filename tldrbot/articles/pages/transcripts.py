@@ -14,6 +14,7 @@ _SPEAKER = re.compile(
     r"(?:\W?[\d:]{4,8}\W{1,2})?([^\W\d][^:：!?,(\"“]{0,35})(?:[,(][^:：]{1,40})?[:：](?!\d|/)"
 )
 _TIME_STAMP = re.compile(r" ?[(\[]\d\d?(?::\d\d){1,2}[)\]]")
+_BRACKETED_SPEAKER = re.compile(r"\[([^\W\d][\w .]{1,30})\] ")
 _DASHED_SPEAKER = re.compile(r"([A-Z]\.|[^\W\d][\w. ]{1,25} [—–-]) ")
 
 
@@ -23,9 +24,20 @@ def check_transcript(page: Page) -> Skip | None:
     spoken = [block for block in page.span if block in members or block.text.endswith("?")]
     turns = [(name, block) for block in spoken if (name := _speaker(block, page))]
     is_labelled = page.is_labelled("transcript") and (len(turns) >= 2 or page.size > 1500)
-    if is_labelled or any(
-        _is_dialogue(found, len(members))
-        for found in (turns, _turns_under_names(page.span, members), _turns_after_dashes(spoken))
+    is_staged = (
+        turns and sum(bool(page.phrases.find("stage", fold(b.text[-40:]))) for b in spoken) > 1
+    )
+    if (
+        is_labelled
+        or is_staged
+        or any(
+            _is_dialogue(found, len(members))
+            for found in (
+                turns,
+                _turns_under_names(page.span, members),
+                _turns_after_dashes(spoken),
+            )
+        )
     ):
         return Skip("transcript", "the page is speech, set down turn by turn")
     return None
@@ -47,7 +59,8 @@ def _is_dialogue(turns: list[tuple[str, Block]], paragraphs: int) -> bool:
 
 
 def _speaker(block: Block, page: Page) -> str | None:
-    match = _SPEAKER.match(_TIME_STAMP.sub("", block.text[:100]).lstrip())
+    opening = _TIME_STAMP.sub("", block.text[:100]).lstrip()
+    match = _BRACKETED_SPEAKER.match(opening) or _SPEAKER.match(opening)
     if not match or block.link_share > 0.5 or page.phrases.find("label", fold(match[0])):
         return None
     words = match[1].split()

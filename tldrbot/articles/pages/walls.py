@@ -4,10 +4,12 @@ A wall speaks to its visitor, for the site, about one subject. A story on the sa
 headline that it takes up, cites other people, and puts the wall's words in quotation marks.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from tldrbot.articles.pages.headline import title_parts
+from tldrbot.articles.pages.layout import Block
 from tldrbot.articles.pages.page import Page
 from tldrbot.articles.pages.phrases import Phrases, fold, own_words
 from tldrbot.articles.pages.prose import size_of
@@ -83,14 +85,21 @@ def _is_dialog(page: Page) -> bool:
     return any(block.box.tag == "button" for block in page.layout.blocks[last.index : box.end])
 
 
+def _passages(blocks: list[Block]) -> Iterator[str]:
+    """The writer's own words, in pieces: a whole story may be one paragraph."""
+    for block in blocks:
+        words = own_words(block.text[: _SAMPLE_BLOCKS * _SAMPLE_CHARACTERS])
+        for start in range(0, len(words), _SAMPLE_CHARACTERS):
+            yield words[start : start + _SAMPLE_CHARACTERS]
+
+
 class _Voice:
     """How the opening of a page's body speaks."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
         self._title_parts = [part for title in page.titles for part in title_parts(title)]
-        blocks = page.body.blocks[:_SAMPLE_BLOCKS]
-        self._texts = [own_words(block.text[:_SAMPLE_CHARACTERS]) for block in blocks]
+        self._texts = list(islice(_passages(page.body.blocks), _SAMPLE_BLOCKS))
         self._size = max(sum(map(size_of, self._texts)), 1)
         unsourced = [text for text in self._texts if not page.phrases.find("reporting", text)]
         self._unsourced = set(unsourced)
@@ -143,6 +152,8 @@ class _Voice:
             return bool(for_site and saying) and addressed_share >= 0.7
         if len(saying) >= 3 and addressed_share >= _LEAST_ADDRESSED:
             return True
+        if not saying and len(self._texts) > 3 and not self._turns_to_visitor():
+            return False
         if page.has_subject:
             return addressed_share >= 0.7 and self._share(for_site) > (0 if saying else 0.6)
         if saying:
@@ -152,6 +163,13 @@ class _Voice:
         is_briefly_headed = len(page.headline.text.split()) <= _MAX_TITLE_WORDS
         least_share = 0.4 if is_briefly_headed else 0.85
         return addressed_share >= least_share and bool(for_site) and self._size < 1500
+
+    def _turns_to_visitor(self) -> bool:
+        """A wall says `you`. A company's own account of an outage says only `we`."""
+        find, without = self._page.phrases.find, self._page.phrases.without
+        texts = {text for text in self._addressing if find("reader", without("site", text))}
+        title = without("site", fold(self._page.headline.text))
+        return self._share(texts) >= _LEAST_ADDRESSED or bool(find("reader", title))
 
     def _awaits_answer(self, wall: _Wall) -> bool:
         """Whether the text is all to the visitor, and ends at a button on the wall's subject."""
