@@ -66,8 +66,9 @@ def _gate(page: Page) -> str | None:
     blocks = _near_the_opening(page)
     for position, block in enumerate(blocks):
         is_member = block in members
-        if _is_gate(block, blocks[position + 1 : position + 3], page, is_member=is_member) and (
-            _bars_the_rest(block, page, is_member=is_member)
+        following = blocks[position + 1 : position + 3]
+        if _bars_the_rest(block, page, is_member=is_member) and (
+            _is_gate(block, following, page, is_member=is_member)
         ):
             return "the page asks its visitor to pay or sign in to read on"
     return None

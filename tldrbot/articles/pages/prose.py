@@ -14,6 +14,7 @@ _QUOTATION = re.compile(
     r'"[^"]{1,600}"|[“„][^“”]{1,600}[”“]|”[^”]{1,600}”|«[^«»]{1,600}»|»[^«»]{1,600}«'
     r"|「[^「」]{1,600}」|(?<!\w)[‘'](?:[^‘’']|(?<=\w)[’'](?=\w)){1,600}[’'](?!\w)"
 )
+_QUOTATION_MARK = re.compile("[\"“„”«»「‘]|'(?<!\\w')")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _DENSE_PAIR = re.compile("(?=([\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7af]{2}))")
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -56,7 +57,8 @@ def is_cut_off(text: str) -> bool:
 
 def unquoted(text: str) -> str:
     """The writer's own words: the text without what it quotes."""
-    return _QUOTATION.sub(" ", text)
+    # Most paragraphs quote nobody, and finding that out is far quicker than the full pattern.
+    return _QUOTATION.sub(" ", text) if _QUOTATION_MARK.search(text) else text
 
 
 def letters_of(text: str) -> str:

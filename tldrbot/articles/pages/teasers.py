@@ -19,8 +19,8 @@ def is_teaser(block: Block, blocks: list[Block]) -> bool:
             return True
     if block.ends_with_link and block.link_share < 0.3 and not ends_sentence(block.text):
         return True
-    is_bullet = block.box.tag == "li" and block.holder.tag == "ul"
-    return is_bullet and block.opens_with_link and block.link_share > 0.15
+    is_item = block.box.tag == "td" or (block.box.tag == "li" and block.holder.tag == "ul")
+    return is_item and block.opens_with_link and block.link_share > 0.15
 
 
 def _is_linked_title(block: Block) -> bool:
