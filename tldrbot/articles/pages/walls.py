@@ -117,6 +117,8 @@ class _Voice:
             return 0
         topical = self._having(f"{wall.key}_topic", self._unsourced)
         saying = self._having(wall.key, self._unsourced)
+        if not (is_titled or saying) and len(topical) == 1 and self._size > _SHORT_SIZE:
+            return 0
         share = self._share(saying | topical)
         if is_titled:
             is_wall = self._bears_out_title(wall, share)
