@@ -4,7 +4,11 @@ trafilatura only chooses among the blocks that a visitor sees. None of its own t
 hidden text stays out, and every check applies to its choice as it does to the quick pass's.
 """
 
+import warnings
 from functools import cached_property
+from typing import cast
+
+from lxml.html import HtmlElement
 
 from tldrbot.articles.pages.layout import Block
 from tldrbot.articles.pages.markup import Element
@@ -30,10 +34,13 @@ class SecondOpinion:
     def _keys(self) -> set[str]:
         if sum(1 for _ in self._root.iter()) > _MAX_ELEMENTS:
             return set()
-        # Imported late: few pages need it, and it holds 20 MB.
-        import trafilatura
+        # Imported late: few pages need it, and it holds 20 MB. It warns that its downloader,
+        # which is never used, has no SOCKS support.
+        with warnings.catch_warnings(action="ignore"):
+            import trafilatura
 
-        letters = letters_of(trafilatura.extract(self._root, include_comments=False) or "")
+        tree = cast(HtmlElement, self._root)
+        letters = letters_of(trafilatura.extract(tree, include_comments=False) or "")
         # trafilatura breaks lines in other places than the walk, so a block may start anywhere.
         starts = range(min(len(letters), _MAX_LETTERS))
         return {letters[start : start + _KEY_LETTERS] for start in starts}
