@@ -170,6 +170,19 @@ def test_two_good_sentences_beat_three_with_filler():
     assert posted(" ".join([*good, filler, filler]), language="ru") == good
 
 
+@every_method
+def test_two_sentences_beat_three_with_a_verbless_one(method):
+    text = f"{LEAD}\nA sad end for a fine old tower.\n{STORY[3]}"
+    assert posted(text, method) == [LEAD, STORY[3]]
+
+
+@pytest.mark.parametrize(
+    "sentence", ["The tower fell.", "Masons want granite.", "It's a sad end.", "Rust ruined it."]
+)
+def test_a_short_sentence_is_not_taken_for_verbless(sentence):
+    assert not coherence_of(f"{LEAD}\n{sentence}").doubts(1).lacks_verb
+
+
 def test_the_title_is_not_restated():
     title = "Ostrand harbour board votes on Friday to rebuild lighthouse toppled by gale"
     assert LEAD in posted(TEXT)

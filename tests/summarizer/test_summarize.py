@@ -61,6 +61,8 @@ def test_keywords_are_words_that_bunch_in_the_corpus():
     ("text", "keyword"),
     [
         ("Masons sailed to Skarv Holm. Gales closed Skarv Holm for a week.", "Skarv Holm"),
+        ("Mr Van Der Holm sailed. Gales kept Mr Van Der Holm ashore.", "Van Der Holm"),
+        ("Masons left Skarv-Holm. Gales closed Skarv-Holm for a week.", "Skarv-Holm"),
         ("港湾委員会は灯台の再建を決めた。費用は港湾委員会が負担する。", "港湾委員会"),
     ],
 )

@@ -6,7 +6,7 @@ import regex
 from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.reading.lexicon import lexicon_for
 from tldrbot.summarizer.statistics import Floats, Integers, TermCounts, residual_idf
-from tldrbot.summarizer.terms import is_character_pair
+from tldrbot.summarizer.terms import is_character_pair, words_of
 
 KEYWORDS = 5
 # Added to every residual IDF, so that frequency decides while the corpus knows little.
@@ -20,6 +20,8 @@ _SYLLABLE = regex.compile(r"[\p{Han}\p{Katakana}\p{Hangul}]")
 _KATAKANA = regex.compile(r"[\p{Katakana}ー]+")
 _RUN = regex.compile(r"[\p{Han}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{2,}")
 _LONGEST_GROWTH = 8
+_LONGEST_NAME = 3
+_ROMAN_NUMERAL = regex.compile(r"[IVX]+")
 
 
 def keywords_of(document: Document, counts: TermCounts) -> list[str]:
@@ -68,17 +70,26 @@ def _spelling(document: Document, term: int) -> str:
 
 
 def _whole_name(document: Document, word: str, tokens: Integers) -> str:
-    """Two words that never come apart, such as "Hong Kong", are one keyword."""
+    """Grow a word by the capitalised ones that it never appears without, as in "Hong Kong"."""
     text = document.sentences[document.token_sentence[tokens[0]]].text
+    lexicon, name = document.lexicon, word
     for step in (1, -1):
-        beside = (tokens + step) % len(document.token_term)
-        terms = document.token_term[beside]
-        if document.tf[terms[0]] == len(tokens) and (terms == terms[0]).all():
+        for distance in range(1, _LONGEST_NAME):
+            beside = (tokens + step * distance) % len(document.token_term)
+            terms = document.token_term[beside]
             other = document.words[document.token_word[beside[0]]]
-            for name in (gap.join([word, other][::step]) for gap in " -"):
-                if other[0].isupper() and name in text:
-                    return name
-    return word
+            longer = [gap.join([name, other][::step]) for gap in " -"]
+            found = next((each for each in longer if each in text), None)
+            if (
+                not found
+                or not (other[0].isupper() and len(other) > 1)
+                or other.lower() in lexicon.function_words
+                or other.lower() in lexicon.lists.abbreviations.words
+                or (terms != terms[0]).any()
+            ):
+                break
+            name = found
+    return name
 
 
 def _whole_word(pair: str, text: str) -> str:
@@ -102,6 +113,7 @@ def _is_keyword(word: str, document: Document) -> bool:
         return word[0].isalpha() and len(word) >= (2 if _SYLLABLE.match(word) else 4)
     return (
         word[0].isalpha()
+        and not _ROMAN_NUMERAL.fullmatch(word)
         # Foreign titles and brand names bring English grammar into every language.
         and folded not in lexicon_for("en").function_words
         and (len(word) >= _SHORTEST_WORD or word.isupper())
@@ -117,5 +129,5 @@ def _overlap(one: str, other: str) -> bool:
     one, other = one.lower(), other.lower()
     if is_character_pair(one):
         return one in other or other in one
-    shares_word = not set(one.split()).isdisjoint(other.split())
+    shares_word = not set(words_of(one)).isdisjoint(words_of(other))
     return shares_word or one.startswith(other) or other.startswith(one)

@@ -21,6 +21,7 @@ LONGEST_CHAIN = 4
 NAME_COST = 0.12
 NOUN_COST = 0.08
 THIN_COST = 0.05
+VERBLESS_COST = 0.7
 HINT_COST = 0.03
 GAP_COST_WITH_SHORT_LISTS = 0.04
 GAP_COST_WITHOUT_LISTS = 0.1
@@ -81,6 +82,7 @@ def take_standalone(
 def _readability(chosen: list[int], document: Document, coherence: Coherence) -> float:
     """The share of a set's value that is left after the costs of its lesser faults."""
     cost = NO_OPENING_COST * (chosen[0] > coherence.opening)
+    cost += VERBLESS_COST * any(coherence.doubts(index).lacks_verb for index in chosen)
     for index in chosen:
         doubts = coherence.doubts(index)
         cost += THIN_COST * doubts.is_thin

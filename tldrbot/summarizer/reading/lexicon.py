@@ -94,6 +94,8 @@ class WordLists:
     prepositions: Phrases
     locatives: Phrases
     speech_verbs: Phrases
+    verb_signs: Phrases
+    verb_endings: Phrases
     subjectless_openers: Phrases
     reported_speech: Phrases
     rebuttals: Phrases

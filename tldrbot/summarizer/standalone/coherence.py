@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from tldrbot.summarizer.reading.document import Document
-from tldrbot.summarizer.standalone.faults import FURNITURE, HEADING, fault_of
+from tldrbot.summarizer.standalone.faults import FURNITURE, HEADING, fault_of, lacks_verb
 from tldrbot.summarizer.standalone.names import Names
 from tldrbot.summarizer.standalone.references import (
     backward_reference,
@@ -65,12 +65,13 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True)
 class Doubts:
-    """Lesser faults: a bare "Renn", "the pipeline", words such as "also", and little to say."""
+    """Lesser faults: a bare "Renn", "the pipeline", words like "also", no matter or verb."""
 
     names: tuple[Need, ...]
     nouns: tuple[Need, ...]
     hints: int
     is_thin: bool
+    lacks_verb: bool
 
 
 class Coherence:
@@ -97,6 +98,7 @@ class Coherence:
                 nouns=self._noun_needs(index, self._known_nouns(wording)),
                 hints=weak_references(wording) + self._answers_question(index),
                 is_thin=len(self._content_terms(index)) < _FEWEST_TELLING_TERMS,
+                lacks_verb=lacks_verb(wording),
             )
         return self._doubts[index]
 

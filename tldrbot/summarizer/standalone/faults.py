@@ -7,6 +7,8 @@ from tldrbot.summarizer.standalone.wording import Wording
 
 FEWEST_WORDS = 4
 LONGEST_SENTENCE = 600
+# In tokens. A longer run without a sign of a verb more likely has one that the lists miss.
+_LONGEST_PHRASE = 16
 
 HEADING = "heading or fragment"
 FURNITURE = "caption, credit or promotion"
@@ -32,6 +34,19 @@ def is_labelled(wording: Wording) -> bool:
     """As in "Myth: ..."."""
     rest = wording.text[len(wording.tokens[0]) :]
     return wording.folded[0] in wording.lexicon.lists.labels.words and bool(_LABEL_END.match(rest))
+
+
+def lacks_verb(wording: Wording) -> bool:
+    """As "A natural mud spa." does. False in a language that lists no signs of a verb."""
+    lists = wording.lexicon.lists
+    if not lists.verb_signs.words or len(wording.tokens) > _LONGEST_PHRASE:
+        return False
+    endings = tuple(lists.verb_endings.words)
+    return not (
+        any(t.endswith(endings) and not wording.is_name(at) for at, t in enumerate(wording.folded))
+        or wording.find(lists.verb_signs)
+        or wording.find(lists.speech_verbs)
+    )
 
 
 def _fault_of_form(wording: Wording, words: int) -> str | None:
