@@ -29,6 +29,9 @@ def tidied(text):
         "(NWS)",
         "(NWS) -- ",
         "Ostrand — ",
+        "PORT OSTRAND--",
+        "OSTRAND-ON-SEA, Maine--",
+        "أوستراند، النرويج (NWS) -- ",
         "Port Ostrand: ",
     ],
 )

@@ -12,11 +12,13 @@ from tldrbot.summarizer.reading.sentences import Sentence
 # A standfirst or a byline may come before the paragraph with the dateline.
 DATELINE_PARAGRAPHS = 6
 
-_NAME = r"\p{Lu}[\p{L}.'’-]*+"
+_HYPHEN = "-(?!-)"  # Two in a row are a dash.
+_NAME = rf"\p{{Lu}}(?:[\p{{L}}.'’]|{_HYPHEN})*+"
 _PLACE = rf"{_NAME}(?:(?:[ /]|, )(?:(?:de|del|da|do|am|an der|on|upon|of|and) )?{_NAME}){{0,5}}"
-_CAPITALS = r"\p{Lu}[\p{Lu}.'’-]{2,}+(?:[ /]\p{Lu}[\p{Lu}.'’-]*+){0,3}"
+_CAPITAL = rf"(?:[\p{{Lu}}.'’]|{_HYPHEN})"
+_CAPITALS = rf"\p{{Lu}}{_CAPITAL}{{2,}}+(?:[ /]\p{{Lu}}{_CAPITAL}*+){{0,3}}"
 _DATE = r",? (?:\d{1,2}\.? (?:de )?\p{L}{3,10}\.?|\p{L}{3,10}\.? \d{1,2})(?:,? \d{4})?"
-_AGENCY = r"\(\p{L}[\p{L}\d .&/'’!-]{1,30}\)"
+_AGENCY = r"\(\p{L}[\p{L}\d .&+/'’!-]{1,30}\)"
 _DASH = r"(?: ?(?:--+|[–—―]) ?| -+ ?|(?<=\))-+ ?|\.- ?)"
 _SENTENCE_START = r"(?=[\p{Lu}\p{Lo}\d\"“„«‘'¿$]|\p{Ll}\p{Lu})"
 _NO_SECOND_DASH = r"(?!.*?(?:--|[–—―]| - ))"
@@ -33,6 +35,8 @@ _DATELINE_FORMS = (
     rf"{_CAPITALS}(?:, {_PLACE})?(?:{_DATE})?{_DASH}",
     # Berlin -
     rf"{_NAME}(?:(?:[ /]|, ){_NAME}){{0,2}}(?:{_DATE})?{_DASH}{_NO_SECOND_DASH}",
+    # دبي، الإمارات (CNN) --
+    rf"\p{{Lo}}++(?:[،,]? \p{{Lo}}++){{0,4}} ?{_AGENCY}{_DASH}{_NO_SECOND_DASH}",
     # 【パリ共同】
     r"[【［\[][^】］\]]{0,20}(?:共同|時事|ロイター|日電|日电)[^】］\]]{0,10}[】］\]] ?-? ?",
     # (서울=연합뉴스) 김 기자 =
