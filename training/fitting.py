@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from operator import matmul
 
 import autograd.numpy as anp
 import numpy as np
@@ -96,7 +97,7 @@ def _loss(values, names, example: Example, scales, recipe: Recipe, rng: np.rando
     entries = example.entries * (rng.random() >= recipe.share_without_words)
     size = float(np.log(example.wanted.sum() / USUAL_MATCHES))
     inputs = Inputs(terms, sentences, entries, DensePooling(counts))
-    log_odds, bonus = forward(dict(zip(names, values, strict=True)), inputs, size)
+    log_odds, bonus = forward(dict(zip(names, values, strict=True)), inputs, matmul, size)
     levels = np.arange(USES)
     possible = counts.sum(axis=0)[:, None] > levels
     used = example.wanted[:, None] > levels

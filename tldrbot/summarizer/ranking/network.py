@@ -5,7 +5,7 @@ and each sentence a bonus for what single terms cannot show, such as its phrases
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -18,6 +18,10 @@ from tldrbot.summarizer.statistics import Floats, Integers
 
 USES = 3
 VOCABULARY_LANGUAGE = "en"
+# Times 48 by 48 weights, this stays under the 262,144 multiplications at which threads start.
+_BLOCK_ROWS = 112
+
+Product = Callable[[Floats, Floats], Floats]
 
 
 class Pooling(Protocol):
@@ -50,33 +54,42 @@ class Model:
         return np.array([self.vocabulary.get(term, 1) for term in document.terms], dtype=np.intp)
 
 
-def forward(w: Mapping[str, Floats], inputs: Inputs, size: float = 0.0) -> tuple[Floats, Floats]:
+def forward(
+    w: Mapping[str, Floats], inputs: Inputs, times: Product, size: float = 0.0
+) -> tuple[Floats, Floats]:
     """The terms' log odds and the sentences' bonuses.
 
     `size` tells training how much longer than usual the reference is, so that the network need
-    not guess the outlet. Only operators are used here, so that training can differentiate it.
+    not guess the outlet. No numpy function is applied to a weight, so training can differentiate.
     """
     pool = inputs.pooling
-    words = w["words"][inputs.entries] @ w["words_in"]
-    terms = _relu(inputs.terms @ w["terms_in"] + words + w["terms_in_bias"])
+    words = times(w["words"][inputs.entries], w["words_in"])
+    terms = _relu(times(inputs.terms, w["terms_in"]) + words + w["terms_in_bias"])
     sentences = _relu(
-        inputs.sentences @ w["sentences_in"]
-        + pool.to_sentences(terms) @ w["terms_up"]
+        times(inputs.sentences, w["sentences_in"])
+        + times(pool.to_sentences(terms), w["terms_up"])
         + w["sentences_in_bias"]
     )
     before = np.maximum(np.arange(len(inputs.sentences)) - 1, 0)
     after = np.minimum(np.arange(len(inputs.sentences)) + 1, len(inputs.sentences) - 1)
     sentences = sentences + _relu(
-        sentences @ w["own"]
-        + sentences[before] @ w["before"]
-        + sentences[after] @ w["after"]
+        times(sentences, w["own"])
+        + times(sentences[before], w["before"])
+        + times(sentences[after], w["after"])
         + sentences.mean(axis=0) @ w["all"]
     )
-    terms = _relu(
-        terms @ w["terms_on"] + pool.to_terms(sentences @ w["sentences_down"]) + w["terms_on_bias"]
-    )
-    log_odds = terms @ w["terms_out"] + w["terms_out_bias"] + size * w["size"]
-    return log_odds, sentences @ w["sentences_out"]
+    heard = pool.to_terms(times(sentences, w["sentences_down"]))
+    terms = _relu(times(terms, w["terms_on"]) + heard + w["terms_on_bias"])
+    log_odds = times(terms, w["terms_out"]) + w["terms_out_bias"] + size * w["size"]
+    return log_odds, times(sentences, w["sentences_out"])
+
+
+def product_on_one_core(rows: Floats, matrix: Floats) -> Floats:
+    """OpenBLAS hands a larger product to threads, whose spinning doubles a summary's CPU time."""
+    if len(rows) <= _BLOCK_ROWS:
+        return rows @ matrix
+    starts = range(0, len(rows), _BLOCK_ROWS)
+    return np.concatenate([rows[start : start + _BLOCK_ROWS] @ matrix for start in starts])
 
 
 class TokenPooling:

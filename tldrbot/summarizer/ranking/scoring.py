@@ -14,6 +14,7 @@ from tldrbot.summarizer.ranking.network import (
     Model,
     TokenPooling,
     forward,
+    product_on_one_core,
 )
 from tldrbot.summarizer.ranking.weighting import mean_weight, ridf_weights, tfidf_weights
 from tldrbot.summarizer.reading.document import Document
@@ -56,7 +57,7 @@ def _total(scores: Floats, candidates: Sequence[int], _wanted: int) -> SetValue:
 
 def _ranked(document: Document, counts: TermCounts, model: Model) -> Scores:
     inputs = Inputs(*describe(document, counts), model.entries(document), TokenPooling(document))
-    log_odds, bonus = forward(model.weights, inputs)
+    log_odds, bonus = forward(model.weights, inputs, product_on_one_core)
     chances = 0.5 + 0.5 * np.tanh(log_odds / 2, dtype=float)
     return Scores(
         sentences=_merit(document, chances, bonus),
