@@ -93,14 +93,19 @@ def chaos(stage, posts=10_000, kills=50):
             return Fault("write-limit" if operation == "reply" else "rate-limit", seconds=1)
         return Fault(chance.choice(UNCLEAR), stored=chance.random() < 0.5)
 
-    world.faults.always = decide
-    for kill in range(kills):
-        for _ in range(posts // kills):
+    def post_half_a_batch():
+        for _ in range(posts // kills // 2):
             body = bodies[len(world.posts) % len(bodies)]
             post_page(stage, world, f"sub{chance.randrange(20)}", body)
+
+    world.faults.always = decide
+    for kill in range(kills):
+        post_half_a_batch()
         daemon = start_quietly(stage)
         time.sleep(chance.uniform(1, 10))
         victims.append(daemon) if kill % 2 else daemon.kill()
+        # Only now, so that a daemon that has caught up still has a reply to die in.
+        post_half_a_batch()
         counts["kills"] += daemon.wait(timeout=600) == -signal.SIGKILL
     start_quietly(stage)
     ledger = _await_outcomes(stage, world)
