@@ -8,6 +8,7 @@ from tldrbot.articles.reader import Story
 from tldrbot.bot import drafting
 from tldrbot.bot.rehearsal import rehearsal_of
 from tldrbot.errors import ReadFailed, Skip
+from tldrbot.sandbox.faults import Fault
 from tldrbot.store.communities import EVERYWHERE, Communities
 
 
@@ -221,6 +222,18 @@ def test_a_burst_of_posts_is_paged_to_its_end(rig):
     posts = [rig.post() for _ in range(260)]
     rig.run()
     assert all(rig.outcome(post) for post in posts)
+
+
+@pytest.mark.parametrize("fault", [Fault("empty"), Fault("rate-limit", seconds=1)])
+def test_a_backlog_is_read_although_no_poll_gets_through_it(reddit, fault):
+    names = [reddit.opt_in(name, "trigger: mention") for name in ("busy", "news")]
+    posts = [reddit.post(names[number % 2]) for number in range(1200)]
+    reddit.world.faults.always = lambda operation: (
+        fault if operation == "list" and reddit.requests("list") % 5 == 0 else None
+    )
+    for _ in range(12):
+        reddit.run()
+    assert all(reddit.outcome(post) for post in posts)
 
 
 def test_a_post_approved_back_into_its_old_place_is_found(reddit):

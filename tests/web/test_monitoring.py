@@ -61,3 +61,9 @@ def test_what_is_unknown_or_over_has_no_series(site):
         ("tldrbot_quota_remaining", "lemmy"),
         ("tldrbot_last_poll_timestamp_seconds", "lemmy"),
     }
+
+
+def test_short_rate_limits_do_not_hide_polls_that_keep_failing(site, clock):
+    site.add_pulse(reads_wait_until=clock.now() + 599, problem="cannot list harwick")
+    clock.sleep(600)
+    assert "cannot list harwick" in site.get("healthz").text

@@ -55,8 +55,9 @@ class Tally:
 def health_problems(database: Database, settings: OperatorSettings, now: float) -> list[str]:
     problems = []
     for pulse in load_pulses(database).values():
-        # Sitting out a stated rate limit is not a stall.
-        quiet = now - max(pulse.polled_at or 0, pulse.started_at, pulse.reads_wait_until)
+        # Sitting out a stated rate limit is not a stall, unless the polls between the waits fail.
+        excused_until = 0 if pulse.problem else pulse.reads_wait_until
+        quiet = now - max(pulse.polled_at or 0, pulse.started_at, excused_until)
         if pulse.login_refused:
             problems.append(f"{pulse.forum}: the login is refused: {pulse.problem}")
         elif quiet > _MISSED_POLLS * settings.poll_seconds + _SLOW_POLL_SECONDS:

@@ -10,6 +10,7 @@ from tldrbot.forums.reddit import checks, listings, subreddits
 from tldrbot.forums.reddit.api import Api
 from tldrbot.forums.reddit.inbox import read_inbox
 from tldrbot.forums.reddit.markdown import RedditMarkdown
+from tldrbot.forums.reddit.new_posts import NewPosts
 from tldrbot.forums.reddit.refusals import Rejected
 from tldrbot.forums.reddit.things import comment_from, id_of, post_from, text_at, value_at
 from tldrbot.forums.reddit.tokens import Credentials
@@ -52,6 +53,7 @@ class RedditForum:
         self.markdown: Markdown = RedditMarkdown()
         self._clock = clock
         self._api = Api(credentials, clock=clock, timeout_seconds=timeout_seconds)
+        self._new_posts = NewPosts(self._api, clock)
         self._known_name = ""
 
     def log_in(self) -> str:
@@ -64,7 +66,7 @@ class RedditForum:
     def new_posts(
         self, communities: Sequence[str], *, since: float, is_known: Callable[[str], bool]
     ) -> list[Post]:
-        return listings.new_posts(self._api, communities, since, is_known)
+        return self._new_posts.read(communities, since, is_known)
 
     def posts(self, ids: Sequence[str]) -> dict[str, Post]:
         posts = map(post_from, listings.look_up(self._api, "t3", ids))

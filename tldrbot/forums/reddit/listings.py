@@ -1,21 +1,18 @@
-"""Reading Reddit's listings: new posts, look-ups by id, the account's history, and threads."""
+"""Reading Reddit's listings: their pages, look-ups by id, the account's history, and threads."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from tldrbot.forums.errors import Refused, Unavailable
-from tldrbot.forums.paging import is_last_needed
 from tldrbot.forums.reddit.api import Api
-from tldrbot.forums.reddit.refusals import Rejected, closure_of
-from tldrbot.forums.reddit.things import comment_from, post_from, text_at, value_at, with_replies
-from tldrbot.forums.values import Comment, Post
+from tldrbot.forums.reddit.refusals import Rejected
+from tldrbot.forums.reddit.things import comment_from, text_at, value_at, with_replies
+from tldrbot.forums.values import Comment
 
 PAGE_SIZE = 100
 # Reddit ends a listing at about 1,000 items, less those that it hides. A page can be short.
 _MAX_PAGES = 40
-_NEARLY_FULL = 750
 _THREAD_SIZE = 2048
 _MOST_UNFOLDED = 500  # In a larger thread the account's history has to tell.
 
@@ -47,43 +44,6 @@ def required_children(listing: Any) -> list[Any]:
 
 def subreddit_path(*communities: str) -> str:
     return "r/" + "+".join(quote(name, safe="") for name in communities)
-
-
-def new_posts(
-    api: Api, communities: Sequence[str], since: float, is_known: Callable[[str], bool]
-) -> list[Post]:
-    found: dict[str, Post] = {}
-    groups = [list(communities)] if communities else []
-    while groups:
-        group = groups.pop()
-        posts, settled = _read_new(api, group, since, is_known)
-        found |= {post.id: post for post in posts}
-        if not settled and len(posts) >= _NEARLY_FULL and len(group) > 1:
-            groups += _split(group, posts)
-    return list(found.values())
-
-
-def _read_new(
-    api: Api, group: list[str], since: float, is_known: Callable[[str], bool]
-) -> tuple[list[Post], bool]:
-    """The posts, and whether the listing reached back far enough."""
-    posts: list[Post] = []
-    with closure_of("+".join(group)):
-        for page in pages(api, f"{subreddit_path(*group)}/new", scope="read"):
-            posts += filter(None, map(post_from, page))
-            if posts and is_last_needed(posts, since, is_known):
-                return posts, True
-    return posts, False
-
-
-def _split(group: list[str], posts: list[Post]) -> list[list[str]]:
-    """The few subreddits that filled half of the listing, and the rest."""
-    counts = Counter(post.community for post in posts)
-    quiet = sorted(group, key=lambda name: counts[name])
-    busy = [quiet.pop()]
-    while len(quiet) > 1 and 2 * sum(counts[name] for name in busy) < len(posts):
-        busy.append(quiet.pop())
-    return [quiet, busy]
 
 
 def look_up(api: Api, kind: str, ids: Sequence[str]) -> Iterator[Any]:

@@ -1,0 +1,79 @@
+"""The new posts of several subreddits, from as few listings as hold them all."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from cachetools import TTLCache
+
+from tldrbot.clock import Clock
+from tldrbot.forums.paging import is_last_needed
+from tldrbot.forums.reddit.api import Api
+from tldrbot.forums.reddit.listings import pages, subreddit_path
+from tldrbot.forums.reddit.refusals import closure_of
+from tldrbot.forums.reddit.things import post_from
+from tldrbot.forums.values import Post
+
+# Reddit ends a listing at about 1,000 items, less those that it hides.
+_NEARLY_FULL = 750
+_KEPT_SEARCHES = 20
+_KEPT_SECONDS = 3600
+
+
+@dataclass
+class _Search:
+    """`posts` are those of the last of the `groups`, as far as it has been read."""
+
+    groups: list[list[str]]
+    posts: list[Post] = field(default_factory=list)
+    found: dict[str, Post] = field(default_factory=dict)
+
+
+class NewPosts:
+    """A search that a fault or the quota cuts off goes on from there at the next call.
+
+    A backlog can take hundreds of pages. Starting afresh each time, it might never be read.
+    """
+
+    def __init__(self, api: Api, clock: Clock) -> None:
+        self._api = api
+        self._unfinished = TTLCache[frozenset[str], _Search](
+            _KEPT_SEARCHES, _KEPT_SECONDS, clock.now
+        )
+
+    def read(
+        self, communities: Sequence[str], since: float, is_known: Callable[[str], bool]
+    ) -> list[Post]:
+        key = frozenset(communities)
+        search = self._unfinished.setdefault(key, _Search([list(communities)] if key else []))
+        while search.groups:
+            settled = self._read_on(search.groups[-1], search.posts, since, is_known)
+            group, posts, search.posts = search.groups.pop(), search.posts, []
+            search.found |= {post.id: post for post in posts}
+            if not settled and len(posts) >= _NEARLY_FULL and len(group) > 1:
+                search.groups += _split(group, posts)
+        self._unfinished.pop(key, None)
+        return list(search.found.values())
+
+    def _read_on(
+        self, group: list[str], posts: list[Post], since: float, is_known: Callable[[str], bool]
+    ) -> bool:
+        """Add to `posts`. Returns whether the listing reached back far enough."""
+        start = {"after": f"t3_{posts[-1].id}"} if posts else {}
+        unread = pages(self._api, f"{subreddit_path(*group)}/new", scope="read", **start)
+        with closure_of("+".join(group)):
+            while not (posts and is_last_needed(posts, since, is_known)):
+                if (page := next(unread, None)) is None:
+                    return False
+                posts += filter(None, map(post_from, page))
+        return True
+
+
+def _split(group: list[str], posts: list[Post]) -> list[list[str]]:
+    """The few subreddits that filled half of the listing, and the rest."""
+    counts = Counter(post.community for post in posts)
+    quiet = sorted(group, key=lambda name: counts[name])
+    busy = [quiet.pop()]
+    while len(quiet) > 1 and 2 * sum(counts[name] for name in busy) < len(posts):
+        busy.append(quiet.pop())
+    return [quiet, busy]
