@@ -102,21 +102,23 @@ def chaos(stage, posts=10_000, kills=50):
     for kill in range(kills):
         post_half_a_batch()
         daemon = start_quietly(stage)
-        time.sleep(chance.uniform(1, 10))
+        # So that the kills are spread over the whole work, and not all in its first minutes.
+        _await_outcomes(stage, len(world.posts) - chance.randrange(posts // kills // 2))
         victims.append(daemon) if kill % 2 else daemon.kill()
         # Only now, so that a daemon that has caught up still has a reply to die in.
         post_half_a_batch()
         counts["kills"] += daemon.wait(timeout=600) == -signal.SIGKILL
     start_quietly(stage)
-    ledger = _await_outcomes(stage, world)
+    ledger = _await_outcomes(stage, len(world.posts))
     return {"posts": len(world.posts), **counts, **_losses(world, ledger, len(bodies))}
 
 
-def _await_outcomes(stage, world, seconds=1800):
-    for _ in range(seconds // 5):
-        time.sleep(5)
+def _await_outcomes(stage, wanted, seconds=300):
+    time.sleep(3)  # For the first daemon to create the database.
+    for _ in range(seconds):
+        time.sleep(1)
         ledger = outcomes(stage)
-        if sum(state not in OPEN_STATES for state, _ in ledger.values()) == len(world.posts):
+        if sum(state not in OPEN_STATES for state, _ in ledger.values()) >= wanted:
             break
     return ledger
 
