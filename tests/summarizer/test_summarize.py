@@ -70,6 +70,12 @@ def test_keywords_are_whole(text, keyword):
     assert tldrbot.summarize(text).keywords[0] == keyword
 
 
+def test_a_measure_or_a_numeral_is_no_keyword():
+    text = "Tolls on pier III rose 4 percent. Next year, pier III tolls may rise 9 percent."
+    assert sorted(tldrbot.summarize(text).keywords[:2]) == ["pier", "tolls"]
+    assert not {"percent", "III"} & set(tldrbot.summarize(text).keywords)
+
+
 def test_a_run_of_characters_that_never_repeats_is_no_keyword():
     assert tldrbot.summarize("港口委员会决定重建灯塔。灯塔倒在海里。").keywords == ["灯塔"]
 

@@ -119,7 +119,7 @@ def _is_keyword(word: str, document: Document) -> bool:
         and (len(word) >= _SHORTEST_WORD or word.isupper())
         and not any(
             folded in kind.words
-            for kind in (lists.calendar, lists.speech_verbs, lists.abbreviations)
+            for kind in (lists.calendar, lists.measures, lists.speech_verbs, lists.abbreviations)
         )
     )
 

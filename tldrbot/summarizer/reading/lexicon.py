@@ -77,6 +77,7 @@ class WordLists:
     whole_words: Phrases
     calendar: Phrases
     periods: Phrases
+    measures: Phrases
     connectives: Phrases
     droppable: Phrases
     opening_pronouns: Phrases
@@ -89,6 +90,7 @@ class WordLists:
     harmless: Phrases
     definite_articles: Phrases
     vague_nouns: Phrases
+    ordinals: Phrases
     definers: Phrases
     people: Phrases
     prepositions: Phrases

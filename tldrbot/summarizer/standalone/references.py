@@ -17,6 +17,7 @@ def backward_reference(wording: Wording) -> str | None:
         span
         for rule in (
             _opener,
+            _missing_noun,
             _listed_reference,
             _personal_pronoun,
             _loose_pronoun,
@@ -132,6 +133,16 @@ def _opener(wording: Wording) -> Iterator[slice]:
         length = length or folded[at] not in lists.prepositions.words
     if length:
         yield slice(at, at + length)
+
+
+def _missing_noun(wording: Wording) -> Iterator[slice]:
+    """As in "The second was ..." and "The largest, in Ostrand, ..."."""
+    lists, folded = wording.lexicon.lists, wording.folded
+    at = wording.first_word + lists.definite_articles.length_at(folded, wording.first_word)
+    if at > wording.first_word and lists.ordinals.length_at(folded, at):
+        following = "".join(folded[at + 1 : at + 2])
+        if following in _CLAUSE_MARKS or following in lists.verb_signs.words:
+            yield slice(wording.first_word, at + 1)
 
 
 def _listed_reference(wording: Wording) -> Iterator[slice]:
