@@ -13,6 +13,7 @@ class Article:
     title: str
     language: str
     paragraphs: list[str]
+    is_fact_check: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

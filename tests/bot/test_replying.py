@@ -80,6 +80,14 @@ def test_a_post_that_the_settings_allow_is_answered(rig, settings, details):
     assert len(rig.comments(post)) == 1
 
 
+def test_a_fact_check_gets_no_summary(rig):
+    rig.links.answers["https://news.example/a"] = [story(is_fact_check=True)]
+    post = rig.post(url="https://news.example/a")
+    rig.run()
+    assert rig.outcome(post) == ("skipped", "fact-check")
+    assert not rig.comments()
+
+
 def test_flairs_filter_and_a_flair_added_later_counts(reddit):
     reddit.opt_in("news", "allow_flairs: [World News, Meta]\ndeny_flairs: meta")
     wanted, denied, late = reddit.post(flair="WORLD news"), reddit.post(flair="Meta"), reddit.post()

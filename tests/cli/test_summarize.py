@@ -36,6 +36,13 @@ def test_plain_text_from_a_file_or_standard_input(run, tmp_path):
     assert run(file).stdout == run("-", stdin=TEXT).stdout == expected
 
 
+def test_a_fact_check_comes_with_a_warning(run):
+    marked = run("-", stdin=PAGE.replace(b"<title>", b"<title>Fact check: "))
+    assert "may lack its verdict" in marked.stderr
+    assert marked.stdout == run("-", stdin=PAGE).stdout
+    assert not run("-", stdin=PAGE).stderr
+
+
 def test_a_page_from_a_file_standard_input_or_a_link(run, tmp_path, monkeypatch):
     (file := tmp_path / "saved").write_bytes(PAGE)
     article = tldrbot.extract(PAGE)

@@ -17,6 +17,10 @@ _RULES = {
     "domain-not-allowed": ("Its site is not in `allow_domains`.", _FILTERED),
     "language-not-allowed": ("The article's language is not in `languages`.", _FILTERED),
     "opted-out": ("Its author has opted out.", _FILTERED),
+    "fact-check": (
+        "The article is a fact check, and a quote could repeat the claim without the verdict.",
+        "the article is a fact check, and a quote could repeat the claim without the verdict.",
+    ),
     "too-short": ("The article has fewer than `min_words`.", "the article is already short."),
     "little-saved": (
         "The summary would save less than `min_reduction`.",

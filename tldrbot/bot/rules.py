@@ -51,6 +51,8 @@ def check_link(url: str, settings: CommunitySettings) -> None:
 def check_article(article: Article, settings: CommunitySettings) -> None:
     if settings.languages and article.language not in settings.languages:
         raise Skip("language-not-allowed", f"the article's language is {article.language}")
+    if article.is_fact_check:
+        raise Skip("fact-check")
     words = count_words(" ".join(article.paragraphs), article.language)
     if words < settings.min_words:
         raise Skip("too-short", f"{words} words, and min_words is {settings.min_words}")

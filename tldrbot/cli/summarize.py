@@ -68,6 +68,8 @@ def summarize(
         if as_json:
             typer.echo(json.dumps({"skipped": True, "reason": skip.reason, "detail": skip.detail}))
         raise
+    if article.is_fact_check:
+        typer.echo("This is a fact check: the summary may lack its verdict.", err=True)
     if as_json:
         typer.echo(json.dumps(_as_json(article, explanation, method, show_reasons=show_reasons)))
         return

@@ -30,6 +30,7 @@ def as_article(source: object, *, title: object = None, language: object = None)
         title=one_line(title or ""),
         language=code or detect_language(paragraphs),
         paragraphs=paragraphs,
+        is_fact_check=isinstance(source, Article) and source.is_fact_check,
     )
 
 

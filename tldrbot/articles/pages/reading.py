@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tldrbot.articles.pages.body import Body, find_body, find_larger_body
 from tldrbot.articles.pages.claims import Claims
+from tldrbot.articles.pages.fact_checks import is_fact_check
 from tldrbot.articles.pages.fronts import FRONT_PAGE, check_front_page, lists_stories
 from tldrbot.articles.pages.furniture import without_furniture
 from tldrbot.articles.pages.headline import Headline, find_headline
@@ -63,8 +64,12 @@ def read_article(root: Element, claims: Claims) -> Article:
             result = _better_of(result, _page_with(larger, layout, claims, headline))
     if isinstance(result, Skip):
         raise result
-    paragraphs = [block.text for block in result.paragraphs]
-    return Article(title=headline.text, language=result.language, paragraphs=paragraphs)
+    return Article(
+        title=headline.text,
+        language=result.language,
+        paragraphs=[block.text for block in result.paragraphs],
+        is_fact_check=is_fact_check(result),
+    )
 
 
 def _checked(page: Page) -> Page | Skip:
