@@ -1,6 +1,7 @@
 """Matching links against lists of domains."""
 
 from collections.abc import Iterable
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from urllib3.util import parse_url
@@ -12,6 +13,14 @@ def host_of(url: str) -> str:
         return (parse_url(urlsplit(url.strip()).geturl()).host or "").rstrip(".")
     except ValueError:
         return ""
+
+
+def is_ip_address(host: str) -> bool:
+    try:
+        ip_address(host.strip("[]"))
+    except ValueError:
+        return False
+    return True
 
 
 def matching_domain(url: str, domains: Iterable[str]) -> str | None:

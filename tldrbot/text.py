@@ -13,6 +13,11 @@ def one_line(text: str) -> str:
     return _UNPRINTABLE.sub("", " ".join(text.split()))
 
 
+def fold(text: str) -> str:
+    """The text as the lists of words and phrases spell it."""
+    return text.replace("İ", "i").lower().replace("’", "'")
+
+
 def split_paragraphs(text: str) -> list[str]:
     """Blank lines separate paragraphs; in a text that has none, each line is a paragraph."""
     text = "\n".join(text.removeprefix("\ufeff").splitlines()).strip()

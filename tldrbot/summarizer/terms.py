@@ -30,7 +30,8 @@ _HAS_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 # Rules of thumb, not measurements.
 _IDEOGRAPHS_PER_WORD = {"ja": 2.2, "zh": 1.6}
 _UNSPACED_LETTERS_PER_WORD = 4.5
-_STEMMER_CODES = {"nb": "no", "nn": "no"}
+# Languages that use the stemmer and word lists of another.
+SHARED_CODES = {"nb": "no", "nn": "no"}
 
 
 def words_of(text: str) -> list[str]:
@@ -62,7 +63,7 @@ def stems_of(words: Iterable[str], language: str) -> list[str]:
     lowered = [word[:LONGEST_TERM].replace("İ", "i").lower() for word in words]
     try:
         # One for each call: a stemmer is cheap to make, and unsafe to share between threads.
-        stemmer = Stemmer.Stemmer(_STEMMER_CODES.get(language, language), 0)
+        stemmer = Stemmer.Stemmer(SHARED_CODES.get(language, language), 0)
     except KeyError:
         return lowered
     stems: list[str] = stemmer.stemWords(lowered)

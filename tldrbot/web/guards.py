@@ -1,11 +1,10 @@
 """Who may ask: the Host header, the token, and the site that a form came from."""
 
 import hmac
-import ipaddress
 
 from flask import Response, request
 
-from tldrbot.domains import host_of
+from tldrbot.domains import host_of, is_ip_address
 from tldrbot.settings.logins import is_loopback
 from tldrbot.settings.sections import WebSettings
 
@@ -66,15 +65,7 @@ def _is_own_host(web: WebSettings) -> bool:
     host = host_of(f"http://{request.host}")
     if is_loopback(host) or host in web.allowed_hosts:
         return True
-    return not is_loopback(web.host) and (host == web.host or _is_ip_address(host))
-
-
-def _is_ip_address(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host.strip("[]"))
-    except ValueError:
-        return False
-    return True
+    return not is_loopback(web.host) and (host == web.host or is_ip_address(host))
 
 
 def _is_from_another_site(web: WebSettings) -> bool:

@@ -1,7 +1,6 @@
 """What a page says about itself, in its meta tags, structured data and address."""
 
 import html
-import ipaddress
 import json
 import re
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 
 from tldrbot.articles.pages.markup import Element
 from tldrbot.articles.pages.prose import size_of, tidy
-from tldrbot.domains import host_of
+from tldrbot.domains import host_of, is_ip_address
 
 _ARTICLE_TYPE = re.compile(r"(?:article|posting|^report)$")
 _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?(.+)", re.IGNORECASE)
@@ -167,8 +166,4 @@ def _path_of(*addresses: str | None) -> str | None:
 
 def _is_site_name(host: str) -> bool:
     """A bare address or `localhost` serves a copy, at a path that its publisher did not choose."""
-    try:
-        ipaddress.ip_address(host.strip("[]"))
-    except ValueError:
-        return "." in host
-    return False
+    return "." in host and not is_ip_address(host)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from tldrbot.articles.pages.body import Body
 from tldrbot.articles.pages.layout import HEADINGS, Block
-from tldrbot.articles.pages.phrases import Phrases, fold, own_words
+from tldrbot.articles.pages.phrases import Phrases, own_words
 from tldrbot.articles.pages.prose import ends_sentence, letters_of, unquoted
+from tldrbot.text import fold
 
 # Promotions are short. A longer paragraph with such a phrase is story, more often than not.
 _MAX_PROMOTION_SIZE = 600

@@ -3,10 +3,10 @@
 import re
 
 from tldrbot.articles.pages.page import Page
-from tldrbot.articles.pages.phrases import fold
 from tldrbot.articles.pages.prose import stems_of
 from tldrbot.errors import Skip
 from tldrbot.language import NO_LANGUAGE
+from tldrbot.text import fold
 
 _OFFER_TYPES = frozenset(("product", "og:product", "jobposting", "realestatelisting"))
 _FORUM_TYPES = frozenset(("discussionforumposting", "qapage"))

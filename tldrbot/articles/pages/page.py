@@ -7,8 +7,9 @@ from tldrbot.articles.pages.body import Body
 from tldrbot.articles.pages.claims import Claims
 from tldrbot.articles.pages.headline import Headline
 from tldrbot.articles.pages.layout import Block, Layout
-from tldrbot.articles.pages.phrases import Phrases, fold
+from tldrbot.articles.pages.phrases import Phrases
 from tldrbot.articles.pages.prose import stems_of
+from tldrbot.text import fold
 
 # From this many blocks on, a page has a site's menus and footer around its content.
 _FULL_SITE_BLOCKS = 30

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from tldrbot.articles.pages.prose import unquoted
+from tldrbot.text import fold
 
 # Chinese, Japanese, Korean, Thai and Arabic join words or particles with no space between them.
 _SPACED_LETTER = r"[^\W\u0600-\u06ff\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"
@@ -46,11 +47,6 @@ class Phrases:
     def labels(self, key: str, title: str) -> bool:
         """Whether a phrase of this kind stands apart in a folded title."""
         return bool(_pattern(self._language, key, _TITLE_LABEL).search(title))
-
-
-def fold(text: str) -> str:
-    """The text as the phrases are written."""
-    return text.replace("İ", "i").lower().replace("’", "'")
 
 
 def own_words(text: str) -> str:

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from tldrbot.articles.pages.layout import Block
 from tldrbot.articles.pages.page import Page
-from tldrbot.articles.pages.phrases import fold
 from tldrbot.articles.pages.prose import size_of
 from tldrbot.errors import Skip
+from tldrbot.text import fold
 
 _SPEAKER = re.compile(
     r"(?:\W?[\d:]{4,8}\W{1,2})?([^\W\d][^:：!?,(\"“]{0,35})(?:[,(][^:：]{1,40})?[:：](?!\d|/)"

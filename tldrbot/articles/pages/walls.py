@@ -11,9 +11,10 @@ from itertools import islice
 from tldrbot.articles.pages.headline import title_parts
 from tldrbot.articles.pages.layout import Block
 from tldrbot.articles.pages.page import Page
-from tldrbot.articles.pages.phrases import Phrases, fold, own_words
+from tldrbot.articles.pages.phrases import Phrases, own_words
 from tldrbot.articles.pages.prose import size_of
 from tldrbot.errors import Skip
+from tldrbot.text import fold
 
 # Enough of a page to hear whose voice it has.
 _SAMPLE_BLOCKS = 12

@@ -42,11 +42,8 @@ class OddAnswer(Unavailable):
     def __init__(self, detail: str, status: int) -> None:
         super().__init__(detail)
         self.status = status
-        self.is_final = status in (
-            301,
-            308,
-            404,
-        )  # The route is not there, so asking again is vain.
+        # The route is not there, so asking again is vain.
+        self.is_final = status in (301, 308, 404)
 
 
 class Transport:

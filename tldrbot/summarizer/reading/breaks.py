@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import regex
 import sentencex
 
-from tldrbot.summarizer.reading.enclosures import MARKS, Enclosure
-from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, fold, lexicon_for
+from tldrbot.summarizer.reading.enclosures import MARK, MARKS, Enclosure
+from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, lexicon_for
+from tldrbot.text import fold
 
 _ANY_MARK = f"[{regex.escape(MARKS)}]"
-_MARK = re.compile(f"[{re.escape(MARKS)}]")
 _APOSTROPHE = re.compile(r"['’](?<=[A-Za-zÀ-ž].)(?=[A-Za-zÀ-ž])")
 # The places worth testing for a lost space, found cheaply.
 _TIGHT_STOP = re.compile(r"[.!?](?=\S)")
@@ -59,7 +59,7 @@ def find_breaks(text: str, enclosures: list[Enclosure], language: str) -> Iterat
 
 def _proposals(text: str, language: str, lexicon: Lexicon) -> Iterator[int]:
     # sentencex pairs marks wrongly after an odd one, and in quadratic time, so it sees none.
-    masked = _MARK.sub(" ", _APOSTROPHE.sub("x", text))
+    masked = MARK.sub(" ", _APOSTROPHE.sub("x", text))
     start = 0
     for paragraph in masked.split("\n"):
         yield from (start + end for end in _segment_ends(paragraph, language))

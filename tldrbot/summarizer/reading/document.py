@@ -12,7 +12,7 @@ import regex
 from tldrbot.summarizer.reading.lexicon import Lexicon, lexicon_for
 from tldrbot.summarizer.reading.sentences import Sentence
 from tldrbot.summarizer.statistics import Flags, Floats, Integers
-from tldrbot.summarizer.terms import stems_of, words_of
+from tldrbot.summarizer.terms import stems_of, terms_of, words_of
 
 # Japanese writes its grammar in hiragana, and a lone letter is what an apostrophe leaves.
 _GRAMMAR = regex.compile(r"\p{Hiragana}+|\p{Latin}")
@@ -85,7 +85,7 @@ def build_document(sentences: Sequence[Sentence], language: str, title: str) -> 
         sentences=sentences,
         words=words,
         terms=terms,
-        title_terms=frozenset(stems_of(words_of(title), language)),
+        title_terms=frozenset(terms_of(title, language)),
         token_word=token_word,
         token_term=token_term,
         token_sentence=np.repeat(np.arange(len(sentences)), lengths),

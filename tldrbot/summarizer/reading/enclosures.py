@@ -29,7 +29,7 @@ _ALWAYS_OPENING = "„‚「『(（["
 _DIRECTIONLESS = "\"'”"
 _BEFORE_OPENING = " \n([—–-/:" + "\"'“‘„«"
 _ENDS_SPEECH = ".,!?…"
-_MARK = re.compile(f"[{re.escape(MARKS)}]")
+MARK = re.compile(f"[{re.escape(MARKS)}]")
 # A mark that is further than this from its partner is taken to have lost it.
 LONGEST_ENCLOSURE = 1500
 _DEEPEST_NESTING = 8
@@ -49,7 +49,7 @@ def find_enclosures(text: str) -> list[Enclosure]:
     """The quotations and brackets of a text whose lines are paragraphs, by where they start."""
     found: list[Enclosure] = []
     opened: list[int] = []
-    for match in _MARK.finditer(text):
+    for match in MARK.finditer(text):
         at = match.start()
         while opened and (at - opened[0] > LONGEST_ENCLOSURE or len(opened) > _DEEPEST_NESTING):
             found += _unclosed(text, opened.pop(0), at)

@@ -10,7 +10,8 @@ from importlib.resources import files
 import stopwords
 import stopwordsiso
 
-from tldrbot.summarizer.terms import COMBINING_MARKS, words_of
+from tldrbot.summarizer.terms import COMBINING_MARKS, SHARED_CODES, words_of
+from tldrbot.text import fold
 
 # Words and marks of punctuation. A Chinese or Japanese character is a token of its own, so that a
 # list can hold any run of them.
@@ -19,12 +20,6 @@ TOKEN = re.compile(
     rf"(?:[{COMBINING_MARKS}]\w*+)*+)|\S"
 )
 _OPENING_CHARACTERS = 36
-_SHARED_LISTS = {"nb": "no", "nn": "no"}
-
-
-def fold(token: str) -> str:
-    """A token as the lists spell it."""
-    return token.replace("’", "'").replace("İ", "i").lower()
 
 
 def opening_tokens(text: str) -> list[str]:
@@ -127,7 +122,7 @@ class Lexicon:
 
 @cache
 def lexicon_for(language: str) -> Lexicon:
-    code = _SHARED_LISTS.get(language, language)
+    code = SHARED_CODES.get(language, language)
     folder = files("tldrbot.summarizer").joinpath("data", "languages")
     path = next((path for path in folder.iterdir() if path.name == f"{code}.toml"), None)
     data = tomllib.loads(path.read_text(encoding="utf-8")) if path else {}

@@ -6,8 +6,9 @@ from itertools import islice
 
 import regex
 
-from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, fold, opening_tokens
+from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, opening_tokens
 from tldrbot.summarizer.reading.sentences import Sentence
+from tldrbot.text import fold
 
 # A standfirst or a byline may come before the paragraph with the dateline.
 DATELINE_PARAGRAPHS = 6

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.reading.enclosures import find_enclosures
-from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, Phrases, fold
+from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, Phrases
 from tldrbot.summarizer.reading.shortening import without_connective
+from tldrbot.text import fold
 
 # A shorter quotation is a name or a borrowed phrase rather than somebody's speech.
 _SHORTEST_SPEECH = 6
