@@ -52,18 +52,26 @@ def summarize(
     """Summarize one article, and post nothing."""
     from tldrbot.cli.explain import print_explanation
     from tldrbot.summarizer.summary import explain
+    from tldrbot.summarizer.summary import summarize as summary_of
 
+    explanation = None
     try:
         article = read_source(source, config)
         with open_corpus(corpus, config) as background:
-            explanation = explain(
-                article,
-                corpus=background,
-                method=method.value,
-                sentences=sentences,
-                max_characters=None,
-                standalone=False,
-            )
+            if show_reasons:
+                explanation = explain(
+                    article,
+                    corpus=background,
+                    method=method.value,
+                    sentences=sentences,
+                    max_characters=None,
+                    standalone=False,
+                )
+                summary = explanation.summary
+            else:
+                summary = summary_of(
+                    article, corpus=background, method=method.value, sentences=sentences
+                )
     except Skip as skip:
         if as_json:
             typer.echo(json.dumps({"skipped": True, "reason": skip.reason, "detail": skip.detail}))
@@ -71,19 +79,19 @@ def summarize(
     if article.is_fact_check:
         typer.echo("This is a fact check: the summary may lack its verdict.", err=True)
     if as_json:
-        typer.echo(json.dumps(_as_json(article, explanation, method, show_reasons=show_reasons)))
+        typer.echo(json.dumps(_as_json(article, summary, method, explanation)))
         return
-    if show_reasons:
+    if explanation:
         print_explanation(explanation)
-    _print_summary(article, explanation.summary)
+    _print_summary(article, summary)
 
 
 def _as_json(
-    article: Article, explanation: "Explanation", method: MethodName, *, show_reasons: bool
+    article: Article, summary: Summary, method: MethodName, explanation: "Explanation | None"
 ) -> dict[str, object]:
     result = {"title": article.title, "language": article.language, "method": method.value}
-    reasons = {"explanation": [asdict(each) for each in explanation.sentences]}
-    return {**result, **asdict(explanation.summary), **(reasons if show_reasons else {})}
+    reasons = {"explanation": list(map(asdict, explanation.sentences))} if explanation else {}
+    return {**result, **asdict(summary), **reasons}
 
 
 def _print_summary(article: Article, summary: Summary) -> None:
