@@ -15,10 +15,10 @@ from tldrbot.bot.bot import Bot
 from tldrbot.bot.housekeeping import tidy
 from tldrbot.bot.services import Services
 from tldrbot.clock import SystemClock
+from tldrbot.config.operator import load_operator_settings
 from tldrbot.daemon.wiring import make_forums
 from tldrbot.sandbox.clock import FakeClock
 from tldrbot.sandbox.news import sample_pages
-from tldrbot.settings.operator import load_operator_settings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.summarizer.corpus import Window

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from tldrbot import Article, Corpus, Skip
-from tldrbot.summarizer.reading.lexicon import lexicon_for
-from tldrbot.summarizer.reading.sentences import split_sentences
-from tldrbot.summarizer.reading.shortening import tidy
 from tldrbot.summarizer.statistics import Background, TermCounts
 from tldrbot.summarizer.summary import explain
 from tldrbot.summarizer.terms import stems_of, words_of
+from tldrbot.summarizer.text.lexicon import lexicon_for
+from tldrbot.summarizer.text.sentences import split_sentences
+from tldrbot.summarizer.text.shortening import shorten
 from tldrbot.values import Method
 
 # Each sentence of a summary, by its place in the article.
@@ -29,7 +29,7 @@ class Task:
         """The article's sentences, without datelines."""
         language = self.article.language
         found = split_sentences(self.article.paragraphs, language)
-        return [sentence.text for sentence in tidy(found, lexicon_for(language))]
+        return [sentence.text for sentence in shorten(found, lexicon_for(language))]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from tldrbot.errors import Skip
 from tldrbot.values import Article, Summary
 
 if TYPE_CHECKING:
-    from tldrbot.articles.extraction import extract
+    from tldrbot.articles.extraction.extract import extract
     from tldrbot.summarizer.corpus import Corpus
     from tldrbot.summarizer.summary import summarize
 
@@ -16,7 +16,7 @@ __all__ = ["Article", "Corpus", "Skip", "Summary", "extract", "summarize"]
 # Loaded at first use, so that `tldrbot --help` imports neither numpy nor lxml.
 _HEAVY_MODULES = {
     "Corpus": "tldrbot.summarizer.corpus",
-    "extract": "tldrbot.articles.extraction",
+    "extract": "tldrbot.articles.extraction.extract",
     "summarize": "tldrbot.summarizer.summary",
 }
 

@@ -13,13 +13,13 @@ import numpy as np
 from tldrbot import Corpus
 from tldrbot.summarizer.ranking.features import describe
 from tldrbot.summarizer.ranking.network import VOCABULARY_LANGUAGE, Model
-from tldrbot.summarizer.reading.document import Document, build_document
-from tldrbot.summarizer.reading.lexicon import lexicon_for
-from tldrbot.summarizer.reading.sentences import split_sentences
-from tldrbot.summarizer.reading.shortening import tidy
 from tldrbot.summarizer.standalone.coherence import Coherence
 from tldrbot.summarizer.statistics import Floats, Integers
 from tldrbot.summarizer.terms import stems_of, terms_of, words_of
+from tldrbot.summarizer.text.document import Document, build_document
+from tldrbot.summarizer.text.lexicon import lexicon_for
+from tldrbot.summarizer.text.sentences import split_sentences
+from tldrbot.summarizer.text.shortening import shorten
 from training.records import Record
 
 CORPUS_SIZES = (10, 100, 1000, 5000)
@@ -68,7 +68,7 @@ def make_examples(records: Sequence[Record], model: Model, rng: random.Random) -
     for record in records:
         article = record.article
         language = article.language
-        sentences = tidy(split_sentences(article.paragraphs, language), lexicon_for(language))
+        sentences = shorten(split_sentences(article.paragraphs, language), lexicon_for(language))
         if FEWEST_SENTENCES <= len(sentences) <= MOST_SENTENCES:
             document = build_document(sentences, language, "")
             views = [_view(document, record, corpora, rng) for _ in range(2)]

@@ -15,8 +15,8 @@ from tests.forums.backends import open_backend
 from tldrbot.articles.reader import Story
 from tldrbot.bot.bot import Bot
 from tldrbot.bot.services import Services
+from tldrbot.config.operator import load_operator_settings
 from tldrbot.sandbox.news import sample_pages
-from tldrbot.settings.operator import load_operator_settings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.store.ledger import Ledger
@@ -93,8 +93,9 @@ class Rig:
             corpus=StoredCorpus(self.database, window=Window(30, 1000), clock=self.clock),
             reader=self.links,
         )
-        forum = self.wrap_forum(self.backend.new_forum())
-        self.bot = Bot(self.services, forum, once=once, accept_invitations=self.accept_invitations)
+        options = {"accept_invitations": True} if self.accept_invitations else {}
+        forum = self.wrap_forum(self.backend.new_forum(**options))
+        self.bot = Bot(self.services, forum, once=once)
 
     def run(self, after=30):
         """Let time pass, then run each job of the running bot."""

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tldrbot.bot import reasons
+from tldrbot import reasons
 
 DOCS = Path(__file__).parents[2] / "docs"
 

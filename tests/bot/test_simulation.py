@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 
 from tests.bot.rig import open_rig
 from tests.forums.backends import BACKENDS
-from tldrbot.bot import recovery
+from tldrbot.bot.pipeline import recovery
 from tldrbot.errors import ReadFailed
 from tldrbot.forums.errors import LoginRefused
 from tldrbot.sandbox.clock import FakeClock

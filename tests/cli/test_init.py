@@ -5,9 +5,9 @@ import typer
 from typer.testing import CliRunner
 
 from tldrbot.cli.init import init
+from tldrbot.config.community_files import CommunityFiles, community_files
+from tldrbot.config.operator import load_operator_settings
 from tldrbot.errors import SettingsError, TldrbotError
-from tldrbot.settings.files import CommunityFiles, community_files
-from tldrbot.settings.operator import load_operator_settings
 
 REPO_CONFIG = Path(__file__).parents[2] / "config"
 

@@ -2,8 +2,8 @@ import re
 import sys
 
 from tests.deploy.helper import DEPLOY, run_tool
+from tldrbot.config.operator import load_operator_settings
 from tldrbot.errors import SettingsError
-from tldrbot.settings.operator import load_operator_settings
 
 UNIT = DEPLOY / "tldrbot.service"
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from tldrbot.config.operator import OperatorSettings, load_operator_settings
 from tldrbot.errors import SettingsError
 from tldrbot.settings.community import CommunitySettings
-from tldrbot.settings.operator import OperatorSettings, load_operator_settings
 from tldrbot.settings.overrides import parse_overrides
 
 ROOT = Path(__file__).parents[2]

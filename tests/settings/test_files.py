@@ -1,7 +1,8 @@
 import pytest
 
+from tldrbot.config.community_files import community_files
 from tldrbot.errors import SettingsError
-from tldrbot.settings.files import community_files, read_settings_file
+from tldrbot.settings.files import read_settings_file
 
 
 def listing(folder, forum, *names):

@@ -7,10 +7,10 @@ import pytest
 from tldrbot.store import database as module
 from tldrbot.store.communities import EVERYWHERE, Communities
 from tldrbot.store.corpus import StoredCorpus
-from tldrbot.store.correspondence import Correspondence
 from tldrbot.store.database import Database, StorageError, migrations
+from tldrbot.store.forum_status import load_forum_records
+from tldrbot.store.inbox import InboxRecords
 from tldrbot.store.ledger import Ledger
-from tldrbot.store.pulses import load_pulses
 from tldrbot.summarizer.corpus import Window
 
 FORMATS = Path(__file__).with_name("formats")
@@ -34,11 +34,11 @@ def test_a_database_of_each_format_version_opens_whole(version, tmp_path, clock)
         assert replied.post.title == "Bridge shuts"
         assert ledger.get("bbb", "ddd").state == "sending"
         assert ledger.withdrawal("eee") == "low-score"
-        assert Correspondence(database, "reddit").has_opted_out("Shy")
-        assert Correspondence(database, "reddit").is_handled("t4_fff")
+        assert InboxRecords(database, "reddit").has_opted_out("Shy")
+        assert InboxRecords(database, "reddit").is_handled("t4_fff")
         assert Communities(database).of("reddit")["news"].page_settings == {"sentences": 2}
         assert Communities(database).pauses() == {EVERYWHERE}
-        assert load_pulses(database)["reddit"].writes_wait_until == 1_800_000_540
+        assert load_forum_records(database)["reddit"].writes_wait_until == 1_800_000_540
         counts = StoredCorpus(database, window=Window(30, 100), clock=clock).counts("en", ["bridg"])
         assert (counts.documents, *counts.df, *counts.f) == (
             (2, 2, 3) if version > 1 else (0, 0, 0)

@@ -1,9 +1,9 @@
 """Fictional passages, and short ways to ask the summarizer about them."""
 
 from tldrbot.summarizer.arguments import as_article
-from tldrbot.summarizer.reading.document import build_document
-from tldrbot.summarizer.reading.sentences import split_sentences
 from tldrbot.summarizer.standalone.coherence import Coherence
+from tldrbot.summarizer.text.document import build_document
+from tldrbot.summarizer.text.sentences import split_sentences
 
 LEAD = "The Ostrand harbour board voted on Friday to rebuild the lighthouse that a gale toppled."
 STORY = [

@@ -11,8 +11,8 @@ from benchmarks.quality_measures import MEASURES, Judge
 from tests.summarizer.passages import STORY
 from tldrbot.errors import SettingsError
 from tldrbot.summarizer.ranking.network import TokenPooling, packaged_model, parse_model
-from tldrbot.summarizer.reading.document import build_document
-from tldrbot.summarizer.reading.sentences import split_sentences
+from tldrbot.summarizer.text.document import build_document
+from tldrbot.summarizer.text.sentences import split_sentences
 from training.records import read_records
 
 

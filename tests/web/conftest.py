@@ -6,10 +6,10 @@ import pytest
 from tests.web.helper import Site, StuckReader
 from tldrbot.articles.reader import Reader
 from tldrbot.bot.services import Services
+from tldrbot.config.operator import OperatorSettings
 from tldrbot.forums.lemmy.markdown import LemmyMarkdown
 from tldrbot.forums.reddit.markdown import RedditMarkdown
 from tldrbot.sandbox.news import NewsSite
-from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.summarizer.corpus import Window

@@ -8,14 +8,14 @@ import lxml.html
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from tldrbot.articles.extraction import extract
+from tldrbot.articles.extraction.extract import extract
 from tldrbot.bot.services import Services
 from tldrbot.forums.values import Post
 from tldrbot.sandbox.news import sample_pages
 from tldrbot.store.communities import Communities, CommunityRecord
 from tldrbot.store.entries import Entry, State
+from tldrbot.store.forum_status import ForumRecord, save_forum_record
 from tldrbot.store.ledger import Ledger
-from tldrbot.store.pulses import Pulse, save_pulse
 
 SAMPLE = sample_pages()[0]
 ARTICLE = extract(SAMPLE.body)
@@ -65,7 +65,7 @@ class Site:
 
     def add_pulse(self, forum="reddit", **fields):
         fields = {"polled_at": self.services.clock.now(), **fields}
-        save_pulse(self.services.database, Pulse(forum=forum, **fields))
+        save_forum_record(self.services.database, ForumRecord(forum=forum, **fields))
 
     def add_community(self, name="harwick", forum="reddit", *, settings=None, **fields):
         record = CommunityRecord(

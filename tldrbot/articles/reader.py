@@ -15,9 +15,9 @@ from typing import Self
 
 from urllib3.util import Url
 
-from tldrbot.articles.client import Client
-from tldrbot.articles.fetcher import Fetcher
-from tldrbot.articles.stories import Stories, Story
+from tldrbot.articles.fetching.client import Client
+from tldrbot.articles.fetching.fetcher import Fetcher
+from tldrbot.articles.story_cache import Stories, Story
 from tldrbot.articles.urls import web_address, without_tracking
 from tldrbot.clock import Clock
 from tldrbot.errors import ReadFailed, Skip

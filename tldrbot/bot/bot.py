@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tldrbot.bot import eligibility, recovery, retraction, sending
-from tldrbot.bot.desk import Desk
-from tldrbot.bot.drafting import Drafting
-from tldrbot.bot.inbox import Inbox
-from tldrbot.bot.intake import Intake
-from tldrbot.bot.pace import Backoff
+from tldrbot.bot.communities.settings_pages import SettingsPages
+from tldrbot.bot.context import Desk
+from tldrbot.bot.inbox.messages import Inbox
+from tldrbot.bot.pipeline import eligibility, recovery, retraction, sending
+from tldrbot.bot.pipeline.drafting import Drafting
+from tldrbot.bot.pipeline.intake import Intake
+from tldrbot.bot.rate_limits import Backoff
 from tldrbot.bot.services import Services
-from tldrbot.bot.settings_pages import SettingsPages
 from tldrbot.forums.errors import ForumError, LoginRefused, RateLimited, Unavailable
 from tldrbot.forums.protocol import Forum
 from tldrbot.store.entries import State
@@ -42,13 +42,12 @@ class Bot:
         forum: Forum,
         *,
         once: bool = False,
-        accept_invitations: bool = False,
     ) -> None:
         self.name = forum.name
         self._desk = Desk(services, forum, once=once)
         self._pages = SettingsPages(self._desk)
         self._intake = Intake(self._desk)
-        self._inbox = Inbox(self._desk, accept_invitations=accept_invitations)
+        self._inbox = Inbox(self._desk)
         self._drafting = Drafting(self._desk)
         self._poll_seconds = services.settings.poll_seconds
         self._backoffs: dict[str, Backoff] = defaultdict(lambda: Backoff(self._poll_seconds))

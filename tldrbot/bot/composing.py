@@ -1,7 +1,7 @@
 """From an article to the comment that a community would get."""
 
-from tldrbot.bot.comment import Quotation, percent_saved
-from tldrbot.bot.rules import check_article
+from tldrbot.bot.pipeline.comment import Quotation, percent_saved
+from tldrbot.bot.pipeline.rules import check_article
 from tldrbot.errors import Skip
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.summarizer.statistics import Background

@@ -2,8 +2,8 @@
 
 import logging
 
-from tldrbot.bot.desk import Desk
-from tldrbot.bot.telemetry import label
+from tldrbot.bot.context import Desk
+from tldrbot.bot.reporting.telemetry import label
 from tldrbot.forums.errors import ForumError
 from tldrbot.forums.values import Comment
 from tldrbot.store.entries import Entry

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from tldrbot.articles.reader import Story
-from tldrbot.bot.telemetry import Telemetry
+from tldrbot.bot.reporting.telemetry import Telemetry
 from tldrbot.clock import Clock
-from tldrbot.settings.operator import OperatorSettings
+from tldrbot.config.operator import OperatorSettings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 

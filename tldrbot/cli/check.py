@@ -13,7 +13,6 @@ from tldrbot.text import one_line
 if TYPE_CHECKING:
     from tldrbot.forums.values import Finding
 
-_FORUMS = ("reddit", "lemmy")
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 
 
@@ -24,18 +23,19 @@ def check(
     ] = False,
 ) -> None:
     """Check the settings, the login and the bot's standing in each community."""
-    from tldrbot.bot import checks
+    from tldrbot.bot.reporting import setup_checks
     from tldrbot.daemon.wiring import make_forums
+    from tldrbot.forums.registry import FORUMS
 
     settings = load_settings(config, logins=True)
-    wrong_files = sum(_report(checks.file_findings(settings, forum)) for forum in _FORUMS)
-    other_errors = _report(checks.database_findings(settings))
+    wrong_files = sum(_report(setup_checks.file_findings(settings, forum)) for forum in FORUMS)
+    other_errors = _report(setup_checks.database_findings(settings))
     if not offline:
         clock = SystemClock()
         for forum in make_forums(settings, clock, read_only=True):
-            other_errors += _report(checks.forum_findings(settings, forum, clock.now()))
-    elif not (settings.reddit or settings.lemmy):
-        _report([checks.NO_LOGIN])
+            other_errors += _report(setup_checks.forum_findings(settings, forum, clock.now()))
+    elif not settings.logins:
+        _report([setup_checks.NO_LOGIN])
     if errors := wrong_files + other_errors:
         raise (SettingsError if wrong_files else TldrbotError)(
             f"{errors} error(s) to mend; see above"

@@ -18,7 +18,7 @@ from tldrbot.errors import SettingsError, TldrbotError
 from tldrbot.text import one_line
 
 if TYPE_CHECKING:
-    from tldrbot.settings.operator import OperatorSettings
+    from tldrbot.config.operator import OperatorSettings
     from tldrbot.store.corpus import StoredCorpus
 
 app = typer.Typer(help="Fill and inspect the background corpus.", no_args_is_help=True)
@@ -49,7 +49,7 @@ def import_documents(
     from rich import progress
     from rich.console import Console
 
-    from tldrbot.store.documents import count_documents, read_documents
+    from tldrbot.cli.documents import count_documents, read_documents
 
     settings = load_settings(config)
     total = count_documents(path)

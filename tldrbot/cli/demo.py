@@ -12,7 +12,7 @@ import typer
 from tldrbot.cli.run import OnceOption, print_comment
 
 if TYPE_CHECKING:
-    from tldrbot.settings.operator import OperatorSettings
+    from tldrbot.config.operator import OperatorSettings
     from tldrbot.store.entries import Entry
 
 
@@ -51,7 +51,7 @@ def demo(
 
 
 def _write_settings(folder: Path, forum: str, community: str, login: object) -> "OperatorSettings":
-    from tldrbot.settings.operator import load_operator_settings
+    from tldrbot.config.operator import load_operator_settings
 
     (folder / "communities" / forum).mkdir(parents=True)
     (folder / "communities" / forum / f"{community}.yaml").touch()
@@ -66,7 +66,7 @@ def _write_settings(folder: Path, forum: str, community: str, login: object) -> 
 
 
 def _print_outcome(entry: "Entry") -> None:
-    from tldrbot.bot.telemetry import label
+    from tldrbot.bot.reporting.telemetry import label
 
     print_comment(entry)
     if entry.state != "replied" and entry.post:

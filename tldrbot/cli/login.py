@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,6 +19,7 @@ from tldrbot.text import one_line
 
 if TYPE_CHECKING:
     from tldrbot.forums.reddit.consent import Consent
+    from tldrbot.forums.reddit.kind import RedditApp
 
 VARIABLE = "TLDRBOT_REDDIT__REFRESH_TOKEN"
 ENV_FILE_NAME = "tldrbot.env"
@@ -57,7 +58,6 @@ def login(
     """Obtain a Reddit refresh token, which also works with two-factor login."""
     from tldrbot.forums.reddit.consent import Consent
     from tldrbot.forums.reddit.tokens import Credentials
-    from tldrbot.settings.operator import load_reddit_app
 
     if config is None and DEFAULT_CONFIG.exists():
         config = DEFAULT_CONFIG
@@ -127,3 +127,16 @@ def _save(path: Path, token: str) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+def load_reddit_app(path: Path | None, environ: Mapping[str, str] = os.environ) -> "RedditApp":
+    """Reddit's section, which needs no password or refresh token yet."""
+    from tldrbot.config.operator import load_login
+    from tldrbot.forums.reddit.kind import RedditApp
+
+    if app := load_login(path, "reddit", RedditApp, environ):
+        return app
+    raise SettingsError(
+        "no Reddit application is set up; "
+        "set TLDRBOT_REDDIT__CLIENT_ID and TLDRBOT_REDDIT__CLIENT_SECRET"
+    )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from tldrbot.settings.operator import OperatorSettings
+    from tldrbot.config.operator import OperatorSettings
 
 DEFAULT_CONFIG = Path("config/tldrbot.yaml")
 
@@ -23,7 +23,7 @@ ConfigOption = Annotated[
 
 
 def load_settings(config: Path | None, *, logins: bool = False) -> "OperatorSettings":
-    from tldrbot.settings.operator import load_operator_settings
+    from tldrbot.config.operator import load_operator_settings
 
     if config is None and DEFAULT_CONFIG.exists():
         config = DEFAULT_CONFIG

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tldrbot.cli.options import ConfigOption, load_settings
-from tldrbot.cli.records import existing_database, moment
-from tldrbot.clock import SystemClock
+from tldrbot.cli.records import existing_database
+from tldrbot.clock import SystemClock, utc_text
 from tldrbot.errors import SettingsError, TldrbotError
 from tldrbot.text import one_line
 
 if TYPE_CHECKING:
-    from tldrbot.settings.operator import OperatorSettings
+    from tldrbot.config.operator import OperatorSettings
     from tldrbot.store.database import Database
 
 PostArgument = Annotated[str, typer.Argument(help="The post's link, or its id.")]
@@ -20,9 +20,9 @@ PostArgument = Annotated[str, typer.Argument(help="The post's link, or its id.")
 
 def why(post: PostArgument, config: ConfigOption = None) -> None:
     """Name the rule or fault behind a post's outcome."""
-    from tldrbot.bot.explanations import explain_entry
-    from tldrbot.bot.reasons import meaning_of
-    from tldrbot.bot.telemetry import label
+    from tldrbot.bot.reporting.explanations import explain_entry
+    from tldrbot.bot.reporting.telemetry import label
+    from tldrbot.reasons import meaning_of
     from tldrbot.store.ledger import Ledger
 
     settings, clock = _settings_with_any_logins(config), SystemClock()
@@ -32,7 +32,7 @@ def why(post: PostArgument, config: ConfigOption = None) -> None:
             ledger = Ledger(database, forum, clock)
             for entry in ledger.thread(post_id):
                 reason = f" ({entry.reason})" if entry.reason else ""
-                lines.append(f"{label(entry)}: {entry.state}{reason}, {moment(entry.updated_at)}")
+                lines.append(f"{label(entry)}: {entry.state}{reason}, {utc_text(entry.updated_at)}")
                 about = [entry.post.title, entry.post.url] if entry.post else []
                 about += explain_entry(entry, database=database, settings=settings, clock=clock)
                 about += [f"Its comment is {entry.comment_id}."] if entry.comment_id else []
@@ -49,7 +49,7 @@ def why(post: PostArgument, config: ConfigOption = None) -> None:
 
 def retract(post: PostArgument, config: ConfigOption = None) -> None:
     """Delete the bot's comments under a post, and never summarize it again."""
-    from tldrbot.bot.retraction import retract_now
+    from tldrbot.bot.pipeline.retraction import retract_now
     from tldrbot.daemon.logs import start_logging
     from tldrbot.daemon.wiring import make_forums, open_services
     from tldrbot.store.ledger import Ledger
@@ -57,8 +57,7 @@ def retract(post: PostArgument, config: ConfigOption = None) -> None:
     settings = _settings_with_any_logins(config)
     start_logging(settings.log_format)
     with open_services(settings) as services:
-        has_login = settings.reddit or settings.lemmy
-        clients = make_forums(settings, services.clock, read_only=False) if has_login else []
+        clients = make_forums(settings, services.clock, read_only=False) if settings.logins else []
         forums = {forum.name: forum for forum in clients}
         readings = _readings_of(post, settings)
         meant = _recorded(services.database, readings) or {
@@ -88,11 +87,11 @@ def _settings_with_any_logins(config: Path | None) -> "OperatorSettings":
 
 def _readings_of(post: str, settings: "OperatorSettings") -> dict[str, str]:
     """The id that the text would mean on each forum."""
-    from tldrbot.forums.lemmy import links as lemmy
-    from tldrbot.forums.reddit import links as reddit
+    from tldrbot.forums.registry import FORUMS
 
-    instance = settings.lemmy.url if settings.lemmy else None
-    readings = {"reddit": reddit.post_id_in(post), "lemmy": lemmy.post_id_in(post, instance)}
+    readings = {
+        name: kind.post_id_in(post, settings.logins.get(name)) for name, kind in FORUMS.items()
+    }
     if not any(readings.values()):
         raise SettingsError(
             f"{post} names no post; give its id, or its full address (not a share link)"

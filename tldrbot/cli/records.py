@@ -1,12 +1,11 @@
 """Opening the records of a bot that may be running in another process."""
 
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from tldrbot.errors import TldrbotError
 
 if TYPE_CHECKING:
-    from tldrbot.settings.operator import OperatorSettings
+    from tldrbot.config.operator import OperatorSettings
     from tldrbot.store.database import Database
 
 
@@ -18,7 +17,3 @@ def existing_database(settings: "OperatorSettings", *, read_only: bool = False) 
             f"there is no database at {settings.database}; run the bot first, or check --config"
         )
     return Database(settings.database, read_only=read_only)
-
-
-def moment(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")

@@ -33,7 +33,7 @@ def run(
 
 
 def print_comment(entry: "Entry") -> None:
-    from tldrbot.bot.telemetry import label
+    from tldrbot.bot.reporting.telemetry import label
     from tldrbot.text import one_line
 
     if entry.state == "replied" and entry.body and entry.reason not in _EARLIER_COMMENTS:

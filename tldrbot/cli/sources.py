@@ -33,7 +33,7 @@ def read_source(source: str, config: Path | None) -> Article:
         return _fetch(source.strip(), config)
     content = _read_bytes(source)
     if _is_page(content, Path(source).suffix.lower()):
-        from tldrbot.articles.extraction import extract
+        from tldrbot.articles.extraction.extract import extract
 
         return extract(content)
     from tldrbot.summarizer.arguments import as_article
@@ -109,7 +109,7 @@ def _is_database(path: Path) -> bool:
 
 
 def _count_documents(path: Path) -> "Background":
-    from tldrbot.store.documents import read_documents
+    from tldrbot.cli.documents import read_documents
     from tldrbot.summarizer.corpus import Corpus
 
     corpus, is_empty = Corpus(), True

@@ -8,19 +8,18 @@ import typer
 
 from tldrbot.cli.corpus import JsonOption
 from tldrbot.cli.options import ConfigOption, load_settings
-from tldrbot.cli.records import moment
-from tldrbot.clock import SystemClock
+from tldrbot.clock import SystemClock, utc_text
 from tldrbot.text import one_line
 
 if TYPE_CHECKING:
-    from tldrbot.bot.status import ForumStatus, Status
+    from tldrbot.bot.reporting.status import ForumStatus, Status
 
 _LEADING_REASONS = 8
 
 
 def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Show the bot's health, communities, queue and outcomes."""
-    from tldrbot.bot.status import read_status, read_tally
+    from tldrbot.bot.reporting.status import read_status, read_tally
     from tldrbot.store.corpus import StoredCorpus
     from tldrbot.store.database import Database
     from tldrbot.store.lock import is_in_use
@@ -62,12 +61,12 @@ def _print_forum(forum: "ForumStatus") -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    facts = [f"last poll {moment(forum.polled_at)}" if forum.polled_at else "not polled yet"]
+    facts = [f"last poll {utc_text(forum.polled_at)}" if forum.polled_at else "not polled yet"]
     facts.append(f"{forum.queued} queued")
     if forum.quota_remaining is not None:
         facts.append(f"{forum.quota_remaining} requests left")
     if forum.replies_wait_until:
-        facts.append(f"rate limited until {moment(forum.replies_wait_until)}")
+        facts.append(f"rate limited until {utc_text(forum.replies_wait_until)}")
     typer.echo(f"\n{forum.name}: {', '.join(facts)}")
     columns = [Column(name, overflow="fold") for name in ("community", "state", "queued", "notes")]
     table = Table(*columns, box=None)

@@ -1,6 +1,5 @@
 """`tldrbot pause`, `resume` and `backup`. All are safe while the daemon runs."""
 
-import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -12,7 +11,7 @@ from tldrbot.cli.records import existing_database
 from tldrbot.errors import SettingsError, TldrbotError
 
 if TYPE_CHECKING:
-    from tldrbot.settings.operator import OperatorSettings
+    from tldrbot.config.operator import OperatorSettings
     from tldrbot.store.communities import Communities
 
 CommunityArgument = Annotated[
@@ -91,14 +90,14 @@ def _check_replaceable(file: Path) -> None:
 
 
 def _place(typed: str, settings: "OperatorSettings", store: "Communities") -> tuple[str, str]:
-    from tldrbot.settings.files import community_files
+    from tldrbot.config.community_files import community_files
+    from tldrbot.forums.registry import communities_meant
 
-    name = re.sub(r"^(/?[rc]/|!|reddit/|lemmy/)", "", typed.strip().lower()).rstrip("/")
-    forum = "lemmy" if "@" in name else "reddit"
-    files = community_files(settings.communities, forum).files
-    if name in files or name in store.of(forum) or (forum, name) in store.pauses():
-        return forum, name
-    raise SettingsError(f"no community {name!r} has opted in; `tldrbot status` lists them")
+    for forum, name in communities_meant(typed):
+        files = community_files(settings.communities, forum).files
+        if name in files or name in store.of(forum) or (forum, name) in store.pauses():
+            return forum, name
+    raise SettingsError(f"no community {typed.strip()!r} has opted in; `tldrbot status` lists them")
 
 
 def _where(place: tuple[str, str]) -> str:

@@ -7,17 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tldrbot.bot.bot import Bot
-from tldrbot.bot.rehearsal import rehearsal_of
+from tldrbot.bot.dry_run import rehearsal_of
 from tldrbot.clock import SystemClock
+from tldrbot.config.operator import OperatorSettings
 from tldrbot.daemon.logs import start_logging
 from tldrbot.daemon.supervisor import Supervisor
 from tldrbot.daemon.wiring import make_forums, open_services
-from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.communities import Communities
 from tldrbot.store.database import Database
 from tldrbot.store.entries import Entry
+from tldrbot.store.forum_status import keep_forum_records
 from tldrbot.store.lock import exclusive_use
-from tldrbot.store.pulses import keep_pulses
 
 log = logging.getLogger(__name__)
 
@@ -42,9 +42,8 @@ def run_daemon(
         stack.enter_context(exclusive_use(settings.database))
         services = stack.enter_context(open_services(settings, on_outcome))
         services.database.verify()
-        keep_pulses(services.database, [forum.name for forum in forums])
-        invitations = bool(settings.reddit and settings.reddit.accept_invitations)
-        bots = [Bot(services, forum, once=once, accept_invitations=invitations) for forum in forums]
+        keep_forum_records(services.database, [forum.name for forum in forums])
+        bots = [Bot(services, forum, once=once) for forum in forums]
         _warn_if_idle(services.database, settings, bots)
         if settings.web.enabled and not once:
             from tldrbot.web.server import serving

@@ -13,9 +13,9 @@ MAX_ANSWER_BYTES = 16 * 2**20
 
 
 class CallFailed(Exception):
-    """No whole answer came. Unless `sent`, no byte of the request left this machine."""
+    """No usable answer came. Unless `sent`, the forum cannot have carried out the request."""
 
-    def __init__(self, detail: str, *, sent: bool, timed_out: bool) -> None:
+    def __init__(self, detail: str, *, sent: bool, timed_out: bool = False) -> None:
         super().__init__(detail)
         self.sent = sent
         self.timed_out = timed_out

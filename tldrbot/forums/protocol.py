@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
-from tldrbot.forums.values import Comment, Finding, Message, Post, Quota, SettingsPage
+from tldrbot.forums.values import Comment, Finding, Listing, Message, Post, Quota, SettingsPage
 
 
 class Markdown(Protocol):
@@ -20,6 +20,12 @@ class Markdown(Protocol):
     def fold(self, markup: str) -> str:
         """Blocks hidden behind a click, or unchanged where the forum has no such thing."""
 
+    def prose(self, markup: str) -> str:
+        """The author's own paragraphs in a text post, as plain text with blank lines between.
+
+        It can be slow, so it runs in a worker, to which this object is sent by pickle.
+        """
+
     def fits(self, markup: str) -> bool:
         """Whether the forum accepts a comment this long."""
 
@@ -35,6 +41,7 @@ class Forum(Protocol):
     markdown: Markdown
     listing_size: int  # How many communities `new_posts` takes at once.
     lookup_size: int  # How many ids one request of `posts` or `comments` covers.
+    accepts_invitations: bool  # Whether a community may opt in by making the account a moderator.
 
     def log_in(self) -> str:
         """Prove the credentials and return the account's name, spelled as in `Post.author`."""
@@ -49,6 +56,12 @@ class Forum(Protocol):
 
         Paging stops when a page ends in a run of posts that are known or older than `since`.
         """
+
+    def listing(self, community: str, *, after: str | None) -> Listing:
+        """One page of a community's posts, newest first. It follows nothing and keeps no state."""
+
+    def post_id_at(self, url: str) -> str | None:
+        """The post that a link to another server of the same network stands for, if any."""
 
     def posts(self, ids: Sequence[str]) -> Mapping[str, Post | None]:
         """The posts as they are now, by id.
@@ -70,22 +83,36 @@ class Forum(Protocol):
     ) -> Comment:
         """Comment on the post, or on its comment `parent_id`."""
 
+    def edit(self, comment_id: str, markup: str, *, language: str | None) -> None:
+        """Replace an own comment's text. Doing it again is no error. It never undeletes one."""
+
     def pin(self, comment: Comment) -> None:
         """Put an own comment first. Refused if that is not allowed or would displace another."""
 
     def delete(self, comment_id: str) -> None:
         """Delete an own comment. Deleting it again is no error."""
 
-    def inbox(self, *, since: float) -> list[Message]:
-        """Oldest first: all that is unread, and the latest read items newer than `since`."""
+    def inbox(
+        self, *, since: float, is_known: Callable[[str], bool] = lambda _: False
+    ) -> list[Message]:
+        """Oldest first: what is unread, and the latest read items newer than `since`.
+
+        Some items are left unread for the operator, so paging stops at a page of known ids.
+        """
 
     def mark_read(self, messages: Sequence[Message]) -> None: ...
 
     def answer(self, message: Message, markup: str) -> None:
-        """Answer a private message in private."""
+        """Answer in private, also if the message is a comment."""
 
     def settings_page(self, community: str) -> SettingsPage | None:
         """None if there surely is none; `Refused` if there may be one that cannot be read."""
+
+    def settings_pages(self) -> Mapping[str, SettingsPage | None]:
+        """The pages of many communities as they are now, where a few requests bring them all.
+
+        A community that is left out must be asked for with `settings_page`.
+        """
 
     def confirm_open(self, community: str) -> None:
         """Raise `CommunityClosed` unless the account can read and comment there."""
@@ -96,13 +123,22 @@ class Forum(Protocol):
     def moderated(self) -> list[str]:
         """The communities that made the account a moderator by invitation."""
 
-    def tell_moderators(self, community: str, subject: str, markup: str) -> None: ...
+    def tell_moderators(
+        self, community: str, subject: str, markup: str, *, everyone: bool = False
+    ) -> None:
+        """Where they share no inbox, one of them is told, or with `everyone` the first few.
+
+        It fails only if nobody was surely reached.
+        """
 
     def accept_invitation(self, community: str) -> bool:
         """Become a moderator there. False if the account neither was invited nor is one."""
 
     def check_account(self) -> list[Finding]:
         """Whether the account is fit for the job. Changes nothing."""
+
+    def check_capacity(self, communities: int, *, poll_seconds: float) -> list[Finding]:
+        """How many communities and comments the forum's rate limits allow."""
 
     def check_community(self, community: str, *, sticky: bool) -> list[Finding]:
         """The account's standing there, and who may edit the settings. Changes nothing."""

@@ -17,10 +17,11 @@ class Post:
     kind: Literal["link", "self", "media"]
     title: str
     url: str = ""
-    text: str = ""  # A self post's prose, without markup; blank lines separate paragraphs.
+    text: str = ""  # A self post's Markdown, as written.
     author: str | None
     created: float
     permalink: str
+    origin: str = ""  # Its address on the server where it was made, if that is another one.
     flair: str = ""
     comment_count: int = 0
     nsfw: bool = False
@@ -28,6 +29,15 @@ class Post:
     archived: bool = False
     removed: bool = False
     deleted: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing:
+    """`after` asks for the next page, and is None at the end."""
+
+    posts: list[Post]
+    after: str | None
+    is_cut: bool = False  # It ends at the forum's limit, so there may be older posts.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +61,8 @@ class Message:
     """An inbox item. Mentions and replies are comments, so they say where they stand.
 
     A reply to the bot that also names it is a `reply`. An `invitation` is only a claim until
-    `Forum.accept_invitation` agrees.
+    `Forum.accept_invitation` agrees. `from_moderators` is the forum's own word that the moderators
+    of `community` wrote a private message as a team; it may then have no `author`.
     """
 
     id: str
@@ -59,7 +70,9 @@ class Message:
     author: str | None
     body: str
     created: float
+    subject: str = ""
     unread: bool = True
+    from_moderators: bool = False
     from_bot: bool = False
     community: str = ""
     post_id: str = ""

@@ -76,7 +76,9 @@ class Notice:
     author: str
     created: float
     body: str = ""
+    subject: str = ""
     comment_id: str | None = None
+    # On a private message: the moderators answer modmail, as the team if `author` is empty.
     community: str | None = None
     read: bool = False
 
@@ -87,6 +89,7 @@ class Letter:
 
     recipient: str
     body: str
+    subject: str = field(default="", compare=False)
 
 
 class World:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Protocol, get_args
 
 from pydantic import ConfigDict
 
-from tldrbot.settings.document import Document
+from tldrbot.settings.document import ParsedYaml
 from tldrbot.settings.lists import Authors, Domains, Languages, Phrases
 from tldrbot.settings.problems import Section, validate
 from tldrbot.settings.scalars import Flag, Template, one_of, whole_number
@@ -20,6 +20,7 @@ _MINUTES = {
 Trigger = Annotated[
     Literal["all", "mention"], one_of("all", "mention", aliases={"mentions": "mention"})
 ]
+Percent = Annotated[int, whole_number(0, 100, units={"%": 1, "percent": 1})]
 Sentences = Annotated[int, whole_number(1, 10)]
 Characters = Annotated[int, whole_number(50, 10_000, units={"characters": 1})]
 AgeMinutes = Annotated[int, whole_number(1, 7 * 24 * 60, units=_MINUTES)]
@@ -45,7 +46,7 @@ class CommunitySettings(Section):
     """The most characters of quoted text."""
     min_words: Annotated[int, whole_number(0, 1_000_000, units={"words": 1})] = 150
     """Shorter articles are left alone."""
-    min_reduction: Annotated[int, whole_number(0, 100, units={"%": 1, "percent": 1})] = 50
+    min_reduction: Percent = 50
     """A summary must be this many percent shorter than its article."""
     max_post_age_minutes: AgeMinutes = 60
     """Older posts are left alone, unless someone mentions the bot."""
@@ -121,7 +122,7 @@ def clamped_keys(operator: Policy, *layers: Mapping[str, object]) -> list[str]:
 
 def _wanted(operator: Policy, layers: tuple[Mapping[str, object], ...]) -> CommunitySettings:
     values = {key: value for layer in layers for key, value in layer.items()}
-    chosen = validate(CommunitySettings, Document(values))
+    chosen = validate(CommunitySettings, ParsedYaml(values))
     return operator.defaults.model_copy(
         update={key: getattr(chosen, key) for key in chosen.model_fields_set}
     )

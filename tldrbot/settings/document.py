@@ -24,7 +24,7 @@ _QUOTE_IT = "put text that has special characters in quotes"
 
 
 @dataclass(frozen=True)
-class Document:
+class ParsedYaml:
     """`origins` says where each value was given; `repeats` has the later uses of a key."""
 
     values: dict[str, object] = field(default_factory=dict)
@@ -50,7 +50,7 @@ def split_lines(text: str) -> list[str]:
     return re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
 
 
-def read_document(text: str) -> Document:
+def read_document(text: str) -> ParsedYaml:
     """Errors start with their line and never quote the text, which may hold a password."""
     reader = _Reader(text)
     try:
@@ -79,7 +79,7 @@ class _Reader:
     """Builds values from the parser's events, so that a limit stops the parsing at once."""
 
     def __init__(self, text: str) -> None:
-        self.document = Document()
+        self.document = ParsedYaml()
         self.line = 1
         self._events = self._checked(YAML(typ="base", pure=True).parse(text))
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from tldrbot.errors import SettingsError
-from tldrbot.settings.document import Document
+from tldrbot.settings.document import ParsedYaml
 from tldrbot.settings.problems import Section
 from tldrbot.text import one_line
 
@@ -15,7 +15,9 @@ def variable_name(*keys: str) -> str:
     return PREFIX + "__".join(keys).upper()
 
 
-def apply_environment(document: Document, environ: Mapping[str, str], model: type[Section]) -> None:
+def apply_environment(
+    document: ParsedYaml, environ: Mapping[str, str], model: type[Section]
+) -> None:
     """Put the variables' values over the document's. An empty variable counts as unset."""
     sections = model.sections()
     for variable, value in environ.items():

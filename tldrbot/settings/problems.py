@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from tldrbot.errors import SettingsError
-from tldrbot.settings.document import Document, Location
+from tldrbot.settings.document import Location, ParsedYaml
 from tldrbot.text import one_line
 
 MAX_PROBLEMS = 8
@@ -66,7 +66,7 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(word[:SHOWN_CHARACTERS], list(choices), n=1)), None)
 
 
-def validate(model: type[S], document: Document, *, context: object = None) -> S:
+def validate(model: type[S], document: ParsedYaml, *, context: object = None) -> S:
     """The document as a `model`, or a SettingsError that lists its problems in line order."""
     known = {*model.dotted_keys(), *model.sections()}
     problems = [

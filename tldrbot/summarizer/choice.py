@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tldrbot.summarizer.ranking.scoring import Scores
-from tldrbot.summarizer.reading.document import Document
-from tldrbot.summarizer.reading.sentences import Sentence
 from tldrbot.summarizer.selection import Limits
 from tldrbot.summarizer.standalone.coherence import Coherence
+from tldrbot.summarizer.text.document import Document
+from tldrbot.summarizer.text.sentences import Sentence
 from tldrbot.values import Summary
 
 

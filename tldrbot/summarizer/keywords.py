@@ -3,10 +3,10 @@
 import numpy as np
 import regex
 
-from tldrbot.summarizer.reading.document import Document
-from tldrbot.summarizer.reading.lexicon import lexicon_for
 from tldrbot.summarizer.statistics import Floats, Integers, TermCounts, residual_idf
 from tldrbot.summarizer.terms import is_character_pair, words_of
+from tldrbot.summarizer.text.document import Document
+from tldrbot.summarizer.text.lexicon import lexicon_for
 
 KEYWORDS = 5
 # Added to every residual IDF, so that frequency decides while the corpus knows little.

@@ -7,10 +7,10 @@ from itertools import combinations
 import numpy as np
 
 from tldrbot.summarizer.ranking.scoring import Scores
-from tldrbot.summarizer.reading.document import Document
-from tldrbot.summarizer.reading.lexicon import Lexicon
 from tldrbot.summarizer.standalone.coherence import Coherence
 from tldrbot.summarizer.statistics import Floats
+from tldrbot.summarizer.text.document import Document
+from tldrbot.summarizer.text.lexicon import Lexicon
 
 # On held-out training articles, 4 spare candidates lose 0.1 of ROUGE-1 and 14 gain under 0.1.
 SPARE_CANDIDATES = 7

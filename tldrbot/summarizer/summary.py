@@ -11,13 +11,13 @@ from tldrbot.summarizer.corpus import Corpus
 from tldrbot.summarizer.keywords import keywords_of, leading_words
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.ranking.scoring import score
-from tldrbot.summarizer.reading.document import build_document
-from tldrbot.summarizer.reading.lexicon import lexicon_for
-from tldrbot.summarizer.reading.sentences import split_sentences
-from tldrbot.summarizer.reading.shortening import tidy
 from tldrbot.summarizer.selection import Limits, take_best, take_standalone
 from tldrbot.summarizer.standalone.coherence import Coherence
 from tldrbot.summarizer.statistics import Background
+from tldrbot.summarizer.text.document import build_document
+from tldrbot.summarizer.text.lexicon import lexicon_for
+from tldrbot.summarizer.text.sentences import split_sentences
+from tldrbot.summarizer.text.shortening import shorten
 from tldrbot.values import Article, Method, Summary
 
 NO_USABLE_SENTENCE = "no-usable-sentence"
@@ -124,7 +124,7 @@ def _choose(
 ) -> Choice:
     standalone = standalone or method == "ranked"
     written = split_sentences(article.paragraphs, article.language)
-    sentences = tidy(written, lexicon_for(article.language)) if standalone else written
+    sentences = shorten(written, lexicon_for(article.language)) if standalone else written
     document = build_document(sentences, article.language, article.title)
     if not document.terms:
         raise Skip(NO_USABLE_SENTENCE, "the text has no words")

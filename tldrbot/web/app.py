@@ -6,13 +6,14 @@ from functools import partial
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
-from tldrbot.bot.reasons import meaning_of
 from tldrbot.bot.services import Services
+from tldrbot.clock import utc_text
 from tldrbot.forums.protocol import Markdown
+from tldrbot.reasons import meaning_of
 from tldrbot.store.database import StorageError
 from tldrbot.web import display, guards, monitoring
+from tldrbot.web.corpus_cache import CorpusCache
 from tldrbot.web.corpus_page import corpus_page
-from tldrbot.web.corpus_scans import CorpusScans
 from tldrbot.web.preview_page import MAX_FORM_BYTES, PreviewPage
 from tldrbot.web.status_pages import overview_page, post_page
 
@@ -26,7 +27,7 @@ def create_app(services: Services, markdowns: Mapping[str, Markdown]) -> Flask:
     app.register_error_handler(HTTPException, _error_page)
     app.register_error_handler(StorageError, _storage_error_page)
 
-    scans = CorpusScans(services.corpus, services.clock)
+    scans = CorpusCache(services.corpus, services.clock)
     preview = PreviewPage(services, markdowns)
     app.add_url_rule("/", "overview", partial(overview_page, services))
     app.add_url_rule("/posts/<forum>/<path:post_id>", "post", partial(post_page, services))
@@ -45,7 +46,7 @@ def _set_up_templates(app: Flask) -> None:
         duration=display.duration,
         grouped="{:,}".format,
         meaning=meaning_of,
-        moment=display.moment,
+        moment=utc_text,
         plain=display.plain,
         with_code=display.with_code,
     )

@@ -3,13 +3,13 @@
 from flask import abort, render_template, request
 
 from tldrbot.settings.sections import CorpusSettings
-from tldrbot.web.corpus_scans import CorpusScans
+from tldrbot.web.corpus_cache import CorpusCache
 from tldrbot.web.keyword_plot import keyword_plot
 
 _PLOTTED_TERMS = 2000
 
 
-def corpus_page(scans: CorpusScans, window: CorpusSettings) -> str:
+def corpus_page(scans: CorpusCache, window: CorpusSettings) -> str:
     sizes = scans.sizes()
     language = request.args.get("language", "").lower() or next(iter(sizes), "")
     if language and language not in sizes:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -56,7 +55,3 @@ def duration(seconds: float) -> str:
         if seconds >= length:
             return f"{seconds // length:.0f}\u00a0{unit}"
     return f"{max(seconds, 0):.0f}\u00a0s"
-
-
-def moment(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")

@@ -7,12 +7,12 @@ from flask import Response
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_LATEST
 
+from tldrbot.bot.reporting.status import ForumStatus, Status, health_problems, read_status
 from tldrbot.bot.services import Services
-from tldrbot.bot.status import ForumStatus, Status, health_problems, read_status
 from tldrbot.store.corpus import CorpusSize
 from tldrbot.store.database import StorageError
 from tldrbot.text import one_line
-from tldrbot.web.corpus_scans import CorpusScans
+from tldrbot.web.corpus_cache import CorpusCache
 from tldrbot.web.guards import is_authorized, plain_text
 
 
@@ -28,7 +28,7 @@ def health(services: Services) -> Response:
     return plain_text("\n".join(["failing", *map(one_line, causes)]), 503)
 
 
-def metrics(services: Services, scans: CorpusScans) -> Response:
+def metrics(services: Services, scans: CorpusCache) -> Response:
     # A new registry each time, so that a state or language that is gone leaves no series behind.
     gauges = CollectorRegistry()
     status = read_status(services.database, services.settings, services.clock.now())

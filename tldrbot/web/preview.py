@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from tldrbot.articles.urls import is_media
-from tldrbot.bot.comment import summary_comment
 from tldrbot.bot.composing import quote
-from tldrbot.bot.rules import check_link
+from tldrbot.bot.pipeline.comment import summary_comment
+from tldrbot.bot.pipeline.rules import check_link
 from tldrbot.bot.services import Services
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.forums.protocol import Markdown

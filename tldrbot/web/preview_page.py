@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from flask import Response, render_template, request
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, RequestEntityTooLarge
 
-from tldrbot.bot.roster import settings_of
+from tldrbot.bot.communities.registry import settings_of
 from tldrbot.bot.services import Services
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.forums.protocol import Markdown
@@ -17,7 +17,7 @@ from tldrbot.store.communities import Communities
 from tldrbot.summarizer.arguments import as_article
 from tldrbot.web.display import is_web_address
 from tldrbot.web.preview import Preview, preview_of, read_link
-from tldrbot.web.rations import Ration
+from tldrbot.web.throttle import Ration
 
 PREVIEWS_AT_ONCE = 2
 _PREVIEWS_PER_MINUTE = 20

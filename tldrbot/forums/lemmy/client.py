@@ -24,6 +24,7 @@ class LemmyForum:
     """A `Forum`. With `read_only` it logs in, and writes nothing else."""
 
     name = "lemmy"
+    accepts_invitations = False
     listing_size = 1
     lookup_size = 1
 

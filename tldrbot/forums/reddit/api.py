@@ -19,11 +19,12 @@ import requests
 
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import LoginRefused, OutcomeUnknown, Unavailable
+from tldrbot.forums.http import CallFailed
 from tldrbot.forums.reddit.limits import QuotaKeeper
 from tldrbot.forums.reddit.refusals import Rejected, refusal_of_write
 from tldrbot.forums.reddit.things import text_at, value_at
 from tldrbot.forums.reddit.tokens import Credentials, grant_in, lack_of_scope, lasting_rejection
-from tldrbot.forums.reddit.wire import Answer, Broken, Wire
+from tldrbot.forums.reddit.wire import Answer, Wire
 
 _READ_RETRY_PAUSES = (0.3, 0.9)
 _TOKEN_RENEWALS = 2
@@ -68,17 +69,17 @@ class Api:
         while True:
             try:
                 return self._request(scope, method="GET", path=path, params=params)
-            except Broken as broken:
-                if not pauses or broken.timed_out or time.monotonic() > too_late:
-                    raise Unavailable(str(broken)) from None
+            except CallFailed as failed:
+                if not pauses or failed.timed_out or time.monotonic() > too_late:
+                    raise Unavailable(str(failed)) from None
             self._clock.sleep(pauses.pop(0))
 
     def post(self, path: str, *, scope: str, **form: str) -> Any:
         """Send a write once, and return the `data` of the answer if it has any."""
         try:
             answer = self._request(scope, method="POST", path=path, data=form)
-        except Broken as broken:
-            raise (OutcomeUnknown if broken.sent else Unavailable)(str(broken)) from None
+        except CallFailed as failed:
+            raise (OutcomeUnknown if failed.sent else Unavailable)(str(failed)) from None
         except Rejected as rejected:
             if rejected.status == 400 and rejected.reason:
                 raise refusal_of_write([[rejected.reason, rejected.explanation]]) from None
@@ -102,8 +103,8 @@ class Api:
         """Trade the code from the consent page for a refresh token, and go on with that."""
         try:
             token = self._reddit.auth.authorize(code)
-        except Broken as broken:
-            raise Unavailable(str(broken)) from None
+        except CallFailed as failed:
+            raise Unavailable(str(failed)) from None
         self._line.credentials = replace(self._line.credentials, refresh_token=token)
         return token
 
@@ -173,8 +174,8 @@ class _Requestor(prawcore.Requestor):
         options = {**options, "auth": tuple(part.encode() for part in options["auth"])}
         try:
             answer = line.wire.exchange(method, url, **options)
-        except Broken as broken:
-            broken.sent = False  # The request that needed the token never left.
+        except CallFailed as failed:
+            failed.sent = False  # The request that needed the token never left.
             raise
         if answer.status == 429:
             raise line.limits.note_refusal(answer.headers)
@@ -199,7 +200,7 @@ class _Requestor(prawcore.Requestor):
         if 300 <= status < 500 and status != 408:
             raise Rejected(answer)
         if status >= 300:
-            raise Broken(f"Reddit answered HTTP {status}", sent=True)
+            raise CallFailed(f"Reddit answered HTTP {status}", sent=True)
         if answer.json is None:
-            raise Broken("Reddit's answer is not JSON", sent=True)
+            raise CallFailed("Reddit's answer is not JSON", sent=True)
         return answer

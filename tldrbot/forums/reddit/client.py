@@ -39,6 +39,7 @@ class RedditForum:
         refresh_token: str | None = None,
         oauth_url: str | None = None,
         reddit_url: str | None = None,
+        accept_invitations: bool = False,
         timeout_seconds: float = 15.0,
     ) -> None:
         credentials = Credentials(
@@ -51,6 +52,7 @@ class RedditForum:
             reddit_url=reddit_url,
         )
         self.markdown: Markdown = RedditMarkdown()
+        self.accepts_invitations = accept_invitations
         self._clock = clock
         self._api = Api(credentials, clock=clock, timeout_seconds=timeout_seconds)
         self._new_posts = NewPosts(self._api, clock)

@@ -18,3 +18,8 @@ def post_id_in(text: str) -> str | None:
     """The post that a permalink, a short link, a `t3_` name or a bare id stands for."""
     match = _FORMS.fullmatch(_OWNER.sub("", text.strip().strip("<>").lower(), count=1))
     return match and (match["permalink"] or match["short"] or match["bare"])
+
+
+def comment_id_in(text: str) -> str | None:
+    match = re.search(r"/comments/[a-z0-9]+/[^/\s]*/([a-z0-9]+)", text.lower())
+    return match and match[1]

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from tldrbot.forums.errors import ForumError, LoginRefused, Refused
+from tldrbot.forums.http import CallFailed
 from tldrbot.forums.reddit.things import text_at, value_at
-from tldrbot.forums.reddit.wire import Answer, Broken
+from tldrbot.forums.reddit.wire import Answer
 
 # What the bot cannot do without each scope.
 CORE_SCOPES = {
@@ -61,7 +62,7 @@ def grant_in(answer: Answer, credentials: Credentials) -> Grant:
     if refused and not answer.is_web_page and error not in _PASSING_ERRORS:
         raise LoginRefused(_why_refused(answer.status, error, credentials))
     if not (answer.status == 200 and _is_whole(body)):
-        raise Broken(f"Reddit's login service gave no token (HTTP {answer.status})", sent=False)
+        raise CallFailed(f"Reddit's login service gave no token (HTTP {answer.status})", sent=False)
     scopes = frozenset(body["scope"].replace(",", " ").split())
     return Grant(scopes, text_at(body, "refresh_token"))
 

@@ -10,15 +10,6 @@ from tldrbot.domains import host_of
 from tldrbot.forums.http import BoundedSession, CallFailed
 
 
-class Broken(Exception):
-    """No usable answer came. Unless `sent`, Reddit cannot have carried out the request."""
-
-    def __init__(self, detail: str, *, sent: bool, timed_out: bool = False) -> None:
-        super().__init__(detail)
-        self.sent = sent
-        self.timed_out = timed_out
-
-
 @dataclass(frozen=True)
 class Answer:
     status: int
@@ -51,5 +42,5 @@ class Wire:
             response = self.session.request(method, url, **options)
         except CallFailed as failed:
             detail = f"{host_of(url)}: {failed}"
-            raise Broken(detail, sent=failed.sent, timed_out=failed.timed_out) from None
+            raise CallFailed(detail, sent=failed.sent, timed_out=failed.timed_out) from None
         return Answer(response.status_code, response.headers, response.content)

@@ -6,8 +6,8 @@ The weights are tied to these columns and their order: rebuild them after any ch
 import numpy as np
 import regex
 
-from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Floats, TermCounts, idf, k_mixture_beta, residual_idf
+from tldrbot.summarizer.text.document import Document
 
 # The longest training articles. A longer text is described as if it were of this length.
 _MOST_WORDS = 2500

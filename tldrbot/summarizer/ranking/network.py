@@ -13,8 +13,8 @@ from typing import Protocol
 
 import numpy as np
 
-from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Floats, Integers
+from tldrbot.summarizer.text.document import Document
 
 USES = 3
 VOCABULARY_LANGUAGE = "en"

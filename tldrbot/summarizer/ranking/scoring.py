@@ -17,8 +17,8 @@ from tldrbot.summarizer.ranking.network import (
     product_on_one_core,
 )
 from tldrbot.summarizer.ranking.weighting import mean_weight, ridf_weights, tfidf_weights
-from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Floats, Integers, TermCounts
+from tldrbot.summarizer.text.document import Document
 from tldrbot.values import Method
 
 # The length of the summary that `ranked` tries to match, in words for each sentence asked for.

@@ -6,8 +6,8 @@ Without a corpus every term's weight is 1.
 
 import numpy as np
 
-from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Floats, TermCounts, idf, residual_idf
+from tldrbot.summarizer.text.document import Document
 
 
 def tfidf_weights(document: Document, counts: TermCounts) -> Floats:

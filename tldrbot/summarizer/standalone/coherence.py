@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.standalone.faults import FURNITURE, HEADING, fault_of, lacks_verb
 from tldrbot.summarizer.standalone.names import Names
 from tldrbot.summarizer.standalone.references import (
@@ -24,6 +23,7 @@ from tldrbot.summarizer.standalone.references import (
 from tldrbot.summarizer.standalone.surroundings import fault_of_surroundings
 from tldrbot.summarizer.standalone.wording import Wording, read_wording
 from tldrbot.summarizer.terms import stems_of
+from tldrbot.summarizer.text.document import Document
 
 # Sentences that differ only in their numbers, this many times over, are rows of a table.
 TABLE_ROWS = 10

@@ -2,8 +2,8 @@
 
 import regex
 
-from tldrbot.summarizer.reading.enclosures import MARKS
 from tldrbot.summarizer.standalone.wording import Wording
+from tldrbot.summarizer.text.enclosures import MARKS
 
 FEWEST_WORDS = 4
 LONGEST_SENTENCE = 600

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tldrbot.summarizer.reading.document import Document
 from tldrbot.summarizer.statistics import Flags, Integers
+from tldrbot.summarizer.text.document import Document
 
 # Things are introduced early, so later mentions need not be searched.
 _MENTIONS = 6

@@ -5,8 +5,8 @@ The rules lean towards seeing a reference: a false alarm only asks for one more 
 
 from collections.abc import Iterator
 
-from tldrbot.summarizer.reading.lexicon import Phrases
 from tldrbot.summarizer.standalone.wording import Wording
+from tldrbot.summarizer.text.lexicon import Phrases
 
 _CLAUSE_MARKS = frozenset(",;:–—")
 

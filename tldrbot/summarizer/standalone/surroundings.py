@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import regex
 
-from tldrbot.summarizer.reading.document import Document
-from tldrbot.summarizer.reading.enclosures import MARKS
-from tldrbot.summarizer.reading.lexicon import opening_tokens
 from tldrbot.summarizer.standalone.faults import is_labelled
 from tldrbot.summarizer.standalone.wording import Wording
+from tldrbot.summarizer.text.document import Document
+from tldrbot.summarizer.text.enclosures import MARKS
+from tldrbot.summarizer.text.lexicon import opening_tokens
 
 # A longer paragraph is likely several whose breaks were lost, so its opening says little.
 _LONGEST_BLOCK = 5

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from tldrbot.summarizer.reading.document import Document
-from tldrbot.summarizer.reading.enclosures import find_enclosures
-from tldrbot.summarizer.reading.lexicon import TOKEN, Lexicon, Phrases
-from tldrbot.summarizer.reading.shortening import without_connective
+from tldrbot.summarizer.text.document import Document
+from tldrbot.summarizer.text.enclosures import find_enclosures
+from tldrbot.summarizer.text.lexicon import TOKEN, Lexicon, Phrases
+from tldrbot.summarizer.text.shortening import without_connective
 from tldrbot.text import fold
 
 # A shorter quotation is a name or a borrowed phrase rather than somebody's speech.

@@ -1,0 +1,111 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from tests.articles.helper import BARRIER, WAIT, fault_of, make_reader, read
+from tldrbot.sandbox.server import Response
+
+PARENT = """
+import ipaddress, signal, sys
+from tldrbot.articles.reader import Reader
+from tldrbot.clock import SystemClock
+
+signal.signal(signal.SIGINT, lambda *_: None)
+loopback = [ipaddress.ip_network("127.0.0.1/32")]
+reader = Reader(clock=SystemClock(), per_host_delay_seconds=0, allow_networks=loopback)
+for url in sys.stdin:
+    reader.submit(url).result()
+    print("tldrbot.articles.extraction.steps" in sys.modules, flush=True)
+"""
+
+
+@pytest.fixture
+def new_workers():
+    """Gives the worker processes that this test has started."""
+    before = set(psutil.Process().children())
+    return lambda: list(set(psutil.Process().children()) - before)
+
+
+def until(condition):
+    for _ in range(WAIT * 100):
+        if condition():
+            return
+        threading.Event().wait(0.01)
+    pytest.fail("waited in vain")
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_a_worker_that_hangs_or_dies_costs_one_page_at_most(clock, site, new_workers):
+    urls = (site.add(f"/{number}", BARRIER.body) for number in range(9))
+    with make_reader(clock, workers=1, extraction_seconds=1.5) as reader:
+        assert new_workers() == []
+        read(reader, next(urls))
+        new_workers()[0].suspend()
+        hang = fault_of(reader, next(urls))
+        assert (hang.reason, hang.retry_after, new_workers()) == ("extraction-timeout", None, [])
+
+        crashed = reader.submit(url := next(urls))
+        until(new_workers)
+        new_workers()[0].kill()
+        crash = crashed.exception(WAIT)
+        assert (crash.reason, crash.retry_after) == ("worker-crash", 0)
+        assert read(reader, url).url == url
+
+
+def test_a_worker_that_died_while_idle_costs_nothing(reader, site):
+    read(reader, site.add("/before", BARRIER.body))
+    (worker,) = [
+        p for p in psutil.Process().children() if "tldrbot.articles.workers.worker" in p.cmdline()
+    ]
+    worker.kill()
+    until(lambda: has_ended(worker) and worker.num_threads() == 1)
+    assert read(reader, site.add("/after", BARRIER.body)).article.title == BARRIER.title
+
+
+def test_closing_fails_what_is_unfinished_and_leaves_nothing(clock, site, other_site, new_workers):
+    threads = set(threading.enumerate())
+    with make_reader(clock, timeout_seconds=10 * WAIT) as reader:
+        hang = Response(delivery="hang")
+        futures = [reader.submit(site.add_response(f"/{number}", hang)) for number in range(5)]
+        futures.append(reader.submit(other_site.add("/story", BARRIER.body)))
+        until(new_workers)
+        new_workers()[0].suspend()
+    futures.append(reader.submit(f"{site.url}/late"))
+    assert {future.exception(0).reason for future in futures} == {"stopped"}
+    assert new_workers() == []
+    until(lambda: not any("reader" in t.name for t in set(threading.enumerate()) - threads))
+
+
+def test_workers_outlive_ctrl_c_but_not_a_killed_parent_and_get_no_secrets(site):
+    with subprocess.Popen(
+        [sys.executable, "-c", PARENT],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        env={**os.environ, "TLDRBOT_LEMMY__PASSWORD": "made up"},
+    ) as parent:
+
+        def parent_loads_the_extractor(path):
+            print(site.add(path, BARRIER.body), file=parent.stdin, flush=True)
+            return parent.stdout.readline() != "False\n"
+
+        assert not parent_loads_the_extractor("/before")
+        (worker,) = psutil.Process(parent.pid).children()
+        assert "TLDRBOT_LEMMY__PASSWORD" not in worker.environ()
+        os.killpg(parent.pid, signal.SIGINT)
+        assert not parent_loads_the_extractor("/after")
+        assert psutil.Process(parent.pid).children() == [worker]
+        parent.kill()
+    until(lambda: has_ended(worker))

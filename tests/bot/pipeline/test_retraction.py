@@ -1,0 +1,185 @@
+import pytest
+
+from tests.bot.rig import quotes
+from tldrbot.bot.inbox import commands
+from tldrbot.bot.pipeline.retraction import retract_now
+from tldrbot.errors import TldrbotError
+from tldrbot.sandbox.faults import Fault
+
+
+def summarized(rig):
+    post = rig.post()
+    rig.run()
+    return post, rig.comments(post)[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "score", "stays"),
+    [("", -3, True), ("", -4, False), ("delete_below_score: off", -99, True)],
+)
+def test_a_comment_voted_below_the_threshold_is_deleted(rig, settings, score, stays):
+    rig.opt_in("news", settings)
+    post, comment = summarized(rig)
+    comment.score = score
+    rig.run()
+    rig.restart()
+    assert (len(rig.comments(post)), len(rig.standing(post))) == (1, stays)
+
+
+@pytest.mark.parametrize(
+    ("author", "outcome"),
+    [
+        ("poster", ("retracted", "asked-by-author")),
+        ("moderator", ("retracted", "asked-by-moderator")),
+        ("stranger", ("replied", "")),
+    ],
+)
+def test_only_the_author_or_a_moderator_can_say_delete(rig, author, outcome):
+    post, comment = summarized(rig)
+    rig.world.add_comment(post.id, author, " Delete! ", parent_id=comment.id)
+    rig.run()
+    assert rig.outcome(post) == outcome
+    assert comment.deleted == (outcome[0] == "retracted")
+    assert rig.comments() == [comment]
+
+
+def test_delete_works_on_a_comment_that_the_ledger_has_forgotten(rig):
+    post, comment = summarized(rig)
+    rig.clock.sleep(40 * 86400)
+    rig.lose_database()
+    rig.world.add_comment(post.id, "poster", "delete", parent_id=comment.id)
+    rig.run()
+    assert comment.deleted
+
+
+def test_a_deleted_post_takes_the_comments_and_the_stored_text_with_it(rig):
+    post, _ = summarized(rig)
+    rig.summon(post)
+    rig.run()
+    post.deleted = True
+    rig.run()
+    assert (len(rig.comments(post)), rig.standing(post)) == (2, [])
+    assert [(entry.post, entry.body) for entry in rig.ledger.thread(post.id)] == [(None, "")] * 2
+
+
+def test_a_post_that_a_look_up_leaves_out_is_not_taken_for_deleted(reddit):
+    post, comment = summarized(reddit)
+    reddit.world.communities["news"].closed = "private"
+    reddit.run()
+    assert not comment.deleted
+    assert reddit.ledger.withdrawal(post.id) is None
+
+
+def test_a_failed_deletion_is_tried_again(rig):
+    _, comment = summarized(rig)
+    comment.score = -9
+    rig.world.faults.inject("delete", Fault("server-error"))
+    rig.run()
+    assert not comment.deleted
+    rig.restart(after=61)
+    assert comment.deleted
+
+
+@pytest.mark.parametrize("how", ["voted down", "removed", "operator"])
+def test_a_withdrawn_summary_is_never_posted_again(rig, how):
+    # Reddit shows a removal only to moderators.
+    rig.world.communities[rig.news].moderators.append("tldrbot")
+    post, comment = summarized(rig)
+    if how == "operator":
+        assert retract_now(rig.services, rig.backend.new_forum(), post.id) == 1
+    comment.score, comment.removed = -9 if how == "voted down" else 1, how == "removed"
+    rig.run()
+    rig.summon(post)
+    rig.restart()
+    _, answer = rig.comments(post)
+    assert "withdrawn" in answer.body
+    assert not quotes(answer)
+    assert not answer.deleted
+
+
+def test_retracting_a_queued_or_uncertain_post_leaves_no_comment(rig):
+    uncertain, queued = rig.post(age=2), rig.post(age=1)
+    rig.world.history_lag = 60
+    rig.world.faults.inject("reply", Fault("drop", stored=True), Fault("write-limit"))
+    rig.run()
+    for post in (uncertain, queued):
+        retract_now(rig.services, rig.backend.new_forum(), post.id)
+    rig.run(after=700)
+    assert (len(rig.comments()), rig.standing()) == (1, [])
+
+
+def test_retracting_an_unknown_post_is_an_error(rig):
+    rig.run()
+    with pytest.raises(TldrbotError, match="no record"):
+        retract_now(rig.services, rig.backend.new_forum(), rig.post().id)
+
+
+def test_users_opt_out_and_back_in_and_hear_so_once(rig):
+    for _ in range(2):
+        rig.world.notify("private", "poster", body="Please opt me out, thanks")
+    first = rig.post()
+    rig.run()
+    assert (rig.outcome(first), len(rig.world.letters)) == (("skipped", "opted-out"), 1)
+    rig.world.notify("private", "poster", body="OPT-IN")
+    second = rig.post()
+    rig.restart()
+    assert (rig.outcome(second), len(rig.world.letters)) == (("replied", ""), 2)
+
+
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        ("!delete", True),
+        ('"Delete"', True),
+        ("u/tldr_bot please delete this", True),
+        ("[@tldrbot@lemmy.example](https://lemmy.example/u/tldrbot) delete", True),
+        ("don't delete this", False),
+        ("why did you delete it?", False),
+        ("deleted", False),
+    ],
+)
+def test_delete_is_the_word_alone(body, meant):
+    assert commands.is_delete(body) is meant
+
+
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        ("optout", True),
+        ("!opt-out", True),
+        ("I'd like to opt out of your summaries", True),
+        ("STOP", True),
+        ("opt back in", False),
+        ("do not opt me out", None),
+        ("opt inside", None),
+        ('You have opted out. Send "opt in" to undo that.', None),
+    ],
+)
+def test_opting_out_is_understood_in_its_usual_wordings(body, meant):
+    assert commands.opts_out(body) is meant
+
+
+def test_commands_that_were_marked_read_in_a_browser_still_count(rig):
+    post, comment = summarized(rig)
+    rig.world.add_comment(post.id, "poster", "delete", parent_id=comment.id)
+    rig.world.notify("private", "shy", body="opt out")
+    for notice in rig.world.inbox:
+        notice.read = True
+    shy = rig.post(author="shy")
+    rig.run()
+    assert (comment.deleted, rig.outcome(shy)) == (True, ("skipped", "opted-out"))
+
+
+def test_an_authors_delete_outlasts_a_look_up_that_leaves_the_post_out(reddit):
+    post, comment = summarized(reddit)
+    reddit.world.add_comment(post.id, "poster", "delete", parent_id=comment.id)
+
+    def blind(forum):
+        forum.posts = lambda ids: {}
+        return forum
+
+    reddit.wrap_forum, restore = blind, reddit.wrap_forum
+    reddit.restart()
+    reddit.wrap_forum = restore
+    reddit.restart()
+    assert comment.deleted

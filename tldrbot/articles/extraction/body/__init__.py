@@ -1,0 +1,1 @@
+"""The headline and the text of the story."""

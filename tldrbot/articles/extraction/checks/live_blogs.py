@@ -1,0 +1,66 @@
+"""Live blogs."""
+
+import re
+
+from tldrbot.articles.extraction.page import Page
+from tldrbot.articles.extraction.parsing.layout import Block
+from tldrbot.errors import Skip
+
+_CLOCK = r"(?:[01]?\d|2[0-3])(?:[:h][0-5]\d|\.[0-5]\d(?![\d.%]))"
+_OPENING_TIME = re.compile(
+    rf"\W?{_CLOCK}|1?\d ?[ap]m\b|(?:vor|il y a|hace|há) \d+ ?(?:min|h|st)"
+    r"|\d{1,3}(?:\+\d\d?)?(?: ?mins?\b(?!\.)|['’′] |\. min)"
+    r"|(?:\d+|an?) ?(?:m|min\w*|h|hours?|hrs?|or[ae]) (?:ago|fa)\b",
+    re.IGNORECASE,
+)
+_ANY_TIME = re.compile(rf"(?<![\d.])(?:{_CLOCK}|[0-2]\d[0-5]\d (?:GMT|UTC|[A-Z]{{1,3}}T)\b)")
+_YEAR = re.compile(r"\d{4}")
+_LIVE_PATH = re.compile(r"/live/|live-?(?:blog|ticker|updates|news)|/en-direct|/directo?/")
+
+
+def check_live_blog(page: Page) -> Skip | None:
+    """Refuse rolling coverage, whose early entries the later ones correct."""
+    is_labelled = page.is_labelled("live") or any(
+        _heads_updates(title, page) for title in page.titles
+    )
+    if is_labelled or "liveblogposting" in page.claims.types or _is_rolling(page):
+        return Skip("live-blog", "the page is a series of timed updates")
+    return None
+
+
+def _heads_updates(title: str, page: Page) -> bool:
+    """`Storm live updates: ...` does. One word, as in `Where to live: ...`, is too little."""
+    match = page.phrases.find("live", title)
+    return bool(match and len(match[0]) > 8 and title[match.end() :].lstrip().startswith(":"))
+
+
+def _is_rolling(page: Page) -> bool:
+    entries = _timed_entries(page)
+    if len(entries) < 2:
+        return False
+    if _LIVE_PATH.search(page.claims.path or "") or any(
+        page.phrases.find("live", title) for title in page.titles
+    ):
+        return True
+    body = page.body.blocks
+    # A report may end with a timeline, but is mostly what comes before that.
+    timed_size = sum(block.size for block in body if block.index >= entries[0].index)
+    return len(entries) >= max(3, len(body) / 6) and timed_size > 0.6 * page.size
+
+
+def _timed_entries(page: Page) -> list[Block]:
+    """The body's blocks that open with a time of day, or stand under one."""
+    members = set(page.body.blocks)
+    entries = []
+    stamp: Block | None = None
+    for block in page.span:
+        is_label = not block.is_prose and block.size < 50
+        has_clock = (is_label or block.opens_with_time) and _ANY_TIME.search(block.text[:50])
+        is_bare_time = is_label and block.opens_with_time and not _YEAR.search(block.text)
+        if has_clock or is_bare_time or _OPENING_TIME.match(block.text):
+            stamp = block
+        if block in members:
+            if stamp and block.index - stamp.index <= 4:
+                entries.append(block)
+            stamp = None
+    return entries

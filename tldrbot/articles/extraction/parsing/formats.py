@@ -1,0 +1,57 @@
+"""Telling HTML, plain text and PDF apart, and bringing each into one form."""
+
+import re
+from html import escape
+
+from w3lib.encoding import html_to_unicode
+
+from tldrbot.articles.content_types import kind_of, media_type
+from tldrbot.articles.extraction.parsing.markup import Element, parse_html
+from tldrbot.articles.extraction.parsing.pdf import read_pdf
+from tldrbot.articles.extraction.prose import ends_sentence
+from tldrbot.errors import Skip
+from tldrbot.text import one_line, split_paragraphs
+
+MAX_BYTES = 10_000_000
+
+_MAX_TITLE_CHARACTERS = 200
+_SNIFFED_CHARACTERS = 4096
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_PDF_HEADER = re.compile(rb"[^<]{0,1024}?%PDF-\d")
+_DOCUMENT_START = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
+_HTML_TAG = re.compile(
+    r"\A\s*<[a-z!?]|<(?:html|head|body|meta|title|article|main|div|p|h[1-6]|br)[\s>/]",
+    re.IGNORECASE,
+)
+_DATA_START = re.compile(
+    r'\s*(?:\{\s*"|\[\s*[{"]|\{\\rtf|%!PS|(?:<\?[^>]{0,200}>\s*){0,3}<(?:rss|feed|rdf:RDF|svg|urlset)\b)'
+)
+
+
+def load_document(page_bytes: bytes, content_type: str | None) -> Element:
+    """The document as a tree of HTML elements."""
+    kind = kind_of(content_type)
+    if kind is None:
+        name = one_line(media_type(content_type))[:80]
+        raise Skip("unsupported-type", f"{name} is not HTML, text or PDF")
+    if len(page_bytes) > MAX_BYTES:
+        raise Skip("too-large", f"the page has more than {MAX_BYTES:,} bytes")
+    if _PDF_HEADER.match(page_bytes):
+        title, paragraphs = read_pdf(page_bytes)
+        return _as_page(paragraphs, title)
+    _, text = html_to_unicode(content_type, page_bytes)
+    opening = text[:_SNIFFED_CHARACTERS]
+    if len(_CONTROL_CHARACTER.findall(opening)) > len(opening) / 50 or _DATA_START.match(opening):
+        raise Skip("unsupported-type", "the content is not HTML, text or PDF")
+    is_html = _DOCUMENT_START.match if kind == "text" else _HTML_TAG.search
+    return parse_html(text) if is_html(opening) else _as_page(split_paragraphs(text))
+
+
+def _as_page(paragraphs: list[str], title: str = "") -> Element:
+    """Plain text as HTML, so that the same checks apply. A short first line is the headline."""
+    first = paragraphs[0] if paragraphs else ""
+    heading = ""
+    if len(paragraphs) > 1 and len(first) <= _MAX_TITLE_CHARACTERS and not ends_sentence(first):
+        heading, paragraphs = f"<h1>{escape(first.strip('#=- '))}</h1>", paragraphs[1:]
+    text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
+    return parse_html(f"<title>{escape(title)}</title><body>{heading}{text}")

@@ -1,0 +1,67 @@
+"""A page as its visitor sees it: runs of text, in order, and the boxes that hold them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tldrbot.articles.extraction.parsing.roles import Role
+
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+TEXT_TAGS = frozenset(("p", "li", "dd"))
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element that starts a new line. It holds the blocks from `start` up to `end`."""
+
+    tag: str
+    parent: "Box | None"
+    role: Role | None
+    # Equal for boxes that a template made alike: the same tags all the way from the root.
+    pattern: int
+    first_class: str
+    start: int
+    end: int = 0
+    pictures: int = 0
+
+    def lineage(self) -> Iterator["Box"]:
+        """This box, then each one around it."""
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
+
+
+# Not frozen, which would triple the cost of making one.
+@dataclass(slots=True, eq=False, kw_only=True)
+class Block:
+    """One paragraph, heading or label. The shares are of its characters."""
+
+    index: int
+    text: str
+    size: int
+    box: Box
+    is_prose: bool
+    link_share: float
+    # Set in italics or small print, or inside an inline element that has a role.
+    aside_share: float
+    is_bold: bool
+    opens_with_link: bool
+    ends_with_link: bool
+    opens_with_time: bool
+    follows_picture: bool
+
+    @property
+    def holder(self) -> Box:
+        """The box in which this block stands with its fellows."""
+        return self.box.parent if self.box.tag in TEXT_TAGS and self.box.parent else self.box
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """The visible blocks, and the amount of paragraph text hidden just before each index."""
+
+    blocks: list[Block]
+    hidden_sizes: dict[int, int]
+    # `video`, `audio`, both or neither.
+    players: set[str]
+    menu_links: int

@@ -1,0 +1,169 @@
+"""What a page says about itself, in its meta tags, structured data and address."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+from tldrbot.articles.extraction.parsing.markup import Element
+from tldrbot.articles.extraction.prose import clean_text, size_of
+from tldrbot.domains import host_of, is_ip_address
+
+_ARTICLE_TYPE = re.compile(r"(?:article|posting|^report)$")
+_REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?(.+)", re.IGNORECASE)
+# A longer wait is a page that keeps itself fresh, not one that has moved.
+_MAX_REFRESH_SECONDS = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claims:
+    """Any of these may be wrong, so none decides alone."""
+
+    # The headline as structured data and social cards give it, then the window's title.
+    titles: list[str]
+    site_name: str
+    description: str
+    canonical_url: str | None
+    refresh_url: str | None
+    # The lower-case path and query of the page, or None if no address says anything about it.
+    path: str | None
+    # Lower-case schema.org types of the page's main things, then `og:TYPE` and `twitter:CARD`.
+    types: frozenset[str]
+    is_article: bool
+    is_locked: bool
+    # The length of the whole story in characters, or 0.
+    full_size: int
+
+
+def read_claims(root: Element, url: str | None) -> Claims:
+    """Collect the claims. Malformed ones are passed over."""
+    meta = _meta_tags(root)
+    things = list(_structured_things(root))
+    stories = [thing for thing in things if any(map(_ARTICLE_TYPE.search, _types_of(thing)))]
+    types = {name for thing in things for name in _types_of(thing)} | _microdata_types(root)
+    base = _absolute(_first_href(root, ".//base[@href]"), url) or url
+    canonical = _absolute(_canonical_href(root), base)
+    titles = [meta.get("og:title"), *(story.get("headline") for story in stories[:1])]
+    titles += [meta.get("twitter:title"), _window_title(root)]
+    return Claims(
+        titles=[text for title in titles if (text := _text_of(title))],
+        site_name=_text_of(meta.get("og:site_name")),
+        description=_text_of(meta.get("og:description") or meta.get("description")),
+        canonical_url=canonical,
+        refresh_url=_refresh_url(meta.get("refresh", ""), base),
+        path=_path_of(url, canonical, _absolute(meta.get("og:url"), base)),
+        types=frozenset(types | _card_types(meta)),
+        is_article=any(map(_ARTICLE_TYPE.search, types)) or "article:published_time" in meta,
+        is_locked=meta.get("article:content_tier") == "locked"
+        or any(str(thing.get("isAccessibleForFree")).lower() == "false" for thing in things),
+        full_size=_full_size(stories[0]) if stories else 0,
+    )
+
+
+def _meta_tags(root: Element) -> dict[str, str]:
+    tags: dict[str, str] = {}
+    for tag in root.iter("meta"):
+        if name := tag.get("property") or tag.get("name") or tag.get("http-equiv"):
+            tags.setdefault(name.strip().lower(), tag.get("content", "").strip())
+    return tags
+
+
+def _card_types(meta: dict[str, str]) -> set[str]:
+    kind = meta.get("og:type", "").lower().partition(".")[0]
+    return {f"og:{kind}", f"twitter:{meta.get('twitter:card', '').lower()}"}
+
+
+def _window_title(root: Element) -> str | None:
+    titles = (
+        title for title in root.iter("title") if not any(True for _ in title.iterancestors("svg"))
+    )
+    return next((title.text for title in titles), None)
+
+
+def _structured_things(root: Element) -> Iterator[dict[str, Any]]:
+    """The top-level JSON-LD objects. Those nested in them, such as a story's video, are parts."""
+    for script in root.iter("script"):
+        if "ld+json" not in script.get("type", "").lower():
+            continue
+        try:
+            document = json.loads(script.text or "", strict=False)
+        except (ValueError, RecursionError):
+            continue
+        for thing in _objects(document):
+            yield thing
+            yield from _objects(thing.get("@graph"))
+            yield from _objects(thing.get("mainEntity"))
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    values = value if isinstance(value, list) else [value]
+    return [item for item in values if isinstance(item, dict)]
+
+
+def _types_of(thing: dict[str, Any]) -> list[str]:
+    names = thing.get("@type")
+    names = names if isinstance(names, list) else [names]
+    return [name.rpartition("/")[2].lower() for name in names if isinstance(name, str)]
+
+
+def _microdata_types(root: Element) -> set[str]:
+    addresses = root.xpath("//@itemtype[not(../@itemprop)]", smart_strings=False)
+    return {address.strip().rpartition("/")[2].lower() for address in addresses}
+
+
+def _full_size(story: dict[str, Any]) -> int:
+    words, body = str(story.get("wordCount")), story.get("articleBody")
+    if words.isdecimal() and len(words) < 7:
+        return int(words) * 6
+    return size_of(body) if isinstance(body, str) and "<" not in body else 0
+
+
+def _text_of(value: object) -> str:
+    return clean_text(html.unescape(value[:1000])) if isinstance(value, str) else ""
+
+
+def _first_href(root: Element, path: str) -> str | None:
+    element = root.find(path)
+    return None if element is None else element.get("href")
+
+
+def _canonical_href(root: Element) -> str | None:
+    links = (
+        link for link in root.iter("link") if "canonical" in link.get("rel", "").lower().split()
+    )
+    return next((link.get("href") for link in links), None)
+
+
+def _refresh_url(content: str, base: str | None) -> str | None:
+    match = _REFRESH.match(content)
+    if not match or int(match[1]) > _MAX_REFRESH_SECONDS:
+        return None
+    target = match[2].strip("'\" ")
+    return _absolute(target, base) if base else target
+
+
+def _absolute(link: str | None, base: str | None) -> str | None:
+    """The link as a web address, or None if it is not one."""
+    if not link or not link.strip():
+        return None
+    try:
+        address = urljoin(base or "", link.strip())
+        return address if urlsplit(address).scheme in ("http", "https") else None
+    except ValueError:
+        return None
+
+
+def _path_of(*addresses: str | None) -> str | None:
+    for address in addresses:
+        if address and _is_site_name(host_of(address)):
+            parts = urlsplit(address.strip().lower())
+            return f"{parts.path or '/'}?{parts.query}".removesuffix("?")
+    return None
+
+
+def _is_site_name(host: str) -> bool:
+    """A bare address or `localhost` serves a copy, at a path that its publisher did not choose."""
+    return "." in host and not is_ip_address(host)

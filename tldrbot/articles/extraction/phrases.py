@@ -1,0 +1,74 @@
+"""The phrases of walls, furniture and page labels, from one data file for each language."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from tldrbot.articles.extraction.prose import unquoted
+from tldrbot.text import fold
+
+# Chinese, Japanese, Korean, Thai and Arabic join words or particles with no space between them.
+_SPACED_LETTER = r"[^\W\u0600-\u06ff\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"
+_FROM_WORD_START = rf"(?<!{_SPACED_LETTER})(?:%s)"
+_WHOLE_WORD = rf"{_FROM_WORD_START}(?!{_SPACED_LETTER})"
+# `Watch: ...`, `... | Video`, `... – in pictures`, but not `Video shows ...`.
+_TITLE_LABEL = r"(?:^|[:|(\[【]\s*|\s[-–—+]+\s*)(?:%s)\s*(?:$|[:：|)\]】.#]|\s[-–—+])"
+_FRAMES = {
+    "reader": _WHOLE_WORD,
+    "reporting": _WHOLE_WORD,
+    "label": r"^\W{0,4}(?:%s)\s*[:：|>»】\]]",
+    "biography": r"^(?:%s)",
+    "byline": r"^\W{0,4}(?:%s)",
+    "credit": r"(?:^|[.!?。]\s*|[(（\[|/]\s*)"
+    r"(?:%s)(?: by | courtesy |(?: credit)?\s*[:：=＝/©])[^:]{2,90}$",
+    "ending": r"^(?:%s)\W{0,3}$",
+    "site": _WHOLE_WORD,
+    "live": _WHOLE_WORD,
+    "caption": "%s",
+    "stage": "%s",
+}
+
+
+class Phrases:
+    """The phrases of one language, together with the English ones that sites everywhere use."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language if language in known_languages() else "en"
+
+    def find(self, key: str, text: str) -> re.Match[str] | None:
+        """The first phrase of this kind in text that went through `fold` or `own_words`."""
+        return _pattern(self._language, key, _FRAMES.get(key, _FROM_WORD_START)).search(text)
+
+    def without(self, key: str, text: str) -> str:
+        """The text with every phrase of this kind taken out."""
+        return _pattern(self._language, key, _FRAMES.get(key, _FROM_WORD_START)).sub("", text)
+
+    def labels(self, key: str, title: str) -> bool:
+        """Whether a phrase of this kind stands apart in a folded title."""
+        return bool(_pattern(self._language, key, _TITLE_LABEL).search(title))
+
+
+def own_words(text: str) -> str:
+    """The folded text without its quotations: a story may quote a wall without being one."""
+    return fold(unquoted(text))
+
+
+@cache
+def known_languages() -> frozenset[str]:
+    """The languages that have a file of phrases."""
+    folder = files(__package__) / "data/phrases"
+    return frozenset(file.name.removesuffix(".toml") for file in folder.iterdir())
+
+
+@cache
+def _table(language: str) -> dict[str, str]:
+    file = files(__package__) / f"data/phrases/{language}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8"))
+
+
+@cache
+def _pattern(language: str, key: str, frame: str) -> re.Pattern[str]:
+    languages = dict.fromkeys((language, "en"))
+    lines = [line for name in languages for line in _table(name).get(key, "").splitlines() if line]
+    return re.compile(frame.replace("%s", "|".join(lines)))

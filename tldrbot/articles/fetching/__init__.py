@@ -1,0 +1,1 @@
+"""Downloading a link safely and politely."""

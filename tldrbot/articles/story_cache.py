@@ -1,0 +1,103 @@
+"""From a link to its story: follow the redirects, and fetch each story once."""
+
+import sys
+from copy import copy
+from dataclasses import dataclass, replace
+
+from cachetools import TTLCache
+from urllib3.util import Url
+
+from tldrbot.articles.canonical import trusted_canonical_key
+from tldrbot.articles.fetching.client import Trip
+from tldrbot.articles.fetching.fetcher import Fetcher
+from tldrbot.articles.fetching.politeness import Places
+from tldrbot.articles.urls import is_media, story_key, web_address, without_tracking
+from tldrbot.articles.values import Moved
+from tldrbot.clock import Clock
+from tldrbot.errors import ReadFailed, Skip
+from tldrbot.values import Article
+
+MAX_REDIRECTS = 5
+KEEP_SECONDS = 3600
+_CACHE_BYTES = 20_000_000
+_CACHED_FAULTS = 2000
+
+
+@dataclass(frozen=True)
+class Story:
+    """`url` is the final address; `keys` name the posted, final and trusted canonical ones."""
+
+    article: Article
+    url: str
+    keys: tuple[str, ...]
+
+
+class Stories:
+    def __init__(self, fetcher: Fetcher, *, clock: Clock, timeout_seconds: float) -> None:
+        self._fetcher = fetcher
+        self._timeout_seconds = timeout_seconds
+        self._reading = Places(1)
+        self._stories = TTLCache[str, Story](_CACHE_BYTES, KEEP_SECONDS, clock.now, _size)
+        # By address, not by story: a dead AMP link says nothing about the story's usual one.
+        self._faults = TTLCache[Url, Skip | ReadFailed](_CACHED_FAULTS, KEEP_SECONDS, clock.now)
+
+    async def read(self, address: Url) -> Story:
+        plain = without_tracking(address)
+        if known := self._faults.get(plain):
+            raise copy(known)
+        try:
+            story = await self._follow(address)
+        except (Skip, ReadFailed) as fault:
+            if _will_last(fault):
+                # A copy has no traceback, which would keep the page in memory.
+                self._faults[plain] = copy(fault)
+            raise
+        key = story_key(address.url)
+        self._remember(story, key)
+        return replace(story, keys=tuple(dict.fromkeys((key, *story.keys))))
+
+    async def _follow(self, address: Url) -> Story:
+        trip = Trip(self._timeout_seconds)
+        for _ in range(MAX_REDIRECTS + 1):
+            if is_media(address.url):
+                raise Skip("media", "the link is to a picture, a video, sound or a social post")
+            step = await self._step(address, trip)
+            if isinstance(step, Story):
+                return step
+            address = web_address(step.url)
+        detail = f"the link was still being sent on after {MAX_REDIRECTS} redirects"
+        raise ReadFailed("too-many-redirects", detail)
+
+    async def _step(self, address: Url, trip: Trip) -> Story | Moved:
+        key = story_key(address.url)
+        # With a cookie, one address can show a different story to each visitor.
+        is_shared = trip.cookie_header(address) is None
+        async with self._reading[key]:
+            if is_shared and (known := self._stories.get(key)):
+                return known
+            page = await self._fetcher.visit(address, trip)
+            if isinstance(page, Moved):
+                return page
+            title = page.article.title
+            canonical = trusted_canonical_key(page.canonical_url, url=address.url, title=title)
+            keys = filter(None, (key if is_shared else None, canonical))
+            story = Story(page.article, address.url, tuple(dict.fromkeys(keys)))
+            self._remember(story, *story.keys)
+            return story
+
+    def _remember(self, story: Story, *keys: str) -> None:
+        if _size(story) <= _CACHE_BYTES:
+            for key in keys:
+                self._stories.setdefault(key, story)
+
+
+def _will_last(fault: Skip | ReadFailed) -> bool:
+    if isinstance(fault, ReadFailed):
+        return fault.retry_after is None
+    # A site may forbid only its tracked links, and asking again costs it nothing.
+    return fault.reason != "robots"
+
+
+def _size(story: Story) -> int:
+    texts = (story.url, story.article.title, *story.keys, *story.article.paragraphs)
+    return sum(map(sys.getsizeof, texts))

@@ -1,0 +1,1 @@
+"""The processes that work on strangers' text, and can be killed."""

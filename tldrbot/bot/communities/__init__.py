@@ -1,0 +1,1 @@
+"""Which communities have opted in, and their settings."""

@@ -1,0 +1,152 @@
+"""The communities of one forum that have opted in, and the settings in force in each."""
+
+import logging
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tldrbot.bot.services import Services
+from tldrbot.config.community_files import community_files
+from tldrbot.config.operator import OperatorSettings
+from tldrbot.errors import SettingsError
+from tldrbot.forums.errors import CommunityClosed
+from tldrbot.settings.community import CommunitySettings, effective_settings
+from tldrbot.settings.files import read_settings_file
+from tldrbot.settings.overrides import parse_overrides
+from tldrbot.store.communities import EVERYWHERE, Communities, CommunityRecord
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Hold:
+    """Why a community's posts wait. They are answered if it lifts while they are fresh."""
+
+    reason: str
+    detail: str
+
+
+def settings_of(operator: OperatorSettings, record: CommunityRecord) -> CommunitySettings:
+    return effective_settings(operator, record.file_settings or {}, record.page_settings or {})
+
+
+def hold_on(
+    record: CommunityRecord | None,
+    settings: CommunitySettings,
+    pauses: Collection[tuple[str, str]],
+) -> Hold | None:
+    if record is None:
+        return Hold("not-opted-in", "the community has no settings file and no invitation")
+    if record.closed_reason:
+        return Hold(record.closed_reason, record.closed_detail)
+    if EVERYWHERE in pauses or (record.forum, record.name) in pauses:
+        return Hold("paused", "the operator paused the posting; `tldrbot resume` restarts it")
+    if record.file_settings is None:
+        return Hold("no-settings", record.file_problem)
+    if record.page_settings is None:
+        return Hold("no-settings", record.page_problem or "the settings are still to be read")
+    if not settings.enabled:
+        return Hold("disabled", "the settings say `enabled: false`")
+    return None
+
+
+class CommunityRegistry:
+    def __init__(self, services: Services, forum: str) -> None:
+        self._services = services
+        self._forum = forum
+        self._store = Communities(services.database)
+        self.records = self._store.of(forum)
+        self._settings: dict[str, CommunitySettings] = {}
+        self._file_texts: dict[str, str] = {}
+        self._folder_problems: list[str] = []
+
+    def settings(self, name: str) -> CommunitySettings:
+        if name not in self.records:
+            return effective_settings(self._services.settings)
+        if name not in self._settings:
+            self._settings[name] = settings_of(self._services.settings, self.records[name])
+        return self._settings[name]
+
+    def hold(self, name: str) -> Hold | None:
+        return hold_on(self.records.get(name), self.settings(name), self._store.pauses())
+
+    def open_names(self) -> list[str]:
+        return sorted(name for name, record in self.records.items() if not record.closed_reason)
+
+    def change(self, name: str, **changes: Any) -> None:
+        """A community that is not on the roster joins it."""
+        before = self.records.get(name)
+        record = replace(before or CommunityRecord(forum=self._forum, name=name), **changes)
+        if record == before:
+            return
+        if before is None:
+            log.info("%s/%s opted in", self._forum, name)
+        for key in ("file_problem", "page_problem"):
+            if changes.get(key) and changes[key] != getattr(before, key, ""):
+                log.warning("%s/%s: %s", self._forum, name, changes[key])
+        self._store.save(record)
+        self.records[name] = record
+        self._settings.pop(name, None)
+
+    def close(self, name: str, closed: CommunityClosed) -> None:
+        if self.records[name].closed_reason != closed.reason:
+            log.warning(
+                "%s/%s is paused and will be checked again later (%s): %s",
+                *(self._forum, name, closed.reason, closed),
+            )
+        now = self._services.clock.now()
+        self.change(name, closed_reason=closed.reason, closed_detail=str(closed), checked_at=now)
+
+    def set_invited(self, names: Collection[str]) -> None:
+        for name in {*names, *self.records}:
+            self.change(name, invited=name in names)
+        self.read_files()
+
+    def read_files(self) -> None:
+        """Take in the moderators' files that were added, changed or removed."""
+        try:
+            found = community_files(self._services.settings.communities, self._forum)
+        except SettingsError as error:
+            self._report([str(error)])
+            return
+        self._report(found.problems)
+        with self._services.database.transaction():
+            for name, path in found.files.items():
+                self._read_file(name, path)
+            for name in self.records.keys() - found.files.keys():
+                self._drop_file(name)
+
+    def _read_file(self, name: str, path: Path) -> None:
+        try:
+            text = read_settings_file(path)
+        except SettingsError as error:
+            self._file_texts.pop(name, None)
+            self.change(name, file_problem=str(error))
+            return
+        if text == self._file_texts.get(name):
+            return
+        self._file_texts[name] = text
+        try:
+            self.change(name, file_settings=parse_overrides(text), file_problem="")
+        except SettingsError as error:
+            self.change(name, file_problem=f"{path}: {error}")
+
+    def _drop_file(self, name: str) -> None:
+        had_file = self._file_texts.pop(name, None) is not None
+        if self.records[name].invited:
+            if had_file:
+                log.warning(
+                    "%s/%s lost its file but stays opted in by invitation", self._forum, name
+                )
+            self.change(name, file_settings={}, file_problem="")
+        else:
+            self._store.forget(self.records.pop(name))
+            self._settings.pop(name, None)
+            log.info("%s/%s opted out", self._forum, name)
+
+    def _report(self, problems: list[str]) -> None:
+        for problem in problems:
+            if problem not in self._folder_problems:
+                log.warning("%s", problem)
+        self._folder_problems = problems

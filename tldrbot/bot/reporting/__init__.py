@@ -1,0 +1,1 @@
+"""What the bot tells its operator and the moderators about its work."""

@@ -1,0 +1,64 @@
+"""Lemmy's login and its record in the registry. The client is imported only when needed."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, SecretStr, model_validator
+
+from tldrbot.clock import Clock
+from tldrbot.forums.kind import ForumKind
+from tldrbot.forums.lemmy.links import comment_id_in, post_id_in
+from tldrbot.forums.protocol import Forum, Markdown
+from tldrbot.settings.logins import Secret, Server, Word, require
+from tldrbot.settings.problems import Section
+
+
+def _instance(url: str) -> str:
+    if urlsplit(url).path:
+        raise ValueError("is the address of a page; give only the server, like https://example.com")
+    return url
+
+
+class LemmyLogin(Section):
+    url: Annotated[Server, AfterValidator(_instance)] = ""
+    username: Annotated[Word, AfterValidator(lambda name: name.removeprefix("@"))] = ""
+    password: Secret = SecretStr("")
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        require("lemmy", self, "url", "username", "password")
+        return self
+
+
+def _connect(login: LemmyLogin, /, *, clock: Clock, database: Path, read_only: bool) -> Forum:
+    from tldrbot.forums.lemmy.client import LemmyForum
+
+    return LemmyForum(
+        clock=clock,
+        url=login.url,
+        username=login.username,
+        password=login.password.get_secret_value(),
+        token_file=database.with_name(f"{database.name}.token"),
+        read_only=read_only,
+    )
+
+
+def _markdown() -> Markdown:
+    from tldrbot.forums.lemmy.markdown import LemmyMarkdown
+
+    return LemmyMarkdown()
+
+
+LEMMY = ForumKind(
+    name="lemmy",
+    login=LemmyLogin,
+    community_name=re.compile(r"\w[\w-]*@[a-z0-9][a-z0-9.-]*(:\d+)?"),
+    community_prefix="/?c/|!",
+    file_name="NAME@HOST.yaml, without !",
+    connect=_connect,
+    markdown=_markdown,
+    post_id_in=lambda text, login: post_id_in(text, login and login.url),
+    comment_id_in=lambda text, login: comment_id_in(text, login and login.url),
+)

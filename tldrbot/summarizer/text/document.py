@@ -1,0 +1,114 @@
+"""An article as arrays: which term each word counts as, and which sentence it is in."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count
+
+import numpy as np
+import regex
+
+from tldrbot.summarizer.statistics import Flags, Floats, Integers
+from tldrbot.summarizer.terms import stems_of, terms_of, words_of
+from tldrbot.summarizer.text.lexicon import Lexicon, lexicon_for
+from tldrbot.summarizer.text.sentences import Sentence
+
+# Japanese writes its grammar in hiragana, and a lone letter is what an apostrophe leaves.
+_GRAMMAR = regex.compile(r"\p{Hiragana}+|\p{Latin}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    """A token is one use of a word. `words` and `terms` hold each once, in order of first use."""
+
+    language: str
+    lexicon: Lexicon
+    sentences: Sequence[Sentence]
+    words: list[str]
+    terms: list[str]
+    title_terms: frozenset[str]
+    token_word: Integers
+    token_term: Integers
+    token_sentence: Integers
+    token_is_content: Flags
+    tf: Integers
+    lengths: Integers
+    starts: Integers
+
+    @cached_property
+    def tokens_by_term(self) -> tuple[Integers, Integers]:
+        """The tokens grouped by term, and where each term's group starts."""
+        return np.argsort(self.token_term, kind="stable"), np.cumsum(self.tf) - self.tf
+
+    @cached_property
+    def token_is_capitalised(self) -> Flags:
+        return np.array([word[0].isupper() for word in self.words], dtype=bool)[self.token_word]
+
+    @cached_property
+    def token_opens_sentence(self) -> Flags:
+        opens: Flags = self.starts[self.token_sentence] == np.arange(len(self.token_sentence))
+        return opens
+
+    def tokens_of(self, sentence: int) -> slice:
+        return slice(self.starts[sentence], self.starts[sentence] + self.lengths[sentence])
+
+    def content_terms(self, sentence: int) -> frozenset[int]:
+        """The sentence's terms, less its stop words."""
+        tokens = self.tokens_of(sentence)
+        return frozenset(self.token_term[tokens][self.token_is_content[tokens]].tolist())
+
+    def sum_by_sentence(self, token_values: Floats) -> Floats:
+        return np.bincount(self.token_sentence, token_values, len(self.sentences))
+
+    def mean_by_sentence(self, token_values: Floats) -> Floats:
+        return self.sum_by_sentence(token_values) / np.maximum(self.lengths, 1)
+
+    def sum_by_term(self, token_values: Floats) -> Floats:
+        return np.bincount(self.token_term, token_values, len(self.terms))
+
+    def mean_by_term(self, token_values: Floats) -> Floats:
+        return self.sum_by_term(token_values) / self.tf
+
+
+def build_document(sentences: Sequence[Sentence], language: str, title: str) -> Document:
+    lexicon = lexicon_for(language)
+    by_sentence = [words_of(sentence.text) for sentence in sentences]
+    words, token_word = _numbered(list(chain.from_iterable(by_sentence)))
+    terms, word_term = _numbered(stems_of(words, language))
+    is_content = _are_content(words, lexicon)
+    lengths = np.array([len(tokens) for tokens in by_sentence], dtype=np.intp)
+    token_term = word_term[token_word]
+    return Document(
+        language=language,
+        lexicon=lexicon,
+        sentences=sentences,
+        words=words,
+        terms=terms,
+        title_terms=frozenset(terms_of(title, language)),
+        token_word=token_word,
+        token_term=token_term,
+        token_sentence=np.repeat(np.arange(len(sentences)), lengths),
+        token_is_content=is_content[token_word],
+        tf=np.bincount(token_term, minlength=len(terms)),
+        lengths=lengths,
+        starts=np.cumsum(lengths) - lengths,
+    )
+
+
+def _are_content(words: list[str], lexicon: Lexicon) -> Flags:
+    stop_words = lexicon.stop_words
+    return np.array(
+        [
+            word.lower() not in stop_words and (len(word) > 2 or not _GRAMMAR.fullmatch(word))
+            for word in words
+        ],
+        dtype=bool,
+    )
+
+
+def _numbered(items: list[str]) -> tuple[list[str], Integers]:
+    """The distinct items, and each item's place among them."""
+    places: dict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    return list(places), numbers
