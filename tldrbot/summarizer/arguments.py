@@ -1,6 +1,8 @@
 """Checks on what callers of the public API pass in."""
 
 import re
+from dataclasses import replace
+from itertools import accumulate
 
 from tldrbot.language import detect_language
 from tldrbot.text import one_line, split_paragraphs
@@ -22,15 +24,21 @@ def as_article(source: object, *, title: object = None, language: object = None)
     if not isinstance(title, str | None):
         raise TypeError(f"title must be a str or None, not {type(title).__name__}")
     code = None if language is None else language_code(language)
-    paragraphs = _paragraphs_of(source)
-    if isinstance(source, Article):
-        title = source.title if title is None else title
-        code = code or source.language.lower()
-    return Article(
-        title=one_line(title or ""),
-        language=code or detect_language(paragraphs),
+    _check_size(source)
+    if isinstance(source, str):
+        source = Article(title="", language="", paragraphs=split_paragraphs(source))
+    lines = list(map(one_line, source.paragraphs))
+    paragraphs = [line for line in lines if line]
+    # Dropping an empty paragraph moves the later ones up.
+    moved = list(accumulate(map(bool, lines), initial=0))
+    return replace(
+        source,
+        title=one_line((source.title if title is None else title) or ""),
+        language=code or source.language.lower() or detect_language(paragraphs),
         paragraphs=paragraphs,
-        is_fact_check=isinstance(source, Article) and source.is_fact_check,
+        description=one_line(source.description),
+        standfirst=sum(map(bool, lines[: source.standfirst])),
+        gaps=tuple(sorted({moved[at] for at in source.gaps if 0 <= at < len(moved)})),
     )
 
 
@@ -51,7 +59,7 @@ def require_count(name: str, value: object) -> None:
         raise ValueError(f"{name} must be at least 1, not {value}")
 
 
-def _paragraphs_of(source: str | Article) -> list[str]:
+def _check_size(source: str | Article) -> None:
     if isinstance(source, Article) and isinstance(source.paragraphs, str):
         raise TypeError("an Article's paragraphs must be a list of str, not one str")
     size = len(source) if isinstance(source, str) else sum(map(len, source.paragraphs))
@@ -60,6 +68,3 @@ def _paragraphs_of(source: str | Article) -> list[str]:
             f"the text has {size:,} characters and the limit is {MAX_TEXT_CHARACTERS:,}; "
             "pass it in parts"
         )
-    if isinstance(source, str):
-        return split_paragraphs(source)
-    return [line for paragraph in source.paragraphs if (line := one_line(paragraph))]

@@ -1,6 +1,7 @@
 """Summaries of articles, and the reasons behind them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import get_args
 
@@ -73,11 +74,16 @@ def summarize_for_posting(
     sentences: int,
     max_characters: int | None,
     title: str | None = None,
+    leave_out: Callable[[str], bool] | None = None,
 ) -> Summary:
-    """A summary that stands alone under any method. `title` serves an article that has none."""
+    """A summary that stands alone under any method.
+
+    `title` is the forum post's. `leave_out` is given each sentence as it would be quoted: one for
+    which it is true is never chosen, nor is one that depends on it.
+    """
     limits = _checked(corpus, method, sentences, max_characters)
     article = as_article(article, title=article.title or title)
-    return _choose(article, corpus, method, limits, standalone=True).summary
+    return _choose(article, corpus, method, limits, standalone=True, leave_out=leave_out).summary
 
 
 def explain(
@@ -88,10 +94,13 @@ def explain(
     sentences: int,
     max_characters: int | None,
     standalone: bool,
+    title: str | None = None,
+    leave_out: Callable[[str], bool] | None = None,
 ) -> Explanation:
     """The summary, and every sentence's fate. `ranked` stands alone whatever `standalone` is."""
     limits = _checked(corpus, method, sentences, max_characters)
-    choice = _choose(as_article(article), corpus, method, limits, standalone=standalone)
+    article = as_article(article, title=article.title or title)
+    choice = _choose(article, corpus, method, limits, standalone=standalone, leave_out=leave_out)
     return Explanation(
         summary=choice.summary,
         sentences=[
@@ -120,9 +129,15 @@ def _checked(corpus: object, method: object, sentences: int, max_characters: int
 
 
 def _choose(
-    article: Article, corpus: Background | None, method: Method, limits: Limits, *, standalone: bool
+    article: Article,
+    corpus: Background | None,
+    method: Method,
+    limits: Limits,
+    *,
+    standalone: bool,
+    leave_out: Callable[[str], bool] | None = None,
 ) -> Choice:
-    standalone = standalone or method == "ranked"
+    standalone = standalone or method == "ranked" or leave_out is not None
     written = split_sentences(article.paragraphs, article.language)
     sentences = shorten(written, lexicon_for(article.language)) if standalone else written
     document = build_document(sentences, article.language, article.title)
@@ -130,7 +145,7 @@ def _choose(
         raise Skip(NO_USABLE_SENTENCE, "the text has no words")
     counts = (corpus or Corpus()).counts(article.language, document.terms)
     scores = score(document, counts, method, packaged_model())
-    coherence = Coherence(document) if standalone else None
+    coherence = Coherence(document, leave_out) if standalone else None
     if coherence:
         chosen = take_standalone(document, scores, coherence, limits)
     else:

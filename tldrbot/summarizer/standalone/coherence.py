@@ -1,7 +1,7 @@
 """Whether a sentence can stand in a summary, and which other sentences it needs there."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -77,8 +77,9 @@ class Doubts:
 class Coherence:
     """Judges the sentences of one document, each when it is first asked about."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, leave_out: Callable[[str], bool] | None = None) -> None:
         self._document = document
+        self._leave_out = leave_out
         self._names = Names(document)
         self._standings: dict[int, Standing] = {}
         self._doubts: dict[int, Doubts] = {}
@@ -130,7 +131,12 @@ class Coherence:
         return self._wordings[index]
 
     def _bar(self, index: int) -> str | None:
-        if self._document.sentences[index].broken:
+        sentence = self._document.sentences[index]
+        if self._leave_out and any(
+            map(self._leave_out, {sentence.text, self._wording(index).text})
+        ):
+            return "a moderator asked to leave it out"
+        if sentence.broken:
             return "part of a quotation or bracket"
         return (
             fault_of(self._wording(index), int(self._document.lengths[index]))
