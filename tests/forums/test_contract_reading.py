@@ -1,5 +1,7 @@
 """What every forum promises about logging in, posts and communities."""
 
+import pickle
+
 import pytest
 
 from tldrbot.forums.errors import CommunityClosed, LoginRefused, RateLimited, Unavailable
@@ -62,7 +64,9 @@ def test_a_link_post_is_described(backend, forum, world, news):
 def test_a_self_post_carries_its_authors_prose(forum, world, news):
     world.add_post(news.name, None, text="My **own** words.\n\n> Not mine.\n\nMore.")
     [post] = listed(forum, news)
-    assert (post.kind, post.text) == ("self", "My own words.\n\nMore.")
+    assert (post.kind, post.text) == ("self", "My **own** words.\n\n> Not mine.\n\nMore.")
+    markdown = pickle.loads(pickle.dumps(forum.markdown))
+    assert markdown.prose(post.text) == "My own words.\n\nMore."
 
 
 def test_a_crosspost_carries_its_originals_link(backend, forum, world, news):

@@ -79,7 +79,7 @@ def test_pictures_and_films_are_media(rig, forum):
 
 def test_a_spoiler_is_not_part_of_a_self_posts_prose(rig, forum):
     rig.add_post(url=None, text="Seen.\n::: spoiler End\nHidden.\n\nAlso hidden.\n:::\nAfter.")
-    assert listed(forum)[0].text == "Seen.\n\nAfter."
+    assert forum.markdown.prose(listed(forum)[0].text) == "Seen.\n\nAfter."
 
 
 def test_malformed_items_lose_nothing_else(rig, forum):

@@ -12,9 +12,7 @@ from tldrbot.forums.values import Finding
 def account_findings(session: Session) -> Iterator[Finding]:
     identity = session.identity
     account = identity.account
-    count, seconds = session.transport.limits.rates["comment"]
     yield Finding("ok", f"logged in as {account.person.handle}, through {identity.dialect.prefix}")
-    yield Finding("ok", f"the instance allows {count} comments in {seconds} seconds")
     narrowed = not all(map(account.reads, identity.language_ids.values()))
     faults = {
         "the account is not marked as a bot; tldrbot run marks it": not account.person.bot_account,
@@ -30,6 +28,18 @@ def account_findings(session: Session) -> Iterator[Finding]:
         ),
     }
     yield from (Finding("warning", text) for text, applies in faults.items() if applies)
+
+
+def capacity_findings(session: Session, communities: int, poll_seconds: float) -> Iterator[Finding]:
+    session.refresh()
+    count, seconds = session.transport.limits.rates["comment"]
+    yield Finding("ok", f"the instance allows {count} comments in {seconds} seconds")
+    count, seconds = session.transport.limits.rates["message"]
+    most = int(count * poll_seconds / seconds / 3)
+    if communities > most:
+        yield Finding("warning", f"its limits allow about {most} communities; raise poll_seconds")
+    else:
+        yield Finding("ok", f"its limits allow about {most} communities")
 
 
 def community_findings(

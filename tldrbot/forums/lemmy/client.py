@@ -1,23 +1,24 @@
 """One account on a Lemmy instance."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from tldrbot.clock import Clock
-from tldrbot.forums.errors import OutcomeUnknown, Refused, Unavailable
+from tldrbot.forums.errors import CommunityClosed, ForumError, OutcomeUnknown, Refused, Unavailable
 from tldrbot.forums.lemmy import checks, dialects, history, shapes, views
-from tldrbot.forums.lemmy.communities import Communities
+from tldrbot.forums.lemmy.communities import Communities, is_shut_out
 from tldrbot.forums.lemmy.inbox import Inbox
 from tldrbot.forums.lemmy.markdown import LemmyMarkdown
 from tldrbot.forums.lemmy.refusals import refusal_of
 from tldrbot.forums.lemmy.session import Session
 from tldrbot.forums.lemmy.sidebar import settings_in
 from tldrbot.forums.lemmy.token_file import TokenFile
-from tldrbot.forums.lemmy.transport import Json, Rejected, Transport
+from tldrbot.forums.lemmy.transport import Json, OddAnswer, Rejected, Transport
 from tldrbot.forums.paging import is_last_needed
 from tldrbot.forums.protocol import Markdown
-from tldrbot.forums.values import Comment, Finding, Message, Post, Quota, SettingsPage
+from tldrbot.forums.values import Comment, Finding, Listing, Message, Post, Quota, SettingsPage
+
+_MODERATORS_TOLD = 5
 
 
 class LemmyForum:
@@ -63,6 +64,29 @@ class LemmyForum:
         self._session.refresh()
         return [post for name in communities for post in self._new_posts(name, since, is_known)]
 
+    def listing(self, community: str, *, after: str | None) -> Listing:
+        answer = self._communities.read(community)
+        if is_shut_out(answer.view):
+            raise CommunityClosed("private", f"{community} is private")
+        items, cursor = self._session.page(
+            self._session.identity.dialect.posts,
+            anonymous=False,
+            community_id=answer.view.community.id,
+            page_cursor=after,
+        )
+        posts = [self._post(view) for view in shapes.parse_each(shapes.PostView, items)]
+        return Listing(posts=sorted(posts, key=lambda post: -post.created), after=cursor)
+
+    def post_id_at(self, url: str) -> str | None:
+        try:
+            answer = self._session.proven(lambda: self._session.read(dialects.RESOLVE, q=url))
+        except (Rejected, OddAnswer) as error:
+            if error.status >= 500:
+                raise
+            return None
+        found = None if "comment" in answer else shapes.parse_or_none(shapes.ResolvedPost, answer)
+        return str(found.id) if found else None
+
     def posts(self, ids: Sequence[str]) -> dict[str, Post | None]:
         found = self._look_up(ids, self._find_post)
         return {each: self._post(found[each]) if each in found else None for each in ids}
@@ -102,6 +126,16 @@ class LemmyForum:
             raise refusal_of(rejected, post.community) from None
         return self._comment(_confirmed(shapes.CommentAnswer, answer).view)
 
+    def edit(self, comment_id: str, markup: str, *, language: str | None) -> None:
+        current = self.comments([comment_id]).get(comment_id)
+        # Other servers would take the edit of a deleted comment for its return.
+        if current is None or current.deleted or current.removed:
+            raise Refused("deleted", "the comment is gone")
+        values: dict[str, object] = {"comment_id": int(comment_id), "content": markup}
+        if (language_id := self._communities.language_id(current.community, language)) is not None:
+            values["language_id"] = language_id
+        _confirmed(shapes.CommentAnswer, self._write(dialects.EDIT, current.community, **values))
+
     def pin(self, comment: Comment) -> None:
         pinned = history.pinned_comments(self._session, comment.post_id)
         if any(str(view.comment.id) != comment.id for view in pinned):
@@ -121,9 +155,11 @@ class LemmyForum:
             if not self._is_deleted(comment_id):
                 raise
 
-    def inbox(self, *, since: float) -> list[Message]:
+    def inbox(
+        self, *, since: float, is_known: Callable[[str], bool] = lambda _: False
+    ) -> list[Message]:
         self._session.refresh()
-        return self._inbox.read(since)
+        return self._inbox.read(since, is_known)
 
     def mark_read(self, messages: Sequence[Message]) -> None:
         self._inbox.mark_read(messages)
@@ -133,6 +169,9 @@ class LemmyForum:
 
     def settings_page(self, community: str) -> SettingsPage | None:
         return settings_in(self._communities.enter(community).view.community.sidebar)
+
+    def settings_pages(self) -> dict[str, SettingsPage | None]:
+        return {}
 
     def confirm_open(self, community: str) -> None:
         self._communities.enter(community)
@@ -144,16 +183,29 @@ class LemmyForum:
         """None by invitation: a moderator can appoint any account without asking it."""
         return []
 
-    def tell_moderators(self, community: str, subject: str, markup: str) -> None:
-        """Lemmy has no modmail, so the most senior moderator who accepts a message is told."""
+    def tell_moderators(
+        self, community: str, subject: str, markup: str, *, everyone: bool = False
+    ) -> None:
+        """Lemmy has no modmail, so the most senior moderators who accept a message are told."""
         me = self._session.identity.account.person.id
+        text = f"**{self.markdown.escape(subject)}**\n\n{markup}"
+        told = 0
         for each in self._communities.read(community).moderators:
-            if each.moderator.id != me and not each.moderator.deleted:
-                heading = self.markdown.escape(subject)
-                with suppress(Refused):
-                    self._send_private(each.moderator.id, f"**{heading}**\n\n{markup}")
-                    return
-        raise Refused("refused", f"{community} has no moderator to write to")
+            if each.moderator.id == me or each.moderator.deleted:
+                continue
+            try:
+                self._send_private(each.moderator.id, text)
+            except Refused:
+                continue
+            except ForumError:
+                if not told:
+                    raise
+                return
+            told += 1
+            if told == (_MODERATORS_TOLD if everyone else 1):
+                return
+        if not told:
+            raise Refused("refused", f"{community} has no moderator to write to")
 
     def accept_invitation(self, community: str) -> bool:
         """Lemmy has no invitations."""
@@ -161,6 +213,9 @@ class LemmyForum:
 
     def check_account(self) -> list[Finding]:
         return list(checks.account_findings(self._session))
+
+    def check_capacity(self, communities: int, *, poll_seconds: float) -> list[Finding]:
+        return list(checks.capacity_findings(self._session, communities, poll_seconds))
 
     def check_community(self, community: str, *, sticky: bool) -> list[Finding]:
         return list(

@@ -60,6 +60,7 @@ FOLLOW = Route("POST", "/community/follow")
 POST = Route("GET", "/post")
 COMMENT = Route("GET", "/comment")
 REPLY = Route("POST", "/comment", "comment")
+EDIT = Route("PUT", "/comment")
 DISTINGUISH = Route("POST", "/comment/distinguish")
 PRIVATE_MESSAGE = Route("POST", "/private_message")
 

@@ -1,7 +1,7 @@
 """Mentions, replies and private messages as one inbox."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -25,6 +25,8 @@ from tldrbot.forums.values import Message
 
 _COMMENT_KINDS: dict[str, Literal["mention", "reply"]] = {"mention": "mention", "reply": "reply"}
 
+_Entry = tuple[Mailbox, Notice, NoticeSubject, Message]
+
 
 class Inbox:
     """A message's id names its comment or private message, not the notices about it.
@@ -41,11 +43,11 @@ class Inbox:
         self._person_ids: dict[str, int] = {}
         self._is_own_comment: dict[str, bool] = {}
 
-    def read(self, since: float) -> list[Message]:
+    def read(self, since: float, is_known: Callable[[str], bool]) -> list[Message]:
         messages: dict[str, Message] = {}
         unread: dict[str, list[tuple[Mailbox, int]]] = defaultdict(list)
         person_ids = {}
-        for mailbox, notice, subject, message in self._entries():
+        for mailbox, notice, subject, message in self._entries(is_known):
             if message.unread and (mailbox, notice.id) not in unread[message.id]:
                 unread[message.id].append((mailbox, notice.id))
             if message.unread or message.created > since:
@@ -86,25 +88,29 @@ class Inbox:
             raise
         return parse(PersonAnswer, answer).id
 
-    def _entries(self) -> Iterator[tuple[Mailbox, Notice, NoticeSubject, Message]]:
-        me = self._session.identity.account.person.id
+    def _entries(self, is_known: Callable[[str], bool]) -> Iterator[_Entry]:
         for mailbox in self._session.identity.dialect.mailboxes:
-            for item in self._items(mailbox):
-                if not isinstance(item, dict):
-                    continue
-                content = item.get("data", item)
-                notice = parse_or_none(Notice, item.get(mailbox.notice_key))
-                subject = parse_or_none(NoticeSubject, content)
-                if notice and subject and not (subject.creator and subject.creator.id == me):
-                    message = self._message(mailbox.kind or notice.kind, notice, subject, content)
-                    yield mailbox, notice, subject, message
-
-    def _items(self, mailbox: Mailbox) -> Iterator[object]:
-        latest = next(self._session.pages(mailbox.listing, unread_only="false"), [])
-        yield from reversed(latest)
-        if len(latest) >= PAGE_SIZE:
+            latest, _ = self._session.page(mailbox.listing, unread_only="false")
+            yield from reversed(list(self._entries_in(mailbox, latest)))
+            if len(latest) < PAGE_SIZE:
+                continue
             for page in self._session.pages(mailbox.listing, unread_only="true"):
-                yield from page
+                entries = list(self._entries_in(mailbox, page))
+                yield from entries
+                if entries and all(is_known(message.id) for *_, message in entries):
+                    break
+
+    def _entries_in(self, mailbox: Mailbox, items: list[object]) -> Iterator[_Entry]:
+        me = self._session.identity.account.person.id
+        for item in items:
+            if not isinstance(item, dict):
+                continue
+            content = item.get("data", item)
+            notice = parse_or_none(Notice, item.get(mailbox.notice_key))
+            subject = parse_or_none(NoticeSubject, content)
+            if notice and subject and not (subject.creator and subject.creator.id == me):
+                message = self._message(mailbox.kind or notice.kind, notice, subject, content)
+                yield mailbox, notice, subject, message
 
     def _message(
         self, kind: str, notice: Notice, subject: NoticeSubject, content: object

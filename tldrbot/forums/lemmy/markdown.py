@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from tldrbot.forums.prose import prose_of
 from tldrbot.text import one_line
 
 _MAX_UTF16_UNITS = 10_000
@@ -42,6 +43,9 @@ class LemmyMarkdown:
     def fold(self, markup: str) -> str:
         return f"::: spoiler Summary\n{markup}\n:::"
 
+    def prose(self, markup: str) -> str:
+        return prose_of(_without_spoilers(markup))
+
     def fits(self, markup: str) -> bool:
         return len(markup.encode("utf-16-le", "surrogatepass")) <= 2 * _MAX_UTF16_UNITS
 
@@ -56,7 +60,7 @@ def closes_spoiler(line: str) -> bool:
     return bool(_SPOILER_CLOSING.fullmatch(line))
 
 
-def without_spoilers(markup: str) -> str:
+def _without_spoilers(markup: str) -> str:
     """What the author hid must not be quoted in the open."""
     kept, depth = [], 0
     for line in markup.splitlines():

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from tldrbot.clock import Clock
@@ -104,30 +104,36 @@ class Session:
         full = _under(dialect, route)
         return self._signed(dialect, lambda: self.transport.write(full, values, self._token))
 
-    def pages(
+    def page(
         self, listing: Listing, *, anonymous: bool = False, **query: object
+    ) -> tuple[list[object], str | None]:
+        """The items of one page, and the cursor of the next if Lemmy gives one."""
+        query = {**listing.query, **query, "limit": PAGE_SIZE}
+        if anonymous:
+            answer = self.transport.read(_under(self.identity.dialect, listing.route), query, None)
+        else:
+            answer = self.read(listing.route, **query)
+        if not isinstance(items := answer.get(listing.key), list):
+            raise Unavailable(f"Lemmy's answer to {listing.route.path} holds no list")
+        cursor = answer.get("next_page")
+        return items, str(cursor) if cursor and items else None
+
+    def pages(
+        self, listing: Listing, *, anonymous: bool = False, **query: Any
     ) -> Iterator[list[object]]:
         """The items of each page, up to `MAX_PAGES` pages."""
-        query = {**listing.query, **query, "limit": PAGE_SIZE}
         previous = None
         for number in range(1, MAX_PAGES + 1):
             if not listing.by_cursor:
                 query["page"] = number
-            if anonymous:
-                answer = self.transport.read(
-                    _under(self.identity.dialect, listing.route), query, None
-                )
-            else:
-                answer = self.read(listing.route, **query)
-            if not isinstance(items := answer.get(listing.key), list):
-                raise Unavailable(f"Lemmy's answer to {listing.route.path} holds no list")
+            items, cursor = self.page(listing, anonymous=anonymous, **query)
             if not items or items == previous:
                 return
             yield items
-            if not (answer.get("next_page") if listing.by_cursor else len(items) >= PAGE_SIZE):
+            if not (cursor if listing.by_cursor else len(items) >= PAGE_SIZE):
                 return
             if listing.by_cursor:
-                query["page_cursor"] = answer["next_page"]
+                query["page_cursor"] = cursor
             previous = items
 
     def proven(self, read: Callable[[], T], *, unless: Callable[[T], bool] = lambda _: False) -> T:

@@ -124,12 +124,18 @@ class ResolvedCommunity(Shape):
     id: int = _at("community.community.id", "community.id")
 
 
+class ResolvedPost(Shape):
+    id: int = _at("post.post.id", "post.id")
+
+
 class Post(Shape):
     id: int
     name: str = ""
     url: str = ""
     body: str = ""
     url_content_type: str = ""
+    ap_id: str = ""
+    local: bool = True
     published: _Time = _at("published", "published_at")
     featured_community: bool = False
     nsfw: bool = False

@@ -3,8 +3,6 @@
 from typing import Literal
 
 from tldrbot.forums.lemmy import shapes
-from tldrbot.forums.lemmy.markdown import without_spoilers
-from tldrbot.forums.prose import prose_of
 from tldrbot.forums.values import Comment, Post
 
 
@@ -16,10 +14,11 @@ def post_of(view: shapes.PostView, *, community: str, instance_url: str) -> Post
         kind=_kind_of(post),
         title=post.name,
         url=post.url,
-        text="" if post.url else prose_of(without_spoilers(post.body)),
+        text="" if post.url else post.body,
         author=author_of(view.creator),
         created=post.published.timestamp(),
         permalink=f"{instance_url}/post/{post.id}",
+        origin="" if post.local else post.ap_id,
         flair=view.tags[0].name if view.tags else "",
         comment_count=view.comment_count,
         nsfw=post.nsfw or view.community.nsfw,

@@ -21,6 +21,12 @@ def community(call: Call) -> Json:
 
 
 def resolve(call: Call) -> Json:
+    if not call.values["q"].startswith("!"):
+        for each in call.world.posts.values():
+            if shapes.post_address(each) == call.values["q"]:
+                view = shapes.post_view(call, each)
+                return dict(call.pick({"post": view}, {"type_": "post", **view}))
+        raise call.instance.not_found("object")
     view = shapes.community_view(call, _named_community(call, call.values["q"].removeprefix("!")))
     return dict(call.pick({"community": view}, {"type_": "community", **view}))
 

@@ -18,6 +18,7 @@ _BOTH: Routes = {
     "GET /comment": ("lookup", reads.comment),
     "GET /comment/list": ("history", reads.comments),
     "POST /comment": ("reply", writes.reply),
+    "PUT /comment": ("edit", writes.edit),
     "POST /comment/distinguish": ("pin", writes.distinguish),
     "POST /private_message": ("message", writes.private_message),
 }

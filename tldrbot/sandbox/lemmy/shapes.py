@@ -54,6 +54,12 @@ def moderators(call: Call, source: Community) -> list[Json]:
     return [{"community": shown, "moderator": person(call, name)} for name in source.moderators]
 
 
+def post_address(source: Post) -> str:
+    """Each post was made on its community's server, which has its own numbers."""
+    number = source.id if is_local(source.community) else f"7{source.id}"
+    return f"https://{source.community.partition('@')[2]}/post/{number}"
+
+
 def post_view(call: Call, source: Post) -> Json:
     counts = {"post_id": int(source.id), **_votes(1), "comments": len(source.comment_ids)}
     counts |= {"published": _stamp(source.created), "newest_comment_time": _stamp(source.created)}
@@ -103,6 +109,8 @@ def _post(call: Call, source: Post) -> Json:
     content_type = mimetypes.guess_type(original.url or "")[0] or "text/html; charset=utf-8"
     return {
         **_content(call, "post", source),
+        "ap_id": post_address(source),
+        "local": is_local(source.community),
         **({"url": original.url, "url_content_type": content_type} if original.url else {}),
         **({"body": original.text} if original.text else {}),
         "name": source.title,

@@ -35,6 +35,14 @@ def reply(call: Call) -> Json:
     return _comment_answer(call, comment)
 
 
+def edit(call: Call) -> Json:
+    comment = _own_comment(call)
+    comment.body = _checked_text(call)
+    if language := call.values.get("language_id"):
+        call.instance.comment_languages[comment.id] = language
+    return _comment_answer(call, comment)
+
+
 def distinguish(call: Call) -> Json:
     comment = _own_comment(call)
     if not call.instance.bot_moderates(call.world.posts[comment.post_id]):
