@@ -1,4 +1,7 @@
 import codecs
+import random
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -41,6 +44,18 @@ def test_a_foreign_opening_does_not_decide():
 @pytest.mark.parametrize("text", ["", "12 345 – 678", codecs.encode(ENGLISH, "rot13")])
 def test_text_in_no_language_is_named_so(text):
     assert detect_language([text]) == "zxx"
+
+
+@pytest.mark.parametrize("text", [ENGLISH * 2, " ".join(GERMAN)], ids=["en", "de"])
+@pytest.mark.parametrize("seed", range(5))
+def test_words_with_shuffled_letters_are_in_no_language(text, seed):
+    shuffle = random.Random(seed).sample
+    assert detect_language(["".join(shuffle(word, len(word))) for word in text.split()]) == "zxx"
+
+
+def test_importing_loads_no_model():
+    code = "import sys, tldrbot.language; sys.exit('py3langid' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 @given(st.lists(st.text(st.characters())))

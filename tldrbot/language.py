@@ -2,46 +2,61 @@
 
 from collections.abc import Sequence
 
-import pycld2
-
 NO_LANGUAGE = "zxx"
 
 _SLICES = 8
-_SLICE_CHARACTERS = 500
-# CLD2's score for a kilobyte. Prose gets 400 to 1,600 and scrambled letters under 250 (measured
-# on the benchmark pages, and on shuffled and shifted copies of English prose).
-_LEAST_SCORE = 300
-# CLD2 names a language even when it could place only a few words.
-_LEAST_PERCENT = 40
-# Below this length a low score says little, and a guess is more use than a refusal.
+_SLICE_CHARACTERS = 250
+# Added to the log-likelihood of English. It decides only for a few words, such as a title.
+_ENGLISH_PRIOR = 8
+# Prose in Latin letters keeps under 0.56 of its score when each word is reversed, and shuffled
+# letters keep over 0.66 (measured on the labelled articles and on shuffled copies of them).
+_MOST_KEPT_IN_REVERSE = 0.63
+# Below this length the scores say little, and a guess is more use than a refusal.
 _SHORT_CHARACTERS = 120
-# CLD2 keeps some retired codes, and tells apart forms that share their rules here.
-_ISO_CODES = {"iw": "he", "jw": "jv", "nn": "no", "sco": "en", "zh-Hant": "zh"}
+# Nynorsk shares its rules with Bokmål here.
+_SHARED_CODES = {"nn": "no"}
 
 
 def detect_language(paragraphs: Sequence[str]) -> str:
-    """An ISO 639-1 code, or `zxx` for text in no language that has one."""
+    """An ISO 639-1 code, or `zxx` for text in no language that has one.
+
+    The first call loads a model of 76 MB, so the daemon calls this only in its workers.
+    """
     sample = _sample(" ".join(paragraphs))
-    code, percent, score = _most_used_language(sample, guess=False)
-    if percent < _LEAST_PERCENT:
-        code, _, score = _most_used_language(sample, guess=True)
-    is_scrambled = score < _LEAST_SCORE and len(sample) > _SHORT_CHARACTERS
-    return NO_LANGUAGE if is_scrambled or code == "un" or len(code) != 2 else code
+    if not any(map(str.isalpha, sample)):
+        return NO_LANGUAGE
+    code, score = _likeliest(sample)
+    if len(sample) > _SHORT_CHARACTERS and _is_shuffled(sample, score):
+        return NO_LANGUAGE
+    return _SHARED_CODES.get(code, code)
 
 
 def _sample(text: str) -> str:
     """Slices from all through the text, so that a foreign opening does not decide."""
-    if len(text) > _SLICES * _SLICE_CHARACTERS:
-        step = len(text) // _SLICES
-        text = " ".join(text[n * step : n * step + _SLICE_CHARACTERS] for n in range(_SLICES))
-    if text.isprintable():
+    if len(text) <= _SLICES * _SLICE_CHARACTERS:
         return text
-    # CLD2 raises on control characters and on code points that are not characters.
-    return "".join(character if character.isprintable() else " " for character in text)
+    step = len(text) // _SLICES
+    return " ".join(text[n * step : n * step + _SLICE_CHARACTERS] for n in range(_SLICES))
 
 
-def _most_used_language(sample: str, *, guess: bool) -> tuple[str, int, float]:
-    _, _, languages = pycld2.detect(sample, isPlainText=True, bestEffort=guess)
-    # CLD2's own order puts English second to any language with a fair share.
-    _, code, percent, score = max(languages, key=lambda language: language[2])
-    return _ISO_CODES.get(code, code), percent, score
+def _likeliest(sample: str) -> tuple[str, float]:
+    """The likeliest language, and how far it scores above the median language."""
+    import py3langid
+
+    ranking: list[tuple[str, float]] = py3langid.rank(sample)
+    # The other three-letter codes are mostly dialects, for which the nearest language serves.
+    scores = {code: score for code, score in ranking if len(code) == 2 or code == NO_LANGUAGE}
+    best = max(scores, key=lambda code: scores[code] + _ENGLISH_PRIOR * (code == "en"))
+    return best, scores[best] - ranking[len(ranking) // 2][1]
+
+
+def _is_shuffled(sample: str, score: float) -> bool:
+    """Whether the order of letters within words is random, as behind some paywalls.
+
+    The model takes such text for its original language. In other scripts it goes mostly by single
+    letters, so the test would prove nothing there.
+    """
+    if 2 * sum(map(str.isascii, filter(str.isalpha, sample))) < len(sample):
+        return False
+    _, reversed_score = _likeliest(sample[::-1])
+    return reversed_score > _MOST_KEPT_IN_REVERSE * score

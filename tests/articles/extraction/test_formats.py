@@ -212,3 +212,8 @@ def test_each_file_of_phrases_is_sound(language):
     assert own.keys() <= english.keys()
     # An empty alternative would match every text.
     assert not any(Phrases(language).find(key, "# #") for key in own)
+
+
+def test_a_mistyped_kind_of_phrase_is_an_error():
+    with pytest.raises(KeyError, match="promotoin"):
+        Phrases("de").find("promotoin", "any text")

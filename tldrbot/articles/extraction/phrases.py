@@ -69,6 +69,9 @@ def _table(language: str) -> dict[str, str]:
 
 @cache
 def _pattern(language: str, key: str, frame: str) -> re.Pattern[str]:
+    # An unknown key would give an empty pattern, which matches almost any text.
+    if key not in _table("en"):
+        raise KeyError(f"en.toml has no phrases named {key!r}")
     languages = dict.fromkeys((language, "en"))
     lines = [line for name in languages for line in _table(name).get(key, "").splitlines() if line]
     return re.compile(frame.replace("%s", "|".join(lines)))
