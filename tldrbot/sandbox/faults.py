@@ -17,6 +17,7 @@ Operation = Literal[
     "community",  # Standing, moderators, settings, following and invitations.
     "inbox",
     "reply",
+    "edit",
     "pin",
     "delete",
     "message",

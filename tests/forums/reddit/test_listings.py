@@ -139,9 +139,11 @@ def test_a_crosspost_takes_its_parents_link_and_adult_flag(forum, world):
     assert (post.community, post.kind, post.url, post.nsfw) == ("news", "link", URL, True)
 
 
-def test_a_self_post_gives_its_prose(read):
+def test_a_self_post_gives_its_prose(forum, read):
     post = read(is_self=True, selftext="My *own* words.\n\n> Someone else's.")
-    assert (post.kind, post.url, post.text) == ("self", "", "My own words.")
+    assert (post.kind, post.url) == ("self", "")
+    assert post.text == "My *own* words.\n\n> Someone else's."
+    assert forum.markdown.prose(post.text) == "My own words."
 
 
 @pytest.mark.parametrize(

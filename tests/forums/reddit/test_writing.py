@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.forums.reddit.helper import TOKEN, operations, reply, web_page
@@ -199,7 +201,11 @@ def test_a_deleted_comment_leaves_the_history(forum, post):
     assert forum.own_comments(since=0) == forum.own_comments_under(post.id) == []
 
 
-def test_a_comment_is_never_answered_as_if_in_private(forum, world, post):
+def test_a_comment_is_answered_by_private_message(forum, world, post):
     world.add_comment(post.id, "reader", "u/tldrbot")
-    assert refusal(forum.answer, forum.inbox(since=0)[0], "Private") == "refused"
+    [mention] = forum.inbox(since=0)
+    assert refusal(forum.answer, replace(mention, author=None), "Private") == "deleted"
+    forum.answer(mention, "Private")
+    [letter] = world.letters
+    assert (letter.recipient, letter.subject) == ("reader", "Your comment in r/news")
     assert not world.bot_comments()

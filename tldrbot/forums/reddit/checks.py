@@ -1,5 +1,6 @@
 """The findings that `tldrbot check` shows for Reddit."""
 
+import math
 from typing import Any
 
 from tldrbot.forums.errors import CommunityClosed, Refused
@@ -18,6 +19,9 @@ _FIXES = {
     "missing": "check the spelling of the file's name",
 }
 _MODERATORS_ONLY = 2  # A wiki page's `permlevel`.
+_REQUESTS_A_MINUTE = 100  # Reddit's free quota, averaged over ten minutes.
+_INBOX_REQUESTS = 3
+_COMMENT_REQUESTS = 4  # The post again, the wiki page, the moderators, and the comment itself.
 
 
 def account_findings(me: dict[str, Any], scopes: frozenset[str]) -> list[Finding]:
@@ -35,6 +39,18 @@ def account_findings(me: dict[str, Any], scopes: frozenset[str]) -> list[Finding
         )
         findings.append(Finding("warning", text))
     return findings
+
+
+def capacity_finding(communities: int, listing_size: int, poll_seconds: float) -> Finding:
+    polling = (math.ceil(communities / listing_size) + _INBOX_REQUESTS) * 60 / poll_seconds
+    text = (
+        f"polling takes about {math.ceil(polling)} of the {_REQUESTS_A_MINUTE} requests a minute "
+        "that Reddit allows"
+    )
+    if polling > _REQUESTS_A_MINUTE / 2:
+        return Finding("warning", f"{text}, which leaves too few for comments; raise poll_seconds")
+    comments = int((_REQUESTS_A_MINUTE - polling) / _COMMENT_REQUESTS)
+    return Finding("ok", f"{text}; the rest is enough for at most {comments} comments a minute")
 
 
 def community_findings(api: Api, account: str, community: str, *, sticky: bool) -> list[Finding]:

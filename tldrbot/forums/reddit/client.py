@@ -14,7 +14,7 @@ from tldrbot.forums.reddit.new_posts import NewPosts
 from tldrbot.forums.reddit.refusals import Rejected
 from tldrbot.forums.reddit.things import comment_from, id_of, post_from, text_at, value_at
 from tldrbot.forums.reddit.tokens import Credentials
-from tldrbot.forums.values import Comment, Finding, Message, Post, Quota, SettingsPage
+from tldrbot.forums.values import Comment, Finding, Listing, Message, Post, Quota, SettingsPage
 from tldrbot.text import one_line
 
 _MARKED_AT_ONCE = 25
@@ -70,6 +70,13 @@ class RedditForum:
     ) -> list[Post]:
         return self._new_posts.read(communities, since, is_known)
 
+    def listing(self, community: str, *, after: str | None) -> Listing:
+        return listings.page_of_posts(self._api, community, after)
+
+    def post_id_at(self, url: str) -> str | None:
+        """Reddit is one server, so a post has no copies elsewhere."""
+        return None
+
     def posts(self, ids: Sequence[str]) -> dict[str, Post]:
         posts = map(post_from, listings.look_up(self._api, "t3", ids))
         return {post.id: post for post in posts if post}
@@ -113,6 +120,9 @@ class RedditForum:
             return comment
         raise OutcomeUnknown("Reddit's answer does not hold the comment")
 
+    def edit(self, comment_id: str, markup: str, *, language: str | None) -> None:
+        self._write_text("api/editusertext/", "edit", f"t1_{comment_id}", markup)
+
     def pin(self, comment: Comment) -> None:
         if comment.parent_id:
             raise Refused("refused", "only a comment at the top of a thread can be pinned")
@@ -130,8 +140,10 @@ class RedditForum:
     def delete(self, comment_id: str) -> None:
         self._write("api/del/", "edit", id=f"t1_{comment_id}")
 
-    def inbox(self, *, since: float) -> list[Message]:
-        return read_inbox(self._api, self._account(), since)
+    def inbox(
+        self, *, since: float, is_known: Callable[[str], bool] = lambda _: False
+    ) -> list[Message]:
+        return read_inbox(self._api, self._account(), since, is_known)
 
     def mark_read(self, messages: Sequence[Message]) -> None:
         ids = [message.id for message in messages]
@@ -140,14 +152,19 @@ class RedditForum:
             self._write("api/read_message/", "privatemessages", id=batch)
 
     def answer(self, message: Message, markup: str) -> None:
-        if not message.id.startswith("t4_"):
-            raise Refused("refused", "an answer to a comment would not be private")
-        data = self._write("api/comment/", "privatemessages", thing_id=message.id, text=markup)
-        if not isinstance(value_at(data, "things"), list):
-            raise OutcomeUnknown("Reddit's answer does not hold the message")
+        if message.id.startswith("t4_"):
+            self._write_text("api/comment/", "privatemessages", message.id, markup)
+        elif message.author:
+            self._compose(message.author, f"Your comment in r/{message.community}", markup)
+        else:
+            raise Refused("deleted", "the comment's author has deleted it or the account")
 
     def settings_page(self, community: str) -> SettingsPage | None:
         return subreddits.settings_page(self._api, community)
+
+    def settings_pages(self) -> dict[str, SettingsPage | None]:
+        """Reddit has no request for several wiki pages."""
+        return {}
 
     def confirm_open(self, community: str) -> None:
         subreddits.confirm_open(self._api, community)
@@ -155,9 +172,11 @@ class RedditForum:
     def moderators(self, community: str) -> list[str]:
         return list(subreddits.moderators(self._api, community))
 
-    def tell_moderators(self, community: str, subject: str, markup: str) -> None:
-        form = {"subject": one_line(subject)[:_MAX_SUBJECT_CHARACTERS], "text": markup}
-        self._write("api/compose/", "privatemessages", to=f"#{community}", **form)
+    def tell_moderators(
+        self, community: str, subject: str, markup: str, *, everyone: bool = False
+    ) -> None:
+        """Modmail always reaches the whole team."""
+        self._compose(f"#{community}", subject, markup)
 
     def accept_invitation(self, community: str) -> bool:
         path = f"{listings.subreddit_path(community)}/api/accept_moderator_invite"
@@ -177,6 +196,9 @@ class RedditForum:
     def check_account(self) -> list[Finding]:
         return checks.account_findings(self._api.account(), self._api.scopes)
 
+    def check_capacity(self, communities: int, *, poll_seconds: float) -> list[Finding]:
+        return [checks.capacity_finding(communities, self.listing_size, poll_seconds)]
+
     def check_community(self, community: str, *, sticky: bool) -> list[Finding]:
         return checks.community_findings(self._api, self._account(), community, sticky=sticky)
 
@@ -188,6 +210,15 @@ class RedditForum:
             return self._account().lower() in map(str.lower, self.moderators(community))
         except (CommunityClosed, Refused):
             return False
+
+    def _compose(self, recipient: str, subject: str, markup: str) -> None:
+        subject = one_line(subject)[:_MAX_SUBJECT_CHARACTERS]
+        self._write("api/compose/", "privatemessages", to=recipient, subject=subject, text=markup)
+
+    def _write_text(self, path: str, scope: str, name: str, markup: str) -> None:
+        data = self._write(path, scope, thing_id=name, text=markup)
+        if not isinstance(value_at(data, "things"), list):
+            raise OutcomeUnknown("Reddit's answer does not hold the text that was sent")
 
     def _write(self, path: str, scope: str, **form: str) -> Any:
         try:

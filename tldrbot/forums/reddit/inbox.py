@@ -1,8 +1,9 @@
 """The account's inbox: mentions, replies, private messages and invitations."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from tldrbot.forums.errors import Refused, Unavailable
@@ -19,39 +20,43 @@ from tldrbot.forums.reddit.things import (
     with_replies,
 )
 from tldrbot.forums.values import Message
+from tldrbot.text import one_line
 
 _MAX_UNREAD_PAGES = 10
+_NO_SUBJECT = "[direct chat room]"
 _INVITATION_SUBJECT = re.compile(r"invitation to moderate /?r/(\w+)", re.IGNORECASE)
-# Messages that arrive as chat all have the same subject.
+# An invitation that arrives as a chat may have no subject.
 _INVITATION_BODY = re.compile(r"invited to become a moderator\W+of\W+r/(\w+)", re.IGNORECASE)
 # "news_bot", "Bot2", "RemindMeBot" and "newsBOT", but neither "Talbot" nor "ABBOT".
 _BOT_NAME = re.compile(r"(?:(?:^|[\d_-])(?i:bot)|Bot|[a-z]BOT)[\d_-]*$|^(?i:automoderator)$")
 
 
-def read_inbox(api: Api, account: str, since: float) -> list[Message]:
+def read_inbox(
+    api: Api, account: str, since: float, is_known: Callable[[str], bool]
+) -> list[Message]:
+    messages: dict[str, Message] = {}
     unread = pages(api, "message/unread/", scope="privatemessages", mark="False")
-    things = list(chain.from_iterable(islice(unread, _MAX_UNREAD_PAGES)))
-    messages = _messages_in(things, unread=True)
+    for page in islice(unread, _MAX_UNREAD_PAGES):
+        found = _messages_in(page, account, unread=True)
+        messages = found | messages
+        unread_ids = [message.id for message in found.values() if message.unread]
+        if unread_ids and all(map(is_known, unread_ids)):
+            break
     # Opening the inbox in a browser marks everything read. Replies can crowd its newest page, so
     # the mentions get one of their own.
     for path in ("message/mentions", "message/inbox/"):
         with suppress(Unavailable, Refused):
             latest = next(pages(api, path, scope="privatemessages"))
-            for name, message in _messages_in(latest, unread=False).items():
+            for name, message in _messages_in(latest, account, unread=False).items():
                 messages.setdefault(name, message)
-    wanted = [
-        message
-        for message in messages.values()
-        if (message.unread or message.created > since)
-        and (message.author or "").lower() != account.lower()
-    ]
+    wanted = [each for each in messages.values() if each.unread or each.created > since]
     return sorted(wanted, key=lambda message: message.created)
 
 
-def _messages_in(things: list[Any], *, unread: bool) -> dict[str, Message]:
-    """By id. Reddit lists the newest first, so ties in time are put right by reversing."""
+def _messages_in(things: list[Any], account: str, *, unread: bool) -> dict[str, Message]:
+    """What others wrote, by id. Reddit lists the newest first; reversing keeps ties in order."""
     messages = (_message_from(thing, unread) for thing in with_replies(things[::-1]))
-    return {message.id: message for message in messages if message}
+    return {m.id: m for m in messages if m and (m.author or "").lower() != account.lower()}
 
 
 def _message_from(thing: Any, unread: bool) -> Message | None:
@@ -66,11 +71,11 @@ def _message_from(thing: Any, unread: bool) -> Message | None:
         created=number_at(data, "created_utc"),
         unread=bool(data.get("new", unread)),
         from_bot=bool(author and _BOT_NAME.search(author)),
-        **(_place_of_comment(data) if kind == "t1" else _place_of_letter(data)),
+        **(_comment_fields(data) if kind == "t1" else _private_fields(data)),
     )
 
 
-def _place_of_comment(data: dict[str, Any]) -> dict[str, Any]:
+def _comment_fields(data: dict[str, Any]) -> dict[str, Any]:
     post_id = (
         post_id_in(text_at(data, "context"))
         or id_in(data, "link_id", "t3")
@@ -87,11 +92,26 @@ def _place_of_comment(data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _place_of_letter(data: dict[str, Any]) -> dict[str, Any]:
-    """A subreddit's or Reddit's own notice is `other`, so that the bot never answers one."""
-    community = text_at(data, "subreddit").lower()
-    subject, body = text_at(data, "subject"), text_at(data, "body")
+def _private_fields(data: dict[str, Any]) -> dict[str, Any]:
+    """Only `subreddit` and `distinguished` say who wrote: Reddit sets them, and no sender can."""
+    community, badge = text_at(data, "subreddit").lower(), text_at(data, "distinguished")
+    subject, body = _subject_of(data), text_at(data, "body")
     if invitation := _INVITATION_SUBJECT.match(subject) or _INVITATION_BODY.search(body):
         return {"kind": "invitation", "community": community or invitation[1].lower()}
-    from_user = author_of(data) and not community and data.get("distinguished") != "admin"
-    return {"kind": "private" if from_user else "other", "community": community}
+    from_moderators = bool(community) and badge == "moderator"
+    from_user = author_of(data) and not community and badge != "admin"
+    return {
+        "kind": "private" if from_moderators or from_user else "other",
+        "community": community,
+        "subject": subject,
+        "from_moderators": from_moderators,
+    }
+
+
+def _subject_of(data: dict[str, Any]) -> str:
+    """A chat repeats its first subject on every message. "re: " marks one that is repeated."""
+    subject = one_line(text_at(data, "subject")).strip()
+    if subject.removeprefix("re: ") in ("", _NO_SUBJECT):
+        return ""
+    is_answer = data.get("parent_id") or data.get("first_message_name")
+    return f"re: {subject}" if is_answer and not subject.lower().startswith("re:") else subject

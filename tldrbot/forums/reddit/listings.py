@@ -6,12 +6,13 @@ from urllib.parse import quote
 
 from tldrbot.forums.errors import Refused, Unavailable
 from tldrbot.forums.reddit.api import Api
-from tldrbot.forums.reddit.refusals import Rejected
-from tldrbot.forums.reddit.things import comment_from, text_at, value_at, with_replies
-from tldrbot.forums.values import Comment
+from tldrbot.forums.reddit.refusals import Rejected, closure_of
+from tldrbot.forums.reddit.things import comment_from, post_from, text_at, value_at, with_replies
+from tldrbot.forums.values import Comment, Listing
 
 PAGE_SIZE = 100
 # Reddit ends a listing at about 1,000 items, less those that it hides. A page can be short.
+NEARLY_FULL = 750
 _MAX_PAGES = 40
 _THREAD_SIZE = 2048
 _MOST_UNFOLDED = 500  # In a larger thread the account's history has to tell.
@@ -32,6 +33,26 @@ def pages(api: Api, path: str, *, scope: str, **params: str | int) -> Iterator[l
         used_anchors.add(after)
         params["after"] = after
         spare_anchor = text_at(page[-2], "data", "name") if len(page) == PAGE_SIZE else ""
+
+
+def page_of_posts(api: Api, community: str, cursor: str | None) -> Listing:
+    """The cursor holds the number of posts listed so far, then the names to go on from."""
+    count, *anchors = (cursor or "0").split(",")
+    path = f"{subreddit_path(community)}/new"
+    # If the anchor was removed between two requests, Reddit sends an empty last page.
+    for start in [{"after": anchor} for anchor in anchors] or [{}]:
+        with closure_of(community):
+            listing = api.get(path, scope="read", limit=PAGE_SIZE, **start)
+        page, after = required_children(listing), text_at(listing, "data", "after")
+        if page or after:
+            break
+    posts = [post for post in map(post_from, page) if post and f"t3_{post.id}" not in anchors]
+    listed = int(count) + len(posts)
+    if after and after not in anchors and listed < _MAX_PAGES * PAGE_SIZE:
+        spare = [f"t3_{post.id}" for post in posts[-2:-1]]
+        return Listing(posts=posts, after=",".join([str(listed), after, *spare]))
+    ended_early = bool(after or (anchors and not page))
+    return Listing(posts=posts, after=None, is_cut=ended_early or listed >= NEARLY_FULL)
 
 
 def required_children(listing: Any) -> list[Any]:

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from tldrbot.forums.prose import prose_of
 from tldrbot.text import one_line
 
 _MAX_COMMENT_CHARACTERS = 10_000
@@ -37,6 +38,9 @@ class RedditMarkdown:
     def fold(self, markup: str) -> str:
         """Reddit's spoilers hide a span of one line, not blocks."""
         return markup
+
+    def prose(self, markup: str) -> str:
+        return prose_of(markup)
 
     def fits(self, markup: str) -> bool:
         return len(markup) <= _MAX_COMMENT_CHARACTERS

@@ -9,13 +9,11 @@ from cachetools import TTLCache
 from tldrbot.clock import Clock
 from tldrbot.forums.paging import is_last_needed
 from tldrbot.forums.reddit.api import Api
-from tldrbot.forums.reddit.listings import pages, subreddit_path
+from tldrbot.forums.reddit.listings import NEARLY_FULL, pages, subreddit_path
 from tldrbot.forums.reddit.refusals import closure_of
 from tldrbot.forums.reddit.things import post_from
 from tldrbot.forums.values import Post
 
-# Reddit ends a listing at about 1,000 items, less those that it hides.
-_NEARLY_FULL = 750
 _KEPT_SEARCHES = 20
 _KEPT_SECONDS = 3600
 
@@ -50,7 +48,7 @@ class NewPosts:
             settled = self._read_on(search.groups[-1], search.posts, since, is_known)
             group, posts, search.posts = search.groups.pop(), search.posts, []
             search.found |= {post.id: post for post in posts}
-            if not settled and len(posts) >= _NEARLY_FULL and len(group) > 1:
+            if not settled and len(posts) >= NEARLY_FULL and len(group) > 1:
                 search.groups += _split(group, posts)
         self._unfinished.pop(key, None)
         return list(search.found.values())

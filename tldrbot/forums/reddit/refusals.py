@@ -25,6 +25,8 @@ _REASONS = {
     "SOMETHING_IS_BROKEN": "blocked",  # Reddit's way to say that the author has blocked the bot.
     "USER_BLOCKED": "blocked",
     "NOT_WHITELISTED_BY_USER_MESSAGE": "blocked",
+    "USER_MUTED": "blocked",
+    "NOT_AUTHOR": "forbidden",
     "COMMENT_UNREPLIABLE": "forbidden",
     "NO_TEXT": "text-refused",
     "TOO_LONG": "text-refused",

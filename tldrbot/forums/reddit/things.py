@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from tldrbot.domains import host_of, matching_domain
-from tldrbot.forums.prose import prose_of
 from tldrbot.forums.values import Comment, Post
 from tldrbot.text import one_line
 
@@ -76,7 +75,7 @@ def post_from(thing: Any) -> Post | None:
         kind=kind,
         title=one_line(text_at(data, "title")),
         url=_url_of(original) if kind == "link" else "",
-        text=prose_of(text_at(original, "selftext")) if kind == "self" else "",
+        text=text_at(original, "selftext") if kind == "self" else "",
         author=author_of(data),
         created=created,
         permalink=_permalink(data, f"/r/{community}/comments/{post_id}/"),

@@ -18,7 +18,7 @@ CORE_SCOPES = {
 OPTIONAL_SCOPES = {
     "wikiread": "read the moderators' wiki page",
     "privatemessages": "read its inbox or write to moderators",
-    "edit": "delete its comments",
+    "edit": "edit or delete its comments",
     "modposts": "pin its comments",
     "modself": "accept invitations to moderate",
     "mysubreddits": "see which subreddits it moderates",

@@ -40,6 +40,7 @@ _ROUTES = (
     _Route("GET /message/mentions", "inbox", "privatemessages", reads.mentions),
     _Route("POST /api/comment t4", "message", "privatemessages", writes.answer),
     _Route("POST /api/comment(?: .*)?", "reply", "submit", writes.comment),
+    _Route("POST /api/editusertext(?: .*)?", "edit", "edit", writes.edit),
     _Route("POST /api/compose", "message", "privatemessages", writes.compose),
     _Route("POST /api/distinguish", "pin", "modposts", writes.distinguish),
     _Route("POST /api/del", "delete", "edit", writes.delete),
@@ -128,4 +129,4 @@ def _refuse(operation: Operation, fault: Fault) -> Response:
         case "forbidden":
             return answers.http_error(403)
         case _:
-            return json_response({"json": {"errors": []} if operation == "reply" else {}})
+            return json_response({"json": {"errors": []} if operation in ("reply", "edit") else {}})

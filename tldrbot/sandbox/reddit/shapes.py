@@ -73,9 +73,12 @@ def notice_name(notice: Notice) -> str:
 def notice_thing(world: World, notice: Notice) -> Json:
     if notice.comment_id is None:
         thing = message_thing(notice.id, notice.author, notice.body, notice.created)
+        if notice.subject:
+            thing["data"]["subject"] = notice.subject
         if notice.kind == "invitation":
-            subject = f"invitation to moderate /r/{notice.community}"
-            thing["data"] |= {"subject": subject, "subreddit": notice.community}
+            thing["data"]["subject"] = f"invitation to moderate /r/{notice.community}"
+        if notice.community:
+            thing["data"] |= {"subreddit": notice.community, "distinguished": "moderator"}
     else:
         comment = world.comments[notice.comment_id]
         post = world.posts[comment.post_id]
@@ -96,7 +99,8 @@ def message_thing(message_id: str, author: str, body: str, created: float) -> Js
     data = {
         "id": message_id,
         "name": f"t4_{message_id}",
-        "author": author,
+        "author": author or None,
+        "distinguished": None,
         "subject": CHAT_SUBJECT,
         "body": body,
         "created_utc": float(created),

@@ -37,12 +37,23 @@ def _admit(world: World, post: Post, parent: Comment | None) -> None:
         raise Denied(write_error("SOMETHING_IS_BROKEN", "something is broken, try again later"))
 
 
+def edit(world: World, form: Form) -> Json:
+    found = world.comments.get(form.get("thing_id", "").removeprefix("t1_"))
+    if found is None or found.deleted:
+        raise Denied(http_error(403))
+    if found.author != BOT:
+        raise Denied(write_error("NOT_AUTHOR", "you can't do that", "thing_id"))
+    found.body = _text(form)
+    return _done(shapes.comment_thing(world, found))
+
+
 def answer(world: World, form: Form) -> Json:
     notice = next((n for n in world.inbox if shapes.notice_name(n) == form["thing_id"]), None)
     if notice is None:
         raise Denied(http_error(403))
     text = _text(form)
-    world.letters.append(Letter(recipient=notice.author, body=text))
+    recipient = notice.community or notice.author
+    world.letters.append(Letter(recipient=recipient, body=text, subject=notice.subject))
     return _done(shapes.message_thing(f"sent{len(world.letters)}", BOT, text, world.clock.now()))
 
 
@@ -51,9 +62,11 @@ def compose(world: World, form: Form) -> Json:
     name = recipient.removeprefix("#").removeprefix("/r/")
     if name != recipient and name.lower() not in world.communities:
         raise Denied(write_error("SUBREDDIT_NOEXIST", "that subreddit does not exist", "to"))
-    if len(form.get("subject", "")) > _MAX_SUBJECT_CHARACTERS:
+    if not (subject := form.get("subject", "").strip()):
+        raise Denied(write_error("NO_SUBJECT", "please enter a subject", "subject"))
+    if len(subject) > _MAX_SUBJECT_CHARACTERS:
         raise Denied(write_error("TOO_LONG", "this is too long (max: 100)", "subject"))
-    world.letters.append(Letter(recipient=name, body=_text(form)))
+    world.letters.append(Letter(recipient=name, body=_text(form), subject=subject))
     return {"json": {"errors": []}}
 
 
