@@ -10,6 +10,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from copy import copy
+from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network
 from typing import Self
 
@@ -19,6 +20,7 @@ from tldrbot.articles.fetching.client import Client
 from tldrbot.articles.fetching.fetcher import Fetcher
 from tldrbot.articles.story_cache import Stories, Story
 from tldrbot.articles.urls import web_address, without_tracking
+from tldrbot.articles.workers.pool import Workers, stopped
 from tldrbot.clock import Clock
 from tldrbot.errors import ReadFailed, Skip
 
@@ -29,8 +31,15 @@ log = logging.getLogger(__name__)
 _CLOSE_SECONDS = 0.9
 
 
+@dataclass(eq=False)
+class _Reading:
+    address: Url
+    future: Future[Story]
+    waiters: int = 0
+
+
 class Reader:
-    """The options are the operator's `fetch:` keys."""
+    """The options are the operator's `fetch:` keys. Others may give jobs to its `workers`."""
 
     def __init__(
         self,
@@ -42,20 +51,21 @@ class Reader:
         max_bytes: int = 5_000_000,
         extraction_seconds: float = 10.0,
         workers: int = 2,
+        worker_memory_mb: int = 400,
         contact: str = "",
     ) -> None:
-        self._fetcher = Fetcher(
+        self.workers = Workers(workers, seconds=extraction_seconds, memory_mb=worker_memory_mb)
+        fetcher = Fetcher(
             Client(clock=clock, allow_networks=allow_networks, contact=contact),
+            self.workers,
             clock=clock,
             delay_seconds=per_host_delay_seconds,
             max_bytes=max_bytes,
-            extraction_seconds=extraction_seconds,
-            workers=workers,
         )
-        self._stories = Stories(self._fetcher, clock=clock, timeout_seconds=timeout_seconds)
+        self._stories = Stories(fetcher, clock=clock, timeout_seconds=timeout_seconds)
         self._lock = threading.Lock()
-        self._pending: dict[Url, Future[Story]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._pending: dict[Url, _Reading] = {}
+        self._tasks: dict[_Reading, asyncio.Task[None]] = {}
         self._is_closed = False
         self._stop = asyncio.Event()
         self._loop = asyncio.new_event_loop()
@@ -71,7 +81,7 @@ class Reader:
     def submit(self, url: str) -> Future[Story]:
         """Start reading, and return at once. The future fails only with `Skip` or `ReadFailed`.
 
-        Callers may share the future, so it cannot be cancelled. Its callbacks run on the
+        Callers may share the future, so only `cancel` can end it early. Its callbacks run on the
         reader's own thread and must be quick.
         """
         future: Future[Story] = Future()
@@ -83,12 +93,29 @@ class Reader:
             return future
         with self._lock:
             if self._is_closed:
-                future.set_exception(_stopped())
+                future.set_exception(stopped())
                 return future
-            shared = self._pending.setdefault(without_tracking(address), future)
-            if shared is future:
-                self._loop.call_soon_threadsafe(self._start, address)
-            return shared
+            reading = self._pending.setdefault(without_tracking(address), _Reading(address, future))
+            reading.waiters += 1
+            if reading.future is future:
+                self._loop.call_soon_threadsafe(self._start, reading)
+            return reading.future
+
+    def cancel(self, url: str) -> None:
+        """Take back one unfinished `submit`. If nobody else waits, the link fails as `stopped`."""
+        try:
+            key = without_tracking(web_address(url))
+        except Skip:
+            return
+        with self._lock:
+            if (reading := self._pending.get(key)) is None:
+                return
+            reading.waiters -= 1
+            if reading.waiters:
+                return
+            del self._pending[key]
+            self._loop.call_soon_threadsafe(self._abandon, reading)
+        reading.future.set_exception(stopped())
 
     def close(self) -> None:
         """Fail the unfinished links as `stopped`, and end the workers, within a second."""
@@ -98,23 +125,26 @@ class Reader:
             self._is_closed = True
             unfinished, self._pending = self._pending, {}
         self._loop.call_soon_threadsafe(self._stop.set)
-        for future in unfinished.values():
-            future.set_exception(_stopped())
+        for reading in unfinished.values():
+            reading.future.set_exception(stopped())
+        self.workers.close()
         self._thread.join(_CLOSE_SECONDS)
 
     def _run(self) -> None:
-        # Leaving the runner cancels every task, which cuts its connection or kills its worker.
+        # Leaving the runner cancels every task, which cuts its connection.
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(self._stop.wait())
-        self._fetcher.close()
 
-    def _start(self, address: Url) -> None:
-        task = self._loop.create_task(self._read(address))
-        # The loop itself keeps only a weak reference.
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+    def _start(self, reading: _Reading) -> None:
+        task = self._tasks[reading] = self._loop.create_task(self._read(reading))
+        task.add_done_callback(lambda _: self._tasks.pop(reading))
 
-    async def _read(self, address: Url) -> None:
+    def _abandon(self, reading: _Reading) -> None:
+        if task := self._tasks.get(reading):
+            task.cancel()
+
+    async def _read(self, reading: _Reading) -> None:
+        address = reading.address
         outcome: Story | Skip | ReadFailed
         try:
             outcome = await self._stories.read(address)
@@ -126,14 +156,10 @@ class Reader:
             detail = f"unexpected {type(error).__name__}; please report it with the log"
             outcome = ReadFailed("internal-error", detail, 0)
         with self._lock:
-            future = self._pending.pop(without_tracking(address), None)
-        if future is None:
-            return
+            if self._pending.get(key := without_tracking(address)) is not reading:
+                return
+            del self._pending[key]
         if isinstance(outcome, Story):
-            future.set_result(outcome)
+            reading.future.set_result(outcome)
         else:
-            future.set_exception(outcome)
-
-
-def _stopped() -> ReadFailed:
-    return ReadFailed("stopped", "the bot stopped before the link was read", 0)
+            reading.future.set_exception(outcome)

@@ -38,13 +38,19 @@ def migrations() -> list[str]:
 
 
 class Database:
-    """One connection that threads share. `read_only` never creates, migrates or changes a file."""
+    """One connection that threads share.
 
-    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+    With `create=False`, a missing or empty file is an error. `read_only` never creates, migrates
+    or changes a file, and waits for no writer.
+    """
+
+    def __init__(self, path: Path, *, read_only: bool = False, create: bool = True) -> None:
         self.path = path
         self._lock = threading.RLock()
         with self._naming_failures():
-            if not read_only and not path.exists():
+            if not path.exists():
+                if read_only or not create:
+                    raise StorageError(f"there is no database at {path.absolute()}")
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch(mode=0o600)
             self._connection = sqlite3.connect(
@@ -56,7 +62,8 @@ class Database:
             )
             self._connection.row_factory = sqlite3.Row
         try:
-            self._version()
+            if not self._version() and not create:
+                raise self._error("it is empty; restore a backup, or start afresh with `run`")
             if not read_only:
                 self._prepare()
         except StorageError:
@@ -84,6 +91,11 @@ class Database:
         with self._lock, self._naming_failures():
             return self._connection.execute(sql, parameters).rowcount
 
+    def put(self, table: str, columns: Mapping[str, object]) -> None:
+        """Insert a row, or replace the one with the same key."""
+        names, values = ", ".join(columns), ", ".join(f":{name}" for name in columns)
+        self.execute(f"INSERT OR REPLACE INTO {table} ({names}) VALUES ({values})", columns)
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All or nothing. An inner transaction is part of the outer one."""
@@ -100,9 +112,14 @@ class Database:
         if self.query("PRAGMA quick_check(1)")[0][0] != "ok":
             raise self._error(_ADVICE[sqlite3.SQLITE_CORRUPT])
 
-    def flush_log(self) -> None:
-        """Erased text lingers in the write-ahead log until that is emptied."""
-        self.query("PRAGMA wal_checkpoint(TRUNCATE)")
+    def flush_log(self) -> bool:
+        """Empty the write-ahead log, where erased text lingers. False if others are using it."""
+        with self._lock:
+            self.query("PRAGMA busy_timeout = 0")
+            try:
+                return not self.query("PRAGMA wal_checkpoint(TRUNCATE)")[0]["busy"]
+            finally:
+                self.query(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     def copy_to(self, target: Path) -> None:
         """Write a consistent copy, even while another process changes the original."""

@@ -48,12 +48,12 @@ def has_ended(process):
 
 def test_a_worker_that_hangs_or_dies_costs_one_page_at_most(clock, site, new_workers):
     urls = (site.add(f"/{number}", BARRIER.body) for number in range(9))
-    with make_reader(clock, workers=1, extraction_seconds=1.5) as reader:
+    with make_reader(clock, workers=1, extraction_seconds=0.7) as reader:
         assert new_workers() == []
         read(reader, next(urls))
         new_workers()[0].suspend()
         hang = fault_of(reader, next(urls))
-        assert (hang.reason, hang.retry_after, new_workers()) == ("extraction-timeout", None, [])
+        assert (hang.reason, hang.retry_after, new_workers()) == ("extraction-timeout", 0, [])
 
         crashed = reader.submit(url := next(urls))
         until(new_workers)

@@ -11,8 +11,8 @@ from tldrbot.articles.fetching.politeness import Hosts, Places, host_name
 from tldrbot.articles.fetching.responses import read_document
 from tldrbot.articles.fetching.robots import Robots
 from tldrbot.articles.values import Found, Moved
-from tldrbot.articles.workers.jobs import Job
-from tldrbot.articles.workers.pool import Pool
+from tldrbot.articles.workers.jobs import extract_page
+from tldrbot.articles.workers.pool import Workers
 from tldrbot.clock import Clock
 
 # Pages being downloaded or waiting for a worker. It bounds memory, threads and sockets.
@@ -23,22 +23,20 @@ class Fetcher:
     def __init__(
         self,
         client: Client,
+        workers: Workers,
         *,
         clock: Clock,
         delay_seconds: float,
         max_bytes: int,
-        extraction_seconds: float,
-        workers: int,
     ) -> None:
         self._client = client
         self._hosts = Hosts(clock=clock, delay_seconds=delay_seconds)
         self._robots = Robots(client, self._hosts, clock=clock)
         self._read_body = partial(read_document, max_bytes=max_bytes)
-        self._extraction_seconds = extraction_seconds
-        self._pool = Pool(workers)
+        self._workers = workers
         self._open_pages = asyncio.Semaphore(MAX_OPEN_PAGES)
         # Enough for one host to keep every worker busy, too few to build a queue before others.
-        self._open_pages_of = Places(workers + 1)
+        self._open_pages_of = Places(workers.size + 1)
 
     async def visit(self, address: Url, trip: Trip) -> Found | Moved:
         await self._robots.check(address, trip)
@@ -49,13 +47,7 @@ class Fetcher:
                 page = await self._client.get(address, trip, self._read_body)
             if isinstance(page, Moved):
                 return page
-            job = Job(
-                body=page.body,
-                url=address.url,
-                content_type=page.content_type,
-                seconds=self._extraction_seconds,
+            job = self._workers.submit(
+                extract_page, page.body, url=address.url, content_type=page.content_type
             )
-            return await self._pool.extract(job)
-
-    def close(self) -> None:
-        self._pool.close()
+            return await asyncio.wrap_future(job)

@@ -52,7 +52,9 @@ class Robots:
         if rules is None:
             if file not in self._loading:
                 self._loading[file] = asyncio.create_task(self._load(file, trip))
-            rules = await self._loading[file]
+                # Marks a fault as seen, in case every link that waits for it is cancelled.
+                self._loading[file].add_done_callback(lambda t: t.cancelled() or t.exception())
+            rules = await asyncio.shield(self._loading[file])
         if not rules.parsed.can_fetch(address.url, PRODUCT):
             raise Skip("robots", f"{file.url} does not allow {PRODUCT} to read this page")
 

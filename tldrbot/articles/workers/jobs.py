@@ -1,17 +1,17 @@
-"""What the reader and its extraction processes send each other."""
-
-from dataclasses import dataclass
+"""The reader's job for a worker. Only the worker imports the extraction libraries."""
 
 from tldrbot.articles.values import Found, Moved
-from tldrbot.errors import ReadFailed, Skip
+from tldrbot.errors import ReadFailed, TldrbotError
+from tldrbot.text import one_line
 
 
-@dataclass(frozen=True, kw_only=True)
-class Job:
-    body: bytes
-    url: str
-    content_type: str | None
-    seconds: float
+def extract_page(body: bytes, *, url: str, content_type: str | None) -> Found | Moved:
+    from tldrbot.articles.extraction.extract import read_page
 
-
-Outcome = Found | Moved | Skip | ReadFailed
+    try:
+        return read_page(body, url=url, content_type=content_type)
+    except (TldrbotError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 - any page can trip a parser; it costs that page alone
+        cause = one_line(f"{type(error).__name__}: {error}")[:200]
+        raise ReadFailed("extraction-error", f"the page could not be parsed ({cause})") from None

@@ -1,124 +1,215 @@
-"""Extraction in processes, which can be killed: parsers have no timeout, and some can crash."""
+"""Runs work on strangers' text in processes, which can be killed when it takes too much."""
 
-import asyncio
+import mmap
 import os
 import pickle
+import select
+import signal
+import socket
 import subprocess
 import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import IO, cast
+from functools import partial
+from pathlib import Path
+from typing import Any, ParamSpec, Self, TypeVar
 
-from tldrbot.articles.fetching.threads import in_thread
-from tldrbot.articles.values import Found, Moved
-from tldrbot.articles.workers.jobs import Job, Outcome
 from tldrbot.errors import ReadFailed, TldrbotError
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 _MODULE = "tldrbot.articles.workers.worker"
+_MEGABYTE = 2**20
 _START_SECONDS = 60
-_PIPE_FAULTS = (OSError, EOFError, ValueError, pickle.UnpicklingError)
-# A process keeps the memory of its largest page and of its libraries' caches until it ends.
-_RETIRE_AFTER_PAGES = 2000
-_RETIRE_AFTER_PAGE_OF_BYTES = 2_500_000
+_CHECK_SECONDS = 0.02
+# A job's limit is in processor time. One that uses none is given this many times as long.
+_PATIENCE = 3
+# A process keeps the memory of its largest job and of its libraries' caches until it ends.
+_RETIRE_AFTER_JOBS = 2000
+_RETIRE_AFTER_GROWTH_MB = 60
 
 
-class Pool:
-    """Up to `size` processes, each started when it is first needed."""
+def stopped() -> ReadFailed:
+    return ReadFailed("stopped", "the reading was stopped before it was finished", 0)
 
-    def __init__(self, size: int) -> None:
-        self._places = asyncio.Semaphore(size)
+
+class Workers:
+    """Up to `size` processes, each started when it is first needed.
+
+    A job may use `seconds` of processor time, and its process `memory_mb` of memory.
+    """
+
+    def __init__(self, size: int = 2, *, seconds: float = 10.0, memory_mb: int = 400) -> None:
+        self.size = size
+        self._start = partial(_Worker, seconds=seconds, memory_mb=memory_mb)
+        self._threads = ThreadPoolExecutor(size, thread_name_prefix="worker")
+        self._lock = threading.Lock()
         self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self._is_closed = False
 
-    async def extract(self, job: Job) -> Found | Moved:
-        async with self._places:
-            worker = self._idle_worker() or _Worker()
-            keep = False
-            try:
-                outcome = await worker.run(job)
-                is_worn = worker.pages >= _RETIRE_AFTER_PAGES
-                keep = not is_worn and len(job.body) < _RETIRE_AFTER_PAGE_OF_BYTES
-            finally:
-                if keep:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        """Run a module-level function in a worker. Its arguments and result must pickle.
+
+        The future fails with the function's own `TldrbotError`, or with `ReadFailed`:
+        `extraction-timeout`, `out-of-memory`, `worker-crash`, `stopped` or `internal-error`.
+        If it is cancelled before it starts, it never runs.
+        """
+        try:
+            return self._threads.submit(self._run, partial(function, *args, **kwargs))
+        except RuntimeError:  # The pool is closed.
+            future: Future[T] = Future()
+            future.set_exception(stopped())
+            return future
+
+    def close(self) -> None:
+        """End every process at once, and fail the unfinished jobs as `stopped`."""
+        with self._lock:
+            self._is_closed = True
+            for worker in self._busy:
+                worker.kill()
+            while self._idle:
+                self._idle.pop().close()
+        self._threads.shutdown()
+
+    def _run(self, job: Callable[[], T]) -> T:
+        worker, keep = self._take(), False
+        try:
+            outcome: T | TldrbotError = worker.run(job)
+            keep = not worker.should_retire()
+        except ReadFailed as fault:
+            outcome = stopped() if self._is_closed else fault
+        finally:
+            with self._lock:
+                self._busy.remove(worker)
+                if keep and not self._is_closed:
                     self._idle.append(worker)
                 else:
-                    worker.kill()
+                    worker.close()
         if isinstance(outcome, TldrbotError):
             raise outcome
         return outcome
 
-    def close(self) -> None:
-        """End the idle processes. A busy one ends when its task is cancelled."""
-        while self._idle:
-            self._idle.pop().kill()
-
-    def _idle_worker(self) -> "_Worker | None":
-        while self._idle:
-            worker = self._idle.pop()
-            if worker.is_alive():
-                return worker
-            worker.kill()
-        return None
+    def _take(self) -> "_Worker":
+        with self._lock:
+            if self._is_closed:
+                raise stopped()
+            while self._idle and not self._idle[-1].is_alive():
+                self._idle.pop().close()
+            worker = self._idle.pop() if self._idle else self._start()
+            self._busy.add(worker)
+            return worker
 
 
 class _Worker:
-    def __init__(self) -> None:
-        self.pages = 0
+    def __init__(self, *, seconds: float, memory_mb: int) -> None:
+        self._seconds = seconds
+        self._memory_mb = memory_mb
+        self._jobs = 0
+        self._starting_mb = 0.0
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", _MODULE],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=_environment(),
-                start_new_session=True,  # out of reach of the terminal's Ctrl-C
-            )
+            self._socket, theirs = socket.socketpair()
+            with theirs:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", _MODULE, str(seconds), str(memory_mb)],
+                    stdin=subprocess.PIPE,
+                    stdout=theirs.fileno(),
+                    stderr=subprocess.DEVNULL,
+                    env=_environment(),
+                    start_new_session=True,  # out of reach of the terminal's Ctrl-C
+                )
         except OSError as error:
-            detail = f"no extraction process could be started: {error.strerror}"
+            detail = f"no worker process could be started: {error.strerror}"
             raise ReadFailed("worker-crash", detail, 0) from error
-        self._jobs = cast(IO[bytes], self._process.stdin)
-        self._outcomes = cast(IO[bytes], self._process.stdout)
+        self._socket.settimeout(_START_SECONDS)
+        self._answers = self._socket.makefile("rb")
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    async def run(self, job: Job) -> Outcome:
-        if not self.pages:
-            await self._until_ready()
-        self.pages += 1
+    def should_retire(self) -> bool:
+        growth = self._resident_mb() - self._starting_mb
+        return self._jobs >= _RETIRE_AFTER_JOBS or growth > _RETIRE_AFTER_GROWTH_MB
+
+    def run(self, job: Callable[[], object]) -> Any:
+        """The job's result or error. Raises `ReadFailed` if this process cannot be used again."""
         try:
-            async with asyncio.timeout(job.seconds):
-                return await in_thread(lambda: self._exchange(job))
+            message = pickle.dumps(job)
+        except (pickle.PicklingError, TypeError, AttributeError) as error:
+            return ReadFailed("internal-error", f"a job cannot be sent to a worker: {error}")
+        try:
+            if not self._jobs:
+                self._receive(_START_SECONDS)
+                self._starting_mb = self._resident_mb()
+            self._jobs += 1
+            self._socket.sendall(pickle.dumps(message))
+            outcome = self._receive(self._seconds * _PATIENCE)
         except TimeoutError:
-            fix = "fetch.extraction_seconds sets the limit"
-            detail = f"finding the page's text took over {job.seconds:g} s; {fix}"
-            raise ReadFailed("extraction-timeout", detail) from None
-        except _PIPE_FAULTS:
-            detail = f"the extraction process ended with status {self.kill()} on this page"
-            raise ReadFailed("worker-crash", detail, 0) from None
+            # Not the text's fault, so it is worth another try.
+            detail = "the worker process did not answer; it is suspended or the machine is busy"
+            raise ReadFailed("extraction-timeout", detail, 0) from None
+        except MemoryError:
+            fix = "fetch.worker_memory_mb sets the limit"
+            detail = f"working on this text took over {self._memory_mb} MB; {fix}"
+            raise ReadFailed("out-of-memory", detail) from None
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise self._cause_of_death() from None
+        return outcome
 
-    def kill(self) -> int:
+    def kill(self) -> None:
         self._process.kill()
+
+    def close(self) -> None:
+        with self._process, self._socket, self._answers:
+            self.kill()
+
+    def _receive(self, seconds: float) -> Any:
+        waiting = select.poll()
+        waiting.register(self._socket, select.POLLIN)
+        # Checks are counted, not timed, so that time spent suspended does not count.
+        for _ in range(1 + int(seconds / _CHECK_SECONDS)):
+            if waiting.poll(_CHECK_SECONDS * 1000):
+                answer = pickle.load(self._answers)
+                if isinstance(answer, MemoryError):
+                    raise answer
+                return answer
+            if self._resident_mb() > self._memory_mb:
+                raise MemoryError
+        raise TimeoutError
+
+    def _resident_mb(self) -> float:
+        """0 on systems without /proc."""
+        with suppress(OSError):
+            pages = Path(f"/proc/{self._process.pid}/statm").read_bytes().split()[1]
+            return int(pages) * mmap.PAGESIZE / _MEGABYTE
+        return 0
+
+    def _cause_of_death(self) -> ReadFailed:
+        self.kill()
         status = self._process.wait()
-        for pipe in (self._jobs, self._outcomes):
-            with suppress(OSError):
-                pipe.close()
-        return status
-
-    async def _until_ready(self) -> None:
-        try:
-            async with asyncio.timeout(_START_SECONDS):
-                await in_thread(lambda: pickle.load(self._outcomes))
-        except _PIPE_FAULTS:
-            detail = f"the extraction process did not start; `python -m {_MODULE}` shows why"
-            raise ReadFailed("worker-crash", detail, 0) from None
-
-    def _exchange(self, job: Job) -> Outcome:
-        pickle.dump(job, self._jobs)
-        self._jobs.flush()
-        return cast(Outcome, pickle.load(self._outcomes))
+        if status == -signal.SIGPROF:
+            fix = "fetch.extraction_seconds sets the limit"
+            detail = f"working on this text took over {self._seconds:g} s; {fix}"
+            return ReadFailed("extraction-timeout", detail)
+        if not self._jobs:
+            detail = f"the worker process did not start; `python -m {_MODULE}` shows why"
+            return ReadFailed("worker-crash", detail, 0)
+        return ReadFailed("worker-crash", f"the worker process ended with status {status}", 0)
 
 
 def _environment() -> dict[str, str]:
     """Ours, without the operator's secrets, and with one thread for numpy."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("TLDRBOT_")}
+    kept = {
+        name: value for name, value in os.environ.items() if not name.upper().startswith("TLDRBOT_")
+    }
     threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     return {**kept, **threads, "PYTHONPATH": os.pathsep.join(sys.path)}
