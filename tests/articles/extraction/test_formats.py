@@ -217,3 +217,8 @@ def test_each_file_of_phrases_is_sound(language):
 def test_a_mistyped_kind_of_phrase_is_an_error():
     with pytest.raises(KeyError, match="promotoin"):
         Phrases("de").find("promotoin", "any text")
+
+
+def test_a_str_is_not_taken_for_a_page():
+    with pytest.raises(TypeError, match="bytes of a page, not str"):
+        extract(STORY)

@@ -17,7 +17,12 @@ def extract(
     `url` and `content_type` are evidence, and optional; nothing is fetched. Raises `Skip`, whose
     `reason` says why, for whatever is not a readable article.
     """
-    page = read_page(page_bytes, url=url, content_type=content_type)
+    if not isinstance(page_bytes, bytes | bytearray | memoryview):
+        raise TypeError(
+            f"extract takes the bytes of a page, not {type(page_bytes).__name__}; encode HTML "
+            "first, or give plain text to tldrbot.summarize"
+        )
+    page = read_page(bytes(page_bytes), url=url, content_type=content_type)
     if isinstance(page, Moved):
         raise Skip("redirect", f"the page only leads to {one_line(page.url)}")
     return page.article

@@ -2,14 +2,9 @@
 
 import re
 
-from tldrbot.text import one_line
+from tldrbot.text import ends_sentence, one_line
 
-_CLOSERS = "\"'”’“‘»«›‹)]）」』】 *_"
-_STOPS = tuple(".!?…。！？．؟۔।॥።։;:：")
-_FOOTNOTE_MARKS = re.compile(r"(?:\[\w{1,3}\])+$")
 _DENSE_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-# Thai, Lao, Burmese and Khmer seldom mark the end of a sentence.
-_SCRIPT_WITHOUT_STOPS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 _QUOTATION = re.compile(
     r'"[^"]{1,600}"|[“„][^“”]{1,600}[”“]|”[^”]{1,600}”|«[^«»]{1,600}»|»[^«»]{1,600}«'
     r"|「[^「」]{1,600}」|(?<!\w)[‘'](?:[^‘’']|(?<=\w)[’'](?=\w)){1,600}[’'](?!\w)"
@@ -30,16 +25,6 @@ def clean_text(text: str) -> str:
 def size_of(text: str) -> int:
     """Length in characters. A Chinese, Japanese or Korean one says as much as three letters."""
     return len(text) if text.isascii() else len(text) + 2 * len(_DENSE_SCRIPT.findall(text))
-
-
-def ends_sentence(text: str) -> bool:
-    """Whether the text closes as prose does, and as headings and labels do not."""
-    ending = text[-30:]
-    if ending.endswith("]"):
-        ending = _FOOTNOTE_MARKS.sub("", ending)
-    if ending.rstrip(_CLOSERS).endswith(_STOPS):
-        return True
-    return len(text) > 80 and bool(_SCRIPT_WITHOUT_STOPS.search(ending))
 
 
 def is_prose(text: str) -> bool:

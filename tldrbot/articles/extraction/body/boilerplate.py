@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tldrbot.articles.extraction.body.finder import Body
 from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block
 from tldrbot.articles.extraction.phrases import Phrases, own_words
-from tldrbot.articles.extraction.prose import ends_sentence, letters_of, unquoted
-from tldrbot.text import fold
+from tldrbot.articles.extraction.prose import letters_of, unquoted
+from tldrbot.text import ends_sentence, fold
 
 # Promotions are short. A longer paragraph with such a phrase is story, more often than not.
 _MAX_PROMOTION_SIZE = 600

@@ -1,7 +1,7 @@
 """Blurbs that lead to other pages."""
 
 from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block
-from tldrbot.articles.extraction.prose import ends_sentence
+from tldrbot.text import ends_sentence
 
 _MAX_CARD_BLOCKS = 7
 _MAX_CARD_PARAGRAPHS = 2

@@ -6,9 +6,10 @@ from itertools import islice
 from tldrbot.articles.extraction.page import Page
 from tldrbot.articles.extraction.parsing.layout import Block
 from tldrbot.articles.extraction.phrases import own_words
-from tldrbot.articles.extraction.prose import ends_sentence, is_cut_off
+from tldrbot.articles.extraction.prose import is_cut_off
 from tldrbot.errors import Skip
 from tldrbot.language import NO_LANGUAGE, detect_language
+from tldrbot.text import ends_sentence
 
 # Free openings in the benchmark pages run from 200 to 2,800 characters. Whole stories often carry
 # a gate that only a script would show, so the longer the text, the more proof is asked.

@@ -8,9 +8,8 @@ from w3lib.encoding import html_to_unicode
 from tldrbot.articles.content_types import kind_of, media_type
 from tldrbot.articles.extraction.parsing.markup import Element, parse_html
 from tldrbot.articles.extraction.parsing.pdf import read_pdf
-from tldrbot.articles.extraction.prose import ends_sentence
 from tldrbot.errors import Skip
-from tldrbot.text import one_line, split_paragraphs
+from tldrbot.text import ends_sentence, one_line, split_paragraphs
 
 MAX_BYTES = 10_000_000
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex, FPDFText_GetFontSize
 
-from tldrbot.articles.extraction.prose import clean_text, ends_sentence
+from tldrbot.articles.extraction.prose import clean_text
 from tldrbot.errors import Skip
+from tldrbot.text import ends_sentence
 
 MAX_PAGES = 50
 MAX_CHARACTERS = 500_000

@@ -10,8 +10,9 @@ from lxml import etree
 from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block, Box, Layout
 from tldrbot.articles.extraction.parsing.markup import Element
 from tldrbot.articles.extraction.parsing.roles import Role, RoleReader
-from tldrbot.articles.extraction.prose import clean_text, ends_sentence, is_prose, size_of
+from tldrbot.articles.extraction.prose import clean_text, is_prose, size_of
 from tldrbot.errors import Skip
+from tldrbot.text import ends_sentence
 
 MAX_DEPTH = 500
 # lxml takes quadratic time to list them.
