@@ -45,8 +45,9 @@ def test_wrapped_text_needs_no_blank_lines(width):
 
 @pytest.mark.parametrize("width", range(30, 120, 3))
 def test_no_width_cuts_a_sentence(width):
-    paragraphs = split_paragraphs("\n".join(textwrap.fill(part, width) for part in STORY))
-    assert " ".join(paragraphs) == " ".join(STORY)
+    story = [*STORY, " ".join(STORY[:2])]
+    paragraphs = split_paragraphs("\n".join(textwrap.fill(part, width) for part in story))
+    assert " ".join(paragraphs) == " ".join(story)
     assert all(text.endswith((".", ".”")) and not text.endswith("Dr.") for text in paragraphs)
 
 
