@@ -106,6 +106,7 @@ class World:
         self.letters: list[Letter] = []
         self.requests: list[tuple[float, str]] = []  # When each operation was asked for.
         self.login_valid = True
+        self.mentions_notified = True  # The account's preference on Reddit.
         self.history_lag = 0.0  # Seconds until a new comment shows in any listing.
         self._ids = itertools.count(1001)
 

@@ -84,3 +84,54 @@ def test_bots_are_known_by_plain_names_only(forum, world):
     for name in bots | {"Talbot", "abbot", "ABBOT", "Botany", "the_robot", "Bottle_2"}:
         world.notify("private", name)
     assert {message.author for message in forum.inbox(since=0) if message.from_bot} == bots
+
+
+@pytest.mark.parametrize("author", ["", "moderator"])
+def test_modmail_is_heard_and_answered_in_its_conversation(forum, world, script, author):
+    notice = world.notify("private", author, body="approve", subject="re: Draft", community="news")
+    [message] = forum.inbox(since=0)
+    assert (message.kind, message.community, message.from_moderators) == ("private", "news", True)
+    assert (message.author, message.subject) == (author or None, "re: Draft")
+    forum.answer(message, "Posted")
+    assert f"thing_id=t4_{notice.id}".encode() in script.requests[-1].body
+    assert [sent.recipient for sent in world.letters] == ["news"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"subject": "re: Draft", "body": "approve\n\nThe moderators of r/news"},
+        {"distinguished": "moderator"},
+        {"subreddit": "news", "dest": "#news"},
+        {"subreddit": "news", "author": None},
+        {"subreddit": "news", "distinguished": "admin"},
+    ],
+)
+def test_only_reddit_can_say_that_the_moderators_wrote(forum, script, fields):
+    script.answer(UNREAD, listing([letter(**fields)]))
+    assert [message.from_moderators for message in forum.inbox(since=0)] == [False]
+
+
+@pytest.mark.parametrize(
+    ("fields", "subject"),
+    [
+        ({}, ""),
+        ({"subject": "re: [direct chat room]"}, ""),
+        ({"subject": " opt out\n"}, "opt out"),
+        ({"subject": "opt out", "parent_id": "t4_0"}, "re: opt out"),
+        ({"subject": "opt out", "first_message_name": "t4_0"}, "re: opt out"),
+        ({"subject": "Re: opt out", "parent_id": "t4_0"}, "Re: opt out"),
+    ],
+)
+def test_a_subject_is_kept_and_marked_where_it_is_only_repeated(forum, script, fields, subject):
+    script.answer(UNREAD, listing([letter(**fields)]))
+    assert [message.subject for message in forum.inbox(since=0)] == [subject]
+
+
+def test_items_left_unread_cost_one_page(forum, world):
+    left = {f"t4_{world.notify('private', 'reader').id}" for _ in range(350)}
+    forum.inbox(since=0, is_known=left.__contains__)
+    assert len(world.requests) == 1 + 2
+    fresh = {f"t4_{world.notify('private', 'reader').id}" for _ in range(120)}
+    assert fresh <= {message.id for message in forum.inbox(since=0, is_known=left.__contains__)}
+    assert len(world.requests) == 3 + 3 + 2

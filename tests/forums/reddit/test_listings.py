@@ -230,3 +230,45 @@ def test_a_post_is_recognised_however_it_is_named(text):
 )
 def test_other_text_names_no_post(text):
     assert post_id_in(text) is None
+
+
+def whole_listing(forum, between_pages=lambda page: None):
+    page = forum.listing("news", after=None)
+    ids = [post.id for post in page.posts]
+    while page.after:
+        assert not page.is_cut
+        between_pages(page)
+        page = forum.listing("news", after=page.after)
+        ids += [post.id for post in page.posts]
+    return ids, page.is_cut
+
+
+@pytest.mark.parametrize(("count", "is_cut"), [(0, False), (200, False), (1001, True)])
+def test_a_listing_says_when_it_ends_at_reddits_limit(forum, world, count, is_cut):
+    ids = [world.add_post("news", URL).id for _ in range(count)]
+    assert whole_listing(forum) == (ids[::-1][:1000], is_cut)
+
+
+@pytest.mark.parametrize(("removed", "listed", "is_cut"), [(1, 250, False), (2, 100, True)])
+def test_a_listing_whose_anchor_goes_is_continued_or_cut(forum, world, removed, listed, is_cut):
+    ids = [world.add_post("news", URL).id for _ in range(250)]
+
+    def remove_last(page):
+        for post in page.posts[-removed:]:
+            world.posts[post.id].removed = True
+
+    assert whole_listing(forum, remove_last) == (ids[::-1][:listed], is_cut)
+
+
+def test_a_listing_that_repeats_itself_is_cut(forum, script):
+    script.answer(NEW, *[listing([thing("a")], "t3_a")] * 5)
+    assert whole_listing(forum) == (["a"], True)
+
+
+@pytest.mark.parametrize("step", [-86_400, 86_400])
+def test_an_interrupted_search_outlasts_a_setting_of_the_clock(forum, world, script, clock, step):
+    script.answer(NEW, listing([thing("a")], "t3_a"), web_page(403), listing([thing("b")]))
+    with pytest.raises(Unavailable):
+        new_posts(forum)
+    clock.step(step)
+    assert [post.id for post in new_posts(forum)] == ["a", "b"]

@@ -83,6 +83,7 @@ def test_every_recorded_post_is_read(forum, recorded, replay, name):
         ("inbox_mentions", {"mention"}),
         ("inbox_moderator_invite", {"invitation"}),
         ("inbox_message_after_chat_move", {"private"}),
+        ("inbox_message", {"other"}),
         ("inbox_unread_post_replies", {"other"}),
     ],
 )
@@ -120,6 +121,18 @@ def test_recorded_refusals_are_understood(connect, post, replay, path, name, err
     replay(path, name)
     with pytest.raises(error, match=words):
         reply(connect(), post)
+
+
+def test_recorded_edits_answers_and_deletions_succeed(forum, world, replay, script):
+    world.notify("private", "reader")
+    [message] = forum.inbox(since=0)
+    replay("/api/editusertext", "comment_edit")
+    replay("/api/comment", "message_reply_ok")
+    replay("/api/del", "comment_delete")
+    forum.edit("d1616q2", "New text", language=None)
+    forum.answer(message, "Done")
+    forum.delete("d1616q2")
+    assert [script.count(f"/api/{path}") for path in ("editusertext", "comment", "del")] == [1] * 3
 
 
 def test_recorded_wiki_pages_are_read(forum, world, replay):

@@ -235,3 +235,18 @@ def test_no_secret_reaches_an_error_or_a_log(connect, sandbox, script, caplog, a
         error = error.__context__
     for secret in (sandbox.settings["password"], sandbox.settings["client_secret"], "-access"):
         assert secret not in told
+
+
+@pytest.mark.parametrize("step", [-86_400, 86_400])
+def test_setting_the_clock_changes_no_wait_and_costs_no_token(forum, world, clock, step):
+    world.faults.inject("list", Fault("rate-limit", seconds=5))
+    with pytest.raises(RateLimited):
+        new_posts(forum)
+    clock.step(step)
+    assert forum.quota().resets_at == clock.now() + 600
+    with pytest.raises(RateLimited) as raised:
+        new_posts(forum)
+    assert raised.value.seconds == 5
+    clock.sleep(5)
+    assert new_posts(forum) == []
+    assert operations(world) == ["list", "list"]

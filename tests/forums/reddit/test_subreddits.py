@@ -143,3 +143,55 @@ def test_sticky_needs_a_moderator(forum, world):
     assert "posts permission" in problems(forum.check_community("news", sticky=True))[0][1]
     world.communities["news"].moderators.append(BOT)
     assert problems(forum.check_community("news", sticky=True)) == []
+
+
+def test_the_account_check_notices_that_mentions_are_off(forum, world, post, script):
+    world.mentions_notified = False
+    world.add_comment(post.id, "reader", "u/tldrbot")
+    assert forum.inbox(since=0) == []
+    script.answer("/api/v1/me/prefs", http_error(404))
+    for words in ("cannot see whether", "no summons arrives; turn on"):
+        [(level, text)] = problems(forum.check_account())
+        assert (level, words in text) == ("warning", True)
+
+
+@pytest.mark.parametrize(
+    ("permlevel", "editors", "wiki_open", "warned"),
+    [
+        (0, [], False, False),
+        (0, [], True, True),
+        (0, ["stranger"], False, True),
+        (1, [], True, False),
+        (1, ["moderator"], True, False),
+        (1, ["stranger"], False, True),
+        (2, ["stranger"], True, False),
+    ],
+)
+def test_only_a_page_that_others_may_edit_gets_a_warning(
+    forum, world, script, permlevel, editors, wiki_open, warned
+):
+    world.add_community("news", settings="", settings_open=wiki_open, moderators=["moderator", BOT])
+    listed = [{"kind": "t2", "data": {"name": name}} for name in editors]
+    settings = {"data": {"permlevel": permlevel, "editors": listed}}
+    script.answer("/r/news/wiki/settings/tldrbot", settings)
+    found = problems(forum.check_community("news", sticky=False))
+    assert ["only approved wiki contributors" in text for _, text in found] == [True] * warned
+
+
+@pytest.mark.parametrize("scopes", [{"modwiki"}, set()])
+def test_a_rule_that_the_token_cannot_see_is_no_cause_for_a_warning(
+    connect, sandbox, world, scopes
+):
+    world.add_community("news", settings="", moderators=["moderator", BOT])
+    sandbox.authority.scopes = {"identity", "read", "wikiread", *scopes}
+    findings = connect().check_community("news", sticky=False)
+    assert problems(findings) == []
+    assert ("cannot see" in findings[-1].text) == bool(scopes)
+
+
+def test_the_capacity_check_warns_when_polling_takes_the_quota(forum):
+    [roomy] = forum.check_capacity(50, poll_seconds=30)
+    assert roomy.level == "ok"
+    assert "33 of the 100" in roomy.text
+    assert [each.level for each in forum.check_capacity(50, poll_seconds=2)] == ["warning"]
+    assert [each.level for each in forum.check_capacity(1500, poll_seconds=30)] == ["warning"]

@@ -209,3 +209,45 @@ def test_a_comment_is_answered_by_private_message(forum, world, post):
     [letter] = world.letters
     assert (letter.recipient, letter.subject) == ("reader", "Your comment in r/news")
     assert not world.bot_comments()
+
+
+def test_null_errors_mean_success_but_prove_no_comment(forum, world, post, script):
+    forum.delete(reply(forum, post).id)
+    assert world.bot_comments()[0].deleted
+    for path in ("/api/compose", "/api/del", COMMENT):
+        script.answer(path, {"json": {"errors": None}})
+    forum.tell_moderators("news", "Subject", "Text")
+    forum.delete("1")
+    with pytest.raises(OutcomeUnknown):
+        reply(forum, post)
+    stored = {"things": [{"kind": "t1", "data": {"id": "abc"}}]}
+    script.answer(COMMENT, {"json": {"errors": None, "data": stored}})
+    assert reply(forum, post).id == "abc"
+
+
+def test_only_a_moderator_sees_that_its_comment_was_removed(forum, world, post):
+    own = reply(forum, post)
+    world.comments[own.id].removed = True
+    assert forum.comments([own.id]) == {own.id: own}
+    world.communities["news"].moderators.append(BOT)
+    assert forum.comments([own.id])[own.id].removed
+
+
+def test_a_refused_edit_names_its_cause(forum, world, post):
+    own, other = reply(forum, post), world.add_comment(post.id, "reader", "Mine")
+    assert refusal(forum.edit, other.id, "New", language=None) == "forbidden"
+    assert refusal(forum.edit, own.id, "x" * 10_001, language=None) == "text-refused"
+    world.faults.inject("edit", Fault("forbidden"))
+    assert refusal(forum.edit, own.id, "New", language=None) == "forbidden"
+    forum.delete(own.id)
+    assert refusal(forum.edit, own.id, "New", language=None) == "deleted"
+    assert [comment.body for comment in world.comments.values()] == ["A summary", "Mine"]
+
+
+def test_modmail_is_readdressed_only_if_reddit_took_the_name_for_a_user(forum, world, script):
+    script.answer("/api/compose", write_error("USER_MUTED", "you are muted", "to"))
+    assert refusal(forum.tell_moderators, "news", "Subject", "Text") == "blocked"
+    script.answer("/api/compose", write_error("USER_DOESNT_EXIST", "no such user", "to"))
+    forum.tell_moderators("news", "Subject", "Text")
+    assert world.letters == [Letter(recipient="news", body="Text")]
+    assert b"to=%2Fr%2Fnews" in script.requests[-1].body

@@ -22,7 +22,7 @@ from tldrbot.forums.errors import LoginRefused, OutcomeUnknown, Unavailable
 from tldrbot.forums.http import CallFailed
 from tldrbot.forums.reddit.limits import QuotaKeeper
 from tldrbot.forums.reddit.refusals import Rejected, refusal_of_write
-from tldrbot.forums.reddit.things import text_at, value_at
+from tldrbot.forums.reddit.things import text_at
 from tldrbot.forums.reddit.tokens import Credentials, grant_in, lack_of_scope, lasting_rejection
 from tldrbot.forums.reddit.wire import Answer, Wire
 
@@ -57,10 +57,9 @@ class Api:
         self._line = _Line(credentials=credentials, limits=self.limits, wire=Wire(timeout_seconds))
         self._reddit = self._connect()
 
-    @property
-    def scopes(self) -> frozenset[str]:
-        """Those of the latest token; "*" stands for all."""
-        return self._line.scopes
+    def has_scope(self, scope: str) -> bool:
+        """Whether the latest token has it."""
+        return bool(self._line.scopes & {scope, "*"})
 
     def get(self, path: str, *, scope: str, **params: str | int) -> Any:
         """Only quick failures are tried again, so that retries cannot multiply the deadline."""
@@ -146,12 +145,14 @@ class Api:
 def _data_of_write(answer: Any) -> Any:
     if answer == {}:
         return None
-    errors = value_at(answer, "json", "errors")
-    if not isinstance(errors, list) or not all(isinstance(e, list) and e for e in errors):
-        raise OutcomeUnknown("Reddit's answer does not say whether the request was carried out")
-    if errors:
-        raise refusal_of_write(errors, value_at(answer, "json", "ratelimit"))
-    return value_at(answer, "json", "data")
+    match answer:
+        case {"json": {"errors": None | []} as body}:
+            return body.get("data")
+        case {"json": {"errors": [*errors]} as body} if all(
+            isinstance(error, list) and error for error in errors
+        ):
+            raise refusal_of_write(errors, body.get("ratelimit"))
+    raise OutcomeUnknown("Reddit's answer does not say whether the request was carried out")
 
 
 class _Requestor(prawcore.Requestor):

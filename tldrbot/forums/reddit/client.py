@@ -121,7 +121,15 @@ class RedditForum:
         raise OutcomeUnknown("Reddit's answer does not hold the comment")
 
     def edit(self, comment_id: str, markup: str, *, language: str | None) -> None:
-        self._write_text("api/editusertext/", "edit", f"t1_{comment_id}", markup)
+        try:
+            self._write_text("api/editusertext/", "edit", f"t1_{comment_id}", markup)
+        except Refused as refused:
+            # Reddit answers a plain 403 for a deleted comment, as for much else.
+            if refused.reason == "forbidden":
+                comment = self.comments([comment_id]).get(comment_id)
+                if comment and comment.deleted:
+                    raise Refused("deleted", "the comment has been deleted") from None
+            raise
 
     def pin(self, comment: Comment) -> None:
         if comment.parent_id:
@@ -176,7 +184,13 @@ class RedditForum:
         self, community: str, subject: str, markup: str, *, everyone: bool = False
     ) -> None:
         """Modmail always reaches the whole team."""
-        self._compose(f"#{community}", subject, markup)
+        try:
+            self._compose(f"#{community}", subject, markup)
+        except Refused as refused:
+            if refused.reason != "deleted":
+                raise
+            # Reddit has been seen to take PRAW's form for a user's name (praw-dev/praw#2092).
+            self._compose(f"/r/{community}", subject, markup)
 
     def accept_invitation(self, community: str) -> bool:
         path = f"{listings.subreddit_path(community)}/api/accept_moderator_invite"
@@ -194,7 +208,7 @@ class RedditForum:
         return listings.moderated(self._api)
 
     def check_account(self) -> list[Finding]:
-        return checks.account_findings(self._api.account(), self._api.scopes)
+        return checks.account_findings(self._api)
 
     def check_capacity(self, communities: int, *, poll_seconds: float) -> list[Finding]:
         return [checks.capacity_finding(communities, self.listing_size, poll_seconds)]

@@ -36,7 +36,7 @@ class NewPosts:
     def __init__(self, api: Api, clock: Clock) -> None:
         self._api = api
         self._unfinished = TTLCache[frozenset[str], _Search](
-            _KEPT_SEARCHES, _KEPT_SECONDS, clock.now
+            _KEPT_SEARCHES, _KEPT_SECONDS, clock.monotonic
         )
 
     def read(

@@ -22,6 +22,7 @@ _REASONS = {
     "TOO_OLD": "archived",
     "DELETED_LINK": "deleted",
     "DELETED_COMMENT": "deleted",
+    "USER_DOESNT_EXIST": "deleted",
     "SOMETHING_IS_BROKEN": "blocked",  # Reddit's way to say that the author has blocked the bot.
     "USER_BLOCKED": "blocked",
     "NOT_WHITELISTED_BY_USER_MESSAGE": "blocked",

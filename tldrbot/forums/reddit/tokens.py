@@ -101,9 +101,10 @@ def lasting_rejection() -> LoginRefused:
 
 
 def lack_of_scope(scope: str) -> ForumError:
+    purpose = (CORE_SCOPES | OPTIONAL_SCOPES).get(scope, "make this request")
     detail = (
-        f"the Reddit login lacks the scope {scope}, so the bot cannot "
-        f"{(CORE_SCOPES | OPTIONAL_SCOPES)[scope]}; get a new token with `tldrbot login`"
+        f"the Reddit login lacks the scope {scope}, so the bot cannot {purpose}; "
+        "get a new token with `tldrbot login`"
     )
     if scope in CORE_SCOPES:
         return LoginRefused(detail)

@@ -45,7 +45,7 @@ class Authority:
                 return json_response({"error": 400}, 400)
             return json_response({"error": "invalid_grant"})
         token = f"sandbox-access-token-{next(self._serials)}"
-        self._expiries[token] = self._world.clock.now() + _TOKEN_SECONDS
+        self._expiries[token] = self._world.clock.monotonic() + _TOKEN_SECONDS
         grant = {
             "access_token": token,
             "token_type": "bearer",
@@ -56,7 +56,8 @@ class Authority:
 
     def admit(self, request: Request, scope: str) -> None:
         token = request.headers.get("Authorization", "").partition(" ")[2]
-        if not self._world.login_valid or self._expiries.get(token, 0) <= self._world.clock.now():
+        is_valid = token in self._expiries and self._world.clock.monotonic() < self._expiries[token]
+        if not (self._world.login_valid and is_valid):
             raise Denied(bearer_error(401, "invalid_token"))
         if not self.scopes & {scope, "*"}:
             raise Denied(bearer_error(403, "insufficient_scope"))

@@ -22,6 +22,10 @@ def me(world: World, query: Query) -> Json:
     return {"name": BOT, "id": "1", "comment_karma": 100, "is_suspended": False}
 
 
+def preferences(world: World, query: Query) -> Json:
+    return {"monitor_mentions": world.mentions_notified}
+
+
 def new_posts(world: World, query: Query, names: str) -> Json:
     newest_first = [reversed(each.post_ids) for each in _members(world, names.split("+"))]
     # Ids rise in the order in which posts enter the listings.
@@ -91,6 +95,14 @@ def about(world: World, query: Query, name: str) -> Json:
     return shapes.subreddit_thing(open_community(world, name))
 
 
+def subreddit_settings(world: World, query: Query, name: str) -> Json:
+    community = open_community(world, name)
+    if BOT not in community.moderators:
+        raise Denied(http_error(404))
+    mode = "anyone" if community.settings_open else "modonly"
+    return {"kind": "subreddit_settings", "data": {"wikimode": mode}}
+
+
 def moderators(world: World, query: Query, name: str) -> Json:
     community = open_community(world, name)
     if community.bot_banned:
@@ -118,8 +130,8 @@ def wiki_settings(world: World, query: Query, name: str) -> Json:
     community = open_community(world, name)
     if BOT not in community.moderators:
         raise Denied(wiki_error(403, "MOD_REQUIRED"))
-    data: Json = {"permlevel": 0 if community.settings_open else 2, "editors": [], "listed": True}
-    return {"kind": "wikipagesettings", "data": data}
+    # A new page follows the rule of the whole wiki.
+    return {"kind": "wikipagesettings", "data": {"permlevel": 0, "editors": [], "listed": True}}
 
 
 def unread(world: World, query: Query) -> Json:
@@ -135,7 +147,8 @@ def mentions(world: World, query: Query) -> Json:
 
 
 def _inbox_page(world: World, query: Query, is_listed: Callable[[Notice], bool]) -> Json:
-    notices = filter(is_listed, reversed(world.inbox))
+    arrived = (n for n in reversed(world.inbox) if world.mentions_notified or n.kind != "mention")
+    notices = filter(is_listed, arrived)
     return _page(notices, query, shapes.notice_name, lambda n: shapes.notice_thing(world, n))
 
 

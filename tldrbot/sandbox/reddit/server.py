@@ -28,9 +28,11 @@ _ROUTES = (
     _Route("GET /r/([^/]+)/new", "list", "read", reads.new_posts),
     _Route("GET /api/info", "lookup", "read", reads.info),
     _Route("GET /api/v1/me", "login", "identity", reads.me),
+    _Route("GET /api/v1/me/prefs", "login", "identity", reads.preferences),
     _Route("GET /user/([^/]+)/comments", "history", "history", reads.history),
     _Route("GET /comments/([^/]+)", "thread", "read", reads.thread),
     _Route("GET /r/([^/]+)/about", "community", "read", reads.about),
+    _Route("GET /r/([^/]+)/about/edit", "community", "modconfig", reads.subreddit_settings),
     _Route("GET /r/([^/]+)/about/moderators", "community", "read", reads.moderators),
     _Route("GET /r/([^/]+)/wiki/([^/]+)", "community", "wikiread", reads.wiki_page),
     _Route("GET /r/([^/]+)/wiki/settings/[^/]+", "community", "modwiki", reads.wiki_settings),
@@ -105,7 +107,7 @@ class RedditSandbox(LoopbackServer):
     def _metered(self, operation: Operation, carry_out: Callable[[], Response]) -> Response:
         if self._quota is None:
             return self._attempt(operation, carry_out)
-        window, elapsed = divmod(self.world.clock.now(), _WINDOW_SECONDS)
+        window, elapsed = divmod(self.world.clock.monotonic(), _WINDOW_SECONDS)
         self._used = self._used + 1 if window == self._window else 1
         self._window = int(window)
         reset = math.ceil(_WINDOW_SECONDS - elapsed)

@@ -57,6 +57,7 @@ def comment_thing(world: World, comment: Comment) -> Json:
         "link_id": f"t3_{post.id}",
         "permalink": f"{_permalink(post)}{comment.id}/",
         "stickied": comment.pinned,
+        "banned_by": None,
         "distinguished": "moderator" if comment.pinned else None,
     }
     if comment.deleted or hidden:

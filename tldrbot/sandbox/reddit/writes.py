@@ -83,7 +83,7 @@ def distinguish(world: World, form: Form) -> Json:
 def delete(world: World, form: Form) -> Json:
     if own := _own_comment(world, form):
         own.deleted, own.pinned = True, False
-    return {}
+    return {"json": {"errors": None}}
 
 
 def mark_read(world: World, form: Form) -> Json:
