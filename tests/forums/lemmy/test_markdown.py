@@ -1,6 +1,8 @@
 import re
 from urllib.parse import unquote
 
+import lxml.html
+import markdown2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -29,6 +31,19 @@ def test_any_text_stays_text(text):
 
 
 @given(TEXTS)
+def test_piefeds_renderer_shows_it_as_written(text):
+    forms = {
+        f"> {MARKDOWN.escape(text)}": ["blockquote", "p"],
+        MARKDOWN.link(text, "https://paper.example/"): ["p", "a"],
+    }
+    for markup, tags in forms.items():
+        html = markdown2.markdown(markup, extras=["strike", "tables", "smarty-pants", "tg-spoiler"])
+        shown = lxml.html.fromstring(html)
+        assert [element.tag for element in shown.iter()] == tags
+        assert shown.text_content().replace("\u200b", "").strip() == one_line(text)
+
+
+@given(TEXTS)
 def test_any_link_stays_one_link(text):
     link = MARKDOWN.link(text, f"https://paper.example/{text}")
     assert inline_of(link) == [("link_open", ""), ("text", one_line(text)), ("link_close", "")]
@@ -42,16 +57,17 @@ def test_any_link_stays_one_link(text):
     ("text", "escaped"),
     [
         ("Prices rose 3.5% (to $4), Dr. Lee said.", "Prices rose 3.5% (to $4), Dr. Lee said."),
-        ("H~2~O and 2^10^", r"H\~2\~O and 2\^10\^"),
-        ("{a|b} [^1]", r"\{a\|b\} \[\^1\]"),
-        ("::: spoiler x", r"\::: spoiler x"),
-        ("See example.com or https://a.example", r"See example\.com or https:/\/a\.example"),
-        ("mailto:a@b", "mailto\\:a@\u200bb"),
+        ("AT&T's #1 (~5% > 4?!) is @ada's {x}", "AT&T's #1 (~5% > 4?!) is @ada's {x}"),
+        ("H~2~O and 2^10^", "H&#126;2~O and 2&#94;10&#94;"),
+        ("{a|b} [^1]", r"{a&#124;b} \[&#94;1\]"),
+        ("::: spoiler x", "&#58;:: spoiler x"),
+        ("See example.com or https://a.example", r"See example\.com or https:/&#47;a\.example"),
+        ("mailto:a@b", "mailto&#58;a@\u200bb"),
         ("(c) --flag +- so...", r"\(c) -\-flag +\- so.\.\."),
         ("!news@far.example", "!news@\u200bfar\\.example"),
     ],
 )
-def test_lemmys_own_syntax_is_disarmed(text, escaped):
+def test_lemmys_own_syntax_is_escaped_and_no_more(text, escaped):
     assert MARKDOWN.escape(text) == escaped
 
 

@@ -1,4 +1,4 @@
-"""Lemmy's Markdown: markdown-it with linkify, the typographer and several plugins."""
+"""Markdown for two renderers: Lemmy's markdown-it with its plugins, and PieFed's markdown2."""
 
 import re
 from urllib.parse import quote
@@ -9,15 +9,22 @@ from tldrbot.text import one_line
 _MAX_UTF16_UNITS = 10_000
 _ACTIVE = re.compile(
     r"""
-      [\\`*_\[\]<>~^{}|&\#]
-    | ^[-+=:]                       # a list, a rule or a spoiler
-    | !$                            # would turn a link that follows into an image
-    | \.(?=[^\W\d_]{2}) | (?<=/)/ | (?<=(?i:mailto)):  # linkify: example.com, https://
-    | (?<=[-+])- | (?<=[.?!])\. | (?<=,), | (?<=[?!])[?!] | \((?=(?i:c|r|tm)\))  # the typographer
+      [\\`*_\[\]<^|]
+    | &(?=\#?\w+;)                  # a character reference
+    | ~(?=[^\s~]*~)                 # a subscript, or struck-out text
+    | ^[-+=:>\#]                    # a list, a rule, a spoiler, a quotation or a heading
+    | [!\#]$                        # would make the next link an image, or close a heading
+    | \.(?=[^\W\d_]{2}) | (?<=(?i:www))\. | (?<=/)/ | (?<=(?i:mailto)):  # bare links
+    | (?<=[-+])- | (?<=\.)\. | (?<=\.\ )\. | (?<=,), | (?<=[?!]{3})[?!]  # the typographer
+    | \((?=(?i:c|r|tm)\))
+    | (?<=\]):                      # markdown2 would see the definition of a link
     """,
     re.VERBOSE,
 )
+# markdown2 mishandles a backslash before any other character, so those become references.
+_TAKES_BACKSLASH = "`*_[]()#+-.!"
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_AT_IN_NAME = re.compile(r"(?<=\S)@")
 _MENTION_START = re.compile(r"@(?=[\w.]+@)")
 _ENTITY = re.compile(r"(&#?\w+);")
 _SPOILER_OPENING = re.compile(r"\s*:{3,}\s*spoiler\b(.*)", re.IGNORECASE)
@@ -26,9 +33,9 @@ _SPOILER_CLOSING = re.compile(r"\s*:{3,}\s*")
 
 class LemmyMarkdown:
     def escape(self, text: str) -> str:
-        escaped = _LIST_NUMBER.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", one_line(text)))
-        # Names are linked after backslashes are resolved, so only a zero-width space stops that.
-        return escaped.replace("@", "@\u200b")
+        escaped = _LIST_NUMBER.sub(r"\1\\\2", _ACTIVE.sub(_escaped, one_line(text)))
+        # Names are linked after escapes are resolved, so only a zero-width space stops that.
+        return _AT_IN_NAME.sub("@\u200b", escaped)
 
     def address(self, url: str) -> str:
         encoded = quote(one_line(url), safe="%/:?#[]@!$&'+,;=")
@@ -48,6 +55,11 @@ class LemmyMarkdown:
 
     def fits(self, markup: str) -> bool:
         return len(markup.encode("utf-16-le", "surrogatepass")) <= 2 * _MAX_UTF16_UNITS
+
+
+def _escaped(found: re.Match[str]) -> str:
+    character = found[0]
+    return f"\\{character}" if character in _TAKES_BACKSLASH else f"&#{ord(character)};"
 
 
 def spoiler_title(line: str) -> str | None:
