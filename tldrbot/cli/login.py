@@ -76,29 +76,29 @@ def login(
         reddit_url=app.reddit_url,
     )
     consent = Consent(credentials, clock=SystemClock())
-    permit = consent.redeem(_answer_to(consent, redirect_uri, paste=paste))
-    account = one_line(permit.account)
+    authorization = consent.redeem(_answer_to(consent, redirect_uri, paste=paste))
+    account = one_line(authorization.account)
     if app.username and app.username.lower() != account.lower():
         raise TldrbotError(
             f"the browser is logged in as u/{account}, not u/{one_line(app.username)}, so nothing "
             "was saved; switch accounts there and run `tldrbot login` again"
         )
     with _writing(path):
-        _save(path, permit.refresh_token)
+        _save(path, authorization.refresh_token)
     typer.echo(NEXT_STEPS.format(account=account, path=path, quoted=shlex.quote(str(path))))
 
 
 def _answer_to(consent: "Consent", redirect_uri: str, *, paste: bool) -> str:
-    from tldrbot.forums.reddit.redirect import catcher_for
+    from tldrbot.forums.reddit.redirect import listener_for
 
-    catcher = None if paste else catcher_for(redirect_uri, consent.is_answered_by)
+    listener = None if paste else listener_for(redirect_uri, consent.is_answered_by)
     typer.echo(OPEN_THIS.format(url=consent.url, redirect_uri=redirect_uri))
-    if catcher is None:
+    if listener is None:
         typer.echo(PASTE_THIS)
         return next((line for line in sys.stdin if line.strip()), "")
-    with catcher:
+    with listener:
         typer.echo(WAITING)
-        return catcher.wait()
+        return listener.wait()
 
 
 @contextmanager
@@ -117,7 +117,7 @@ def _other_lines(path: Path) -> list[str]:
 
 
 def _save(path: Path, token: str) -> None:
-    """The file may hold other secrets, so it is replaced whole or not at all."""
+    """Write the token, replacing the file atomically because it may hold other secrets."""
     text = "\n".join([*_other_lines(path), f"{VARIABLE}={token}\n"])
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)

@@ -31,7 +31,7 @@ class BoundedSession(requests.Session):
         self.mount("https://", adapter)
 
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """A redirect would repeat a write, perhaps to another host."""
+        """Follow no redirect: it would repeat a write, perhaps to another host."""
 
 
 class _Watchdog:
@@ -70,7 +70,7 @@ class _BoundedAdapter(HTTPAdapter):
         return pool
 
     def _watched(self, base: Any) -> type:
-        """Derived here because the pool's class depends on the scheme and the proxy."""
+        """Subclass the pool's connection class so that the watchdog learns of each socket."""
 
         def request(connection: Any, *args: Any, **kwargs: Any) -> None:
             if connection.sock is None:
@@ -119,7 +119,7 @@ def _load(response: requests.Response) -> bool:
 
 
 def _describe(error: BaseException) -> str:
-    """The system's own words for the root cause, which never quote the request."""
+    """The system's message for the root cause. Unlike the library's, it holds no request data."""
     while cause := error.__cause__ or error.__context__:
         error = cause
     return getattr(error, "strerror", None) or "the connection broke"

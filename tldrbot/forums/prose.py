@@ -7,7 +7,7 @@ from markdown_it.token import Token
 
 
 def prose_of(markup: str) -> str:
-    """Top-level paragraphs only: quoting a quotation or a list item would misattribute it."""
+    """The top-level paragraphs as plain text. Quotations and lists may not be the author's own."""
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markup)
     paragraphs = [
         inline.children or []
@@ -18,7 +18,7 @@ def prose_of(markup: str) -> str:
 
 
 def _is_withheld(parts: list[Token]) -> bool:
-    """Struck-out words and spoilers would read as plain claims once their markup is gone."""
+    """Whether a paragraph has struck-out words or a spoiler, which plain text cannot show."""
     return any(part.type == "s_open" or ">!" in part.content for part in parts)
 
 

@@ -37,7 +37,7 @@ FaultKind = Literal[
 
 @dataclass(frozen=True)
 class Fault:
-    """`stored` carries the request out before its answer is spoilt. `seconds` is a stated wait."""
+    """With `stored`, the request takes effect though its answer fails. `seconds` is the wait."""
 
     kind: FaultKind
     stored: bool = False
@@ -67,7 +67,7 @@ class Faults:
         carry_out: Callable[[], Response],
         refuse: Callable[[Fault], Response],
     ) -> Response:
-        """Answer one request. `refuse` words the faults that each forum words differently."""
+        """Answer one request. `refuse` builds the answers that differ between forums."""
         with self._lock:
             queued = self._queued[operation]
             fault = queued.popleft() if queued else None

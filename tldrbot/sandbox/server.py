@@ -99,4 +99,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(response.body if whole else response.body[: len(response.body) // 2])
 
     def log_message(self, *_: object) -> None:
-        """Stay quiet: the stand-ins keep their own record of requests."""
+        """Log nothing: the stand-ins keep their own record of requests."""

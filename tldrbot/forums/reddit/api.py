@@ -1,8 +1,8 @@
-"""Requests through PRAW, with its sleeps and its retries taken away.
+"""Requests through PRAW, without its sleeps and retries.
 
-prawcore sends a write up to three times after a fault, and sleeps where nothing can wake it. So
-the requestor here shows it nothing but successes: every other answer leaves as an exception that
-prawcore does not know. Answers stay plain JSON, because PRAW's models fetch when a field is absent.
+prawcore sends a failed write up to three times, and its sleeps cannot be interrupted. So the
+requestor here passes it only successes, and raises exceptions of its own for all other answers.
+Answers stay plain JSON, because PRAW's models make a request when a field is absent.
 """
 
 import io
@@ -20,11 +20,16 @@ import requests
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import LoginRefused, OutcomeUnknown, Unavailable
 from tldrbot.forums.http import CallFailed
-from tldrbot.forums.reddit.limits import QuotaKeeper
+from tldrbot.forums.reddit.limits import QuotaTracker
 from tldrbot.forums.reddit.refusals import Rejected, refusal_of_write
 from tldrbot.forums.reddit.things import text_at
-from tldrbot.forums.reddit.tokens import Credentials, grant_in, lack_of_scope, lasting_rejection
-from tldrbot.forums.reddit.wire import Answer, Wire
+from tldrbot.forums.reddit.tokens import (
+    Credentials,
+    grant_in,
+    missing_scope_error,
+    rejected_token_error,
+)
+from tldrbot.forums.reddit.transport import Answer, Transport
 
 _READ_RETRY_PAUSES = (0.3, 0.9)
 _TOKEN_RENEWALS = 2
@@ -40,29 +45,31 @@ class _ScopeMissing(Exception):
 
 
 @dataclass(kw_only=True)
-class _Line:
-    """What outlives a `praw.Reddit`, which is replaced whenever its token is refused."""
+class _State:
+    """Kept apart from `praw.Reddit`, because that is replaced whenever its token is refused."""
 
     credentials: Credentials
-    limits: QuotaKeeper
-    wire: Wire
+    limits: QuotaTracker
+    transport: Transport
     scopes: frozenset[str] = frozenset()
 
 
 class Api:
     def __init__(self, credentials: Credentials, *, clock: Clock, timeout_seconds: float) -> None:
-        self.limits = QuotaKeeper(clock)
+        self.limits = QuotaTracker(clock)
         self._clock = clock
         self._timeout_seconds = timeout_seconds
-        self._line = _Line(credentials=credentials, limits=self.limits, wire=Wire(timeout_seconds))
+        self._state = _State(
+            credentials=credentials, limits=self.limits, transport=Transport(timeout_seconds)
+        )
         self._reddit = self._connect()
 
     def has_scope(self, scope: str) -> bool:
         """Whether the latest token has it."""
-        return bool(self._line.scopes & {scope, "*"})
+        return bool(self._state.scopes & {scope, "*"})
 
     def get(self, path: str, *, scope: str, **params: str | int) -> Any:
-        """Only quick failures are tried again, so that retries cannot multiply the deadline."""
+        """Read JSON. Only quick failures are retried, so that the total time stays bounded."""
         too_late = time.monotonic() + self._timeout_seconds / 4
         pauses = list(_READ_RETRY_PAUSES)
         while True:
@@ -99,29 +106,29 @@ class Api:
         return self._reddit.auth.url(duration="permanent", scopes=scopes, state=state)
 
     def redeem(self, code: str) -> str | None:
-        """Trade the code from the consent page for a refresh token, and go on with that."""
+        """Trade the code from the consent page for a refresh token, and use it from here on."""
         try:
             token = self._reddit.auth.authorize(code)
         except CallFailed as failed:
             raise Unavailable(str(failed)) from None
-        self._line.credentials = replace(self._line.credentials, refresh_token=token)
+        self._state.credentials = replace(self._state.credentials, refresh_token=token)
         return token
 
     def _request(self, scope: str, **request: Any) -> Any:
-        self._line.credentials.raise_if_incomplete()
+        self._state.credentials.raise_if_incomplete()
         for _ in range(1 + _TOKEN_RENEWALS):
             try:
                 return self._reddit.request(**request)
             except _ScopeMissing:
-                raise lack_of_scope(scope) from None
+                raise missing_scope_error(scope) from None
             except _Unauthorized:
                 # prawcore would sleep before it renewed; a new instance simply has no token yet.
                 self._reddit = self._connect()
-        raise lasting_rejection()
+        raise rejected_token_error()
 
     def _connect(self) -> praw.Reddit:
-        """Every setting is stated, or PRAW would fill it in from a praw.ini or the environment."""
-        login = self._line.credentials
+        """Build PRAW with all settings given, so none comes from a praw.ini or the environment."""
+        login = self._state.credentials
         owner = f" (by /u/{quote(login.username)})" if login.username else ""
         return praw.Reddit(
             "DEFAULT",
@@ -138,7 +145,7 @@ class Api:
             check_for_updates=False,
             check_for_async=False,
             requestor_class=_Requestor,
-            requestor_kwargs={"line": self._line},
+            requestor_kwargs={"state": self._state},
         )
 
 
@@ -156,13 +163,13 @@ def _data_of_write(answer: Any) -> Any:
 
 
 class _Requestor(prawcore.Requestor):
-    def __init__(self, *, line: _Line, **settings: Any) -> None:
-        super().__init__(session=line.wire.session, **settings)
-        self._line = line
+    def __init__(self, *, state: _State, **settings: Any) -> None:
+        super().__init__(session=state.transport.session, **settings)
+        self._state = state
 
     def request(self, *args: Any, timeout: float | None = None, **kwargs: Any) -> requests.Response:
         method, url = args
-        self._line.limits.raise_if_spent()
+        self._state.limits.raise_if_spent()
         send = self._ask_for_token if url.endswith(_TOKEN_ROUTE) else self._call
         # No headers: given the quota's, prawcore would pace itself by sleeping.
         response = requests.Response()
@@ -170,28 +177,28 @@ class _Requestor(prawcore.Requestor):
         return response
 
     def _ask_for_token(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
-        line = self._line
+        state = self._state
         # requests would encode these as Latin-1, and fail on a mistyped character.
         options = {**options, "auth": tuple(part.encode() for part in options["auth"])}
         try:
-            answer = line.wire.exchange(method, url, **options)
+            answer = state.transport.exchange(method, url, **options)
         except CallFailed as failed:
             failed.sent = False  # The request that needed the token never left.
             raise
         if answer.status == 429:
-            raise line.limits.note_refusal(answer.headers)
-        grant = grant_in(answer, line.credentials)
-        line.scopes = grant.scopes
-        if line.credentials.refresh_token and grant.refresh_token:
-            line.credentials = replace(line.credentials, refresh_token=grant.refresh_token)
+            raise state.limits.note_refusal(answer.headers)
+        grant = grant_in(answer, state.credentials)
+        state.scopes = grant.scopes
+        if state.credentials.refresh_token and grant.refresh_token:
+            state.credentials = replace(state.credentials, refresh_token=grant.refresh_token)
         return answer
 
     def _call(self, method: str, url: str, options: Mapping[str, Any]) -> Answer:
-        answer = self._line.wire.exchange(method, url, **options)
-        self._line.limits.note(answer.headers)
+        answer = self._state.transport.exchange(method, url, **options)
+        self._state.limits.note(answer.headers)
         status = answer.status
         if status == 429:
-            raise self._line.limits.note_refusal(answer.headers, of_write=method == "POST")
+            raise self._state.limits.note_refusal(answer.headers, of_write=method == "POST")
         if "insufficient_scope" in answer.headers.get("www-authenticate", "") and status == 403:
             raise _ScopeMissing
         if status == 401:

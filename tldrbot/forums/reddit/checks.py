@@ -9,7 +9,7 @@ from tldrbot.forums.reddit.listings import subreddit_path
 from tldrbot.forums.reddit.refusals import Rejected
 from tldrbot.forums.reddit.subreddits import PAGE
 from tldrbot.forums.reddit.things import number_at, text_at, value_at
-from tldrbot.forums.reddit.tokens import CORE_SCOPES, OPTIONAL_SCOPES, lack_of_scope
+from tldrbot.forums.reddit.tokens import CORE_SCOPES, OPTIONAL_SCOPES, missing_scope_error
 from tldrbot.forums.values import Finding
 
 _FIXES = {
@@ -35,7 +35,7 @@ def account_findings(api: Api) -> list[Finding]:
     findings = [Finding("ok", f"logged in to Reddit as u/{me['name']}")]
     missing = [scope for scope in CORE_SCOPES | OPTIONAL_SCOPES if not api.has_scope(scope)]
     for scope in missing:
-        text = str(lack_of_scope(scope))
+        text = str(missing_scope_error(scope))
         findings.append(Finding("error" if scope in CORE_SCOPES else "warning", text))
     if not missing:
         findings.append(Finding("ok", "the login has every scope that the bot uses"))

@@ -18,7 +18,7 @@ _TOKEN = re.compile(r"[A-Za-z0-9_.+/=-]+")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Permit:
+class Authorization:
     account: str
     refresh_token: str = field(repr=False)
 
@@ -33,11 +33,11 @@ class Consent:
         self.url = self._api.consent_url(scopes=scopes, state=self._state)
 
     def is_answered_by(self, address: str) -> bool:
-        """Any web page can send a browser to the redirect URI, but only Reddit knows `state`."""
+        """Whether the address holds this attempt's `state`, which no other web page knows."""
         state = _query_of(address).get("state", "")
         return secrets.compare_digest(state.encode(errors="replace"), self._state.encode())
 
-    def redeem(self, address: str) -> Permit:
+    def redeem(self, address: str) -> Authorization:
         query = _query_of(address)
         if not self.is_answered_by(address) or not query.keys() & {"code", "error"}:
             raise LoginRefused(
@@ -52,9 +52,9 @@ class Consent:
         token = self._api.redeem(query["code"])
         if not (isinstance(token, str) and _TOKEN.fullmatch(token)):
             raise Unavailable("Reddit sent no usable refresh token; run `tldrbot login` again")
-        return Permit(account=text_at(self._api.account(), "name"), refresh_token=token)
+        return Authorization(account=text_at(self._api.account(), "name"), refresh_token=token)
 
 
 def _query_of(address: str) -> dict[str, str]:
-    """Reddit ends the address with "#_", and people paste it with quotes around it."""
+    """The query's parameters, ignoring Reddit's final "#_" and quotes around a pasted address."""
     return dict(parse_qsl(address.strip().strip("\"'<>").partition("#")[0].partition("?")[2]))

@@ -93,7 +93,7 @@ def _comment_fields(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _private_fields(data: dict[str, Any]) -> dict[str, Any]:
-    """Only `subreddit` and `distinguished` say who wrote: Reddit sets them, and no sender can."""
+    """Classify a private message. Modmail is known by two fields that no sender can set."""
     community, badge = text_at(data, "subreddit").lower(), text_at(data, "distinguished")
     subject, body = _subject_of(data), text_at(data, "body")
     if invitation := _INVITATION_SUBJECT.match(subject) or _INVITATION_BODY.search(body):
@@ -109,7 +109,7 @@ def _private_fields(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _subject_of(data: dict[str, Any]) -> str:
-    """A chat repeats its first subject on every message. "re: " marks one that is repeated."""
+    """The subject, with "re: " added in later messages of a chat, which all repeat the first's."""
     subject = one_line(text_at(data, "subject")).strip()
     if subject.removeprefix("re: ") in ("", _NO_SUBJECT):
         return ""

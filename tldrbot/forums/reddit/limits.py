@@ -18,8 +18,8 @@ _UNIT_SECONDS = {"millisecond": 0.001, "second": 1, "minute": 60, "hour": 3600}
 _DURATION = re.compile(rf"([0-9]{{1,4}}(?:\.[0-9]+)?) ?({'|'.join(_UNIT_SECONDS)})")
 
 
-class QuotaKeeper:
-    """Keeps its times on the monotonic clock, so that setting the wall clock changes no wait."""
+class QuotaTracker:
+    """Tracks the quota on the monotonic clock, so that setting the wall clock changes no wait."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -42,7 +42,7 @@ class QuotaKeeper:
         reset = _number(headers.get("x-ratelimit-reset"))
         if remaining is None or reset is None:
             return
-        self._resets_at = self._clock.monotonic() + _sane_wait(reset)
+        self._resets_at = self._clock.monotonic() + _clamped(reset)
         self._remaining = max(int(remaining), 0)
         if not self._remaining:
             self._closed_until = self._resets_at
@@ -57,7 +57,7 @@ class QuotaKeeper:
         seconds = self._closed_until - now
         writes_only = of_write and seconds <= 0
         if (stated := _number(headers.get("retry-after"))) is not None:
-            seconds = max(seconds, _sane_wait(stated))
+            seconds = max(seconds, _clamped(stated))
         elif seconds <= 0:
             seconds = _UNSTATED_QUOTA_WAIT
         if not writes_only:
@@ -78,5 +78,5 @@ def _number(value: object) -> float | None:
     return float(text) if _NUMBER.fullmatch(text) else None
 
 
-def _sane_wait(seconds: float) -> float:
+def _clamped(seconds: float) -> float:
     return min(max(seconds, 1.0), _LONGEST_QUOTA_WAIT)

@@ -15,11 +15,11 @@ PAGE_SIZE = 100
 NEARLY_FULL = 750
 _MAX_PAGES = 40
 _THREAD_SIZE = 2048
-_MOST_UNFOLDED = 500  # In a larger thread the account's history has to tell.
+_MAX_FOLDED_LOOKUPS = 500  # Beyond these, only the account's history finds a comment.
 
 
 def pages(api: Api, path: str, *, scope: str, **params: str | int) -> Iterator[list[Any]]:
-    """Each page is requested only when the one before it did not suffice."""
+    """Yield the items of each page. A page is requested only when the caller asks for it."""
     used_anchors: set[str] = set()
     spare_anchor = ""
     for _ in range(_MAX_PAGES):
@@ -36,7 +36,7 @@ def pages(api: Api, path: str, *, scope: str, **params: str | int) -> Iterator[l
 
 
 def page_of_posts(api: Api, community: str, cursor: str | None) -> Listing:
-    """The cursor holds the number of posts listed so far, then the names to go on from."""
+    """One page. The cursor is "posts listed so far,last post's name,name of the one before"."""
     count, *anchors = (cursor or "0").split(",")
     path = f"{subreddit_path(community)}/new"
     # If the anchor was removed between two requests, Reddit sends an empty last page.
@@ -56,7 +56,7 @@ def page_of_posts(api: Api, community: str, cursor: str | None) -> Listing:
 
 
 def required_children(listing: Any) -> list[Any]:
-    """An odd answer must not pass for an empty list: "no comment of ours" permits a resend."""
+    """A listing's items. A malformed one is an error, as an empty history would allow a resend."""
     children = value_at(listing, "data", "children")
     if not isinstance(children, list):
         raise Unavailable("Reddit's answer is not the list that was asked for")
@@ -79,19 +79,19 @@ def history(api: Api, username: str, since: float) -> list[Comment]:
         found += filter(None, map(comment_from, page))
         if found and 0 < found[-1].created < since:
             break
-    # One of unknown age stays in: overlooking a comment is what could repeat it.
+    # Keep a comment of unknown age: overlooking it could lead to a duplicate.
     return list({each.id: each for each in found if not 0 < each.created < since}.values())
 
 
 def moderated(api: Api) -> list[str]:
-    """Every account also moderates its own profile, which is no community."""
+    """The subreddits that the account moderates, without its own profile."""
     listed = pages(api, "subreddits/mine/moderator/", scope="mysubreddits")
     names = (text_at(thing, "data", "display_name").lower() for page in listed for thing in page)
     return [name for name in names if name and not name.startswith("u_")]
 
 
 def thread(api: Api, post_id: str) -> list[Any]:
-    """The comments shown, newest first, then the first ones that are folded; none if it is gone."""
+    """A post's comments, including some of those behind "load more". Empty if the post is gone."""
     path = f"comments/{quote(post_id, safe='')}/"
     try:
         answer = api.get(path, scope="read", limit=_THREAD_SIZE, sort="new")
@@ -106,4 +106,4 @@ def thread(api: Api, post_id: str) -> list[Any]:
     shown = list(with_replies(required_children(comments)))
     stubs = (thing for thing in shown if value_at(thing, "kind") == "more")
     folded = [str(each) for stub in stubs for each in value_at(stub, "data", "children") or ()]
-    return shown + list(look_up(api, "t1", folded[:_MOST_UNFOLDED]))
+    return shown + list(look_up(api, "t1", folded[:_MAX_FOLDED_LOOKUPS]))

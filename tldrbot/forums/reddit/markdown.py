@@ -20,7 +20,7 @@ _EMPHASIS = re.compile(r"(?<![A-Za-z0-9])_|(?<=~)~")
 
 class RedditMarkdown:
     def escape(self, text: str) -> str:
-        return _SPECIAL.sub(_neutralised, one_line(text).strip())
+        return _SPECIAL.sub(_escaped, one_line(text).strip())
 
     def address(self, url: str) -> str:
         """Empty unless it is a web address: a link to `/u/name` would notify that user."""
@@ -46,5 +46,5 @@ class RedditMarkdown:
         return len(markup) <= _MAX_COMMENT_CHARACTERS
 
 
-def _neutralised(match: re.Match[str]) -> str:
+def _escaped(match: re.Match[str]) -> str:
     return f"\\{match[0]}" if match["backslash"] else f"&#{ord(match[0])};"

@@ -1,4 +1,4 @@
-"""The new posts of several subreddits, from as few listings as hold them all."""
+"""The new posts of several subreddits, read through combined listings."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ _KEPT_SECONDS = 3600
 
 @dataclass
 class _Search:
-    """`posts` are those of the last of the `groups`, as far as it has been read."""
+    """`groups` are the listings still to read. `posts` holds what the last one has given so far."""
 
     groups: list[list[str]]
     posts: list[Post] = field(default_factory=list)
@@ -28,9 +28,9 @@ class _Search:
 
 
 class NewPosts:
-    """A search that a fault or the quota cuts off goes on from there at the next call.
+    """Reads new posts, and resumes at the next call if a fault or the quota interrupts it.
 
-    A backlog can take hundreds of pages. Starting afresh each time, it might never be read.
+    A backlog can take hundreds of pages, so starting afresh each time might never finish.
     """
 
     def __init__(self, api: Api, clock: Clock) -> None:
@@ -45,7 +45,7 @@ class NewPosts:
         key = frozenset(communities)
         search = self._unfinished.setdefault(key, _Search([list(communities)] if key else []))
         while search.groups:
-            settled = self._read_on(search.groups[-1], search.posts, since, is_known)
+            settled = self._read_more(search.groups[-1], search.posts, since, is_known)
             group, posts, search.posts = search.groups.pop(), search.posts, []
             search.found |= {post.id: post for post in posts}
             if not settled and len(posts) >= NEARLY_FULL and len(group) > 1:
@@ -53,7 +53,7 @@ class NewPosts:
         self._unfinished.pop(key, None)
         return list(search.found.values())
 
-    def _read_on(
+    def _read_more(
         self, group: list[str], posts: list[Post], since: float, is_known: Callable[[str], bool]
     ) -> bool:
         """Add to `posts`. Returns whether the listing reached back far enough."""
@@ -68,7 +68,7 @@ class NewPosts:
 
 
 def _split(group: list[str], posts: list[Post]) -> list[list[str]]:
-    """The few subreddits that filled half of the listing, and the rest."""
+    """Split a group into its quiet subreddits and the busiest, which filled half the listing."""
     counts = Counter(post.community for post in posts)
     quiet = sorted(group, key=lambda name: counts[name])
     busy = [quiet.pop()]

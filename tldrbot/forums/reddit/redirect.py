@@ -1,4 +1,4 @@
-"""Catching the browser when Reddit's consent page sends it back to this machine."""
+"""A local server that receives the browser's redirect from Reddit's consent page."""
 
 import time
 from collections.abc import Callable
@@ -7,53 +7,53 @@ from urllib.parse import urlsplit
 
 from tldrbot.forums.errors import LoginRefused
 
-_PATIENCE_MINUTES = 10
+_WAIT_MINUTES = 10
 
 
-class Catcher(HTTPServer):
+class RedirectListener(HTTPServer):
     timeout = 1
 
-    def __init__(self, port: int, is_awaited: Callable[[str], bool]) -> None:
+    def __init__(self, port: int, is_expected: Callable[[str], bool]) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.is_awaited = is_awaited
-        self.caught: str | None = None
+        self.is_expected = is_expected
+        self.address: str | None = None
 
     def wait(self) -> str:
         """The address that the browser came back with."""
-        deadline = time.monotonic() + _PATIENCE_MINUTES * 60
-        while self.caught is None:
+        deadline = time.monotonic() + _WAIT_MINUTES * 60
+        while self.address is None:
             if time.monotonic() > deadline:
                 raise LoginRefused(
-                    f"no browser came back in {_PATIENCE_MINUTES} minutes; "
+                    f"no browser came back in {_WAIT_MINUTES} minutes; "
                     "if it runs on another machine, use `tldrbot login --paste`"
                 )
             self.handle_request()
-        return self.caught
+        return self.address
 
 
-def catcher_for(redirect_uri: str, is_awaited: Callable[[str], bool]) -> Catcher | None:
+def listener_for(redirect_uri: str, is_expected: Callable[[str], bool]) -> RedirectListener | None:
     """None if the address leads elsewhere, or its port is taken."""
     try:
         target = urlsplit(redirect_uri)
         if target.scheme == "http" and target.hostname in ("localhost", "127.0.0.1"):
-            return Catcher(target.port or 80, is_awaited)
+            return RedirectListener(target.port or 80, is_expected)
     except (OSError, ValueError):
         pass
     return None
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Catcher
-    timeout = 2  # Browsers open spare connections and say nothing on them.
+    server: RedirectListener
+    timeout = 2  # Browsers open spare connections and send nothing on them.
 
     def do_GET(self) -> None:
-        awaited = self.server.is_awaited(self.path)
-        if awaited:
-            self.server.caught = self.path
-        self.send_response(200 if awaited else 400)
+        expected = self.server.is_expected(self.path)
+        if expected:
+            self.server.address = self.path
+        self.send_response(200 if expected else 400)
         self.send_header("Content-Type", "text/plain")
         self.end_headers()
-        self.wfile.write(b"Go back to the terminal." if awaited else b"Not this login's answer.")
+        self.wfile.write(b"Go back to the terminal." if expected else b"Not this login's answer.")
 
     def log_message(self, *_: object) -> None:
-        """Stay quiet: the address holds the login code."""
+        """Log nothing: the address holds the login code."""

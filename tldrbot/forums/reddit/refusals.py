@@ -1,4 +1,4 @@
-"""What Reddit's ways of saying no mean for the bot."""
+"""Turning Reddit's error answers into `ForumError`s."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ from tldrbot.forums.errors import (
 )
 from tldrbot.forums.reddit.limits import throttle_seconds
 from tldrbot.forums.reddit.things import text_at
-from tldrbot.forums.reddit.wire import Answer
+from tldrbot.forums.reddit.transport import Answer
 from tldrbot.text import one_line
 
 _REASONS = {
@@ -46,7 +46,7 @@ _CLOSURES = {
 
 
 class Rejected(Unavailable):
-    """A 3xx or 4xx. Callers that know what it means say so; to the others it is an outage."""
+    """A 3xx or 4xx answer. It counts as an outage unless the caller turns it into another error."""
 
     def __init__(self, answer: Answer) -> None:
         self.status = answer.status
@@ -56,7 +56,7 @@ class Rejected(Unavailable):
         super().__init__(f"Reddit answered HTTP {self.status} {self.reason}".strip())
 
     def stated_closure(self, community: str) -> CommunityClosed | None:
-        """The closure that the answer names in so many words, if any."""
+        """The error for a closed subreddit, if the answer says explicitly that it is closed."""
         if "/subreddits/search" in self._location:
             return CommunityClosed("missing", f"{community} does not exist")
         if self.reason in _CLOSURES:
@@ -65,7 +65,7 @@ class Rejected(Unavailable):
         return None
 
     def closure(self, community: str) -> CommunityClosed | None:
-        """The same for a route that every open subreddit answers."""
+        """Like `stated_closure`, but a bare 403 or 404 also counts. For routes open to everyone."""
         implied = {
             403: CommunityClosed("private", f"the account may not read {community}"),
             404: CommunityClosed("missing", f"{community} does not exist"),
@@ -82,7 +82,7 @@ def closure_of(community: str) -> Iterator[None]:
 
 
 def refusal_of_write(errors: list[Any], exact_wait: object = None) -> ForumError:
-    """`errors` holds [code, message, field] triples. A lasting cause outranks the throttle."""
+    """The error for [code, message, field] triples. A permanent cause wins over a rate limit."""
     messages = {str(error[0]): str(error[1]) if error[1:] else "" for error in errors}
     stated = "; ".join(f"{code} ({message})" for code, message in messages.items())
     detail = f"Reddit answered {one_line(stated)[:200]}"

@@ -21,16 +21,15 @@ def about(api: Api, community: str) -> dict[str, Any]:
     return data
 
 
-def confirm_open(api: Api, community: str) -> dict[str, Any]:
+def confirm_open(api: Api, community: str) -> None:
     with closure_of(community):
         data = about(api, community)
     if closed := _exclusion(data, community):
         raise closed
-    return data
 
 
 def why_forbidden(api: Api, community: str, otherwise: Refused) -> ForumError:
-    """A plain 403 has many causes, so it closes a community only if Reddit then says why."""
+    """Explain a bare 403: a closure if the subreddit's page shows one, or else `otherwise`."""
     try:
         return _exclusion(about(api, community), community) or otherwise
     except Rejected as rejected:

@@ -36,7 +36,7 @@ def children_of(listing: Any) -> list[Any]:
 
 
 def with_replies(things: list[Any]) -> Iterator[Any]:
-    """The things, and all that is nested in them."""
+    """Each thing, followed by its replies at any depth."""
     waiting = things[::-1]
     while waiting:
         thing = waiting.pop()
@@ -60,7 +60,7 @@ def author_of(data: Any) -> str | None:
 
 
 def post_from(thing: Any) -> Post | None:
-    """None if it is too malformed to be placed."""
+    """None if it is no post, or lacks its id, subreddit or time."""
     data = value_at(thing, "data")
     post_id, community = id_of(data), text_at(data, "subreddit").lower()
     created = number_at(data, "created_utc")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tldrbot.forums.errors import ForumError, LoginRefused, Refused
 from tldrbot.forums.http import CallFailed
 from tldrbot.forums.reddit.things import text_at, value_at
-from tldrbot.forums.reddit.wire import Answer
+from tldrbot.forums.reddit.transport import Answer
 
 # What the bot cannot do without each scope.
 CORE_SCOPES = {
@@ -25,7 +25,7 @@ OPTIONAL_SCOPES = {
     "modwiki": "see who may edit the wiki page",
 }
 _HEADER_VALUE = re.compile(r"[!-~]+")
-_PASSING_ERRORS = ("server_error", "temporarily_unavailable")
+_TEMPORARY_ERRORS = ("server_error", "temporarily_unavailable")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ class Credentials:
     reddit_url: str | None = None
 
     def raise_if_incomplete(self) -> None:
-        """PRAW would quietly fall back to a login that can only read."""
+        """Refuse partial credentials, with which PRAW would silently log in read-only."""
         if not (self.refresh_token or (self.username and self.password and self.client_secret)):
             raise LoginRefused(
                 "the Reddit login is incomplete; set reddit.client_secret and either "
@@ -55,19 +55,19 @@ class Grant:
 
 
 def grant_in(answer: Answer, credentials: Credentials) -> Grant:
-    """Only a plain refusal counts against the credentials, because that stops the daemon."""
+    """Read a token answer. Only a clear refusal raises `LoginRefused`, which stops the daemon."""
     body = answer.json
     error = text_at(body, "error")
     refused = answer.status in (400, 401, 403) or (answer.status == 200 and error)
-    if refused and not answer.is_web_page and error not in _PASSING_ERRORS:
+    if refused and not answer.is_web_page and error not in _TEMPORARY_ERRORS:
         raise LoginRefused(_why_refused(answer.status, error, credentials))
-    if not (answer.status == 200 and _is_whole(body)):
+    if not (answer.status == 200 and _is_complete(body)):
         raise CallFailed(f"Reddit's login service gave no token (HTTP {answer.status})", sent=False)
     scopes = frozenset(body["scope"].replace(",", " ").split())
     return Grant(scopes, text_at(body, "refresh_token"))
 
 
-def _is_whole(body: object) -> bool:
+def _is_complete(body: object) -> bool:
     return (
         bool(_HEADER_VALUE.fullmatch(text_at(body, "access_token")))
         and isinstance(value_at(body, "expires_in"), int | float)
@@ -93,14 +93,14 @@ def _why_refused(status: int, error: str, credentials: Credentials) -> str:
     )
 
 
-def lasting_rejection() -> LoginRefused:
+def rejected_token_error() -> LoginRefused:
     return LoginRefused(
         "Reddit refuses even a new access token; check that the app still has API access "
         "and that the account has not withdrawn its consent"
     )
 
 
-def lack_of_scope(scope: str) -> ForumError:
+def missing_scope_error(scope: str) -> ForumError:
     purpose = (CORE_SCOPES | OPTIONAL_SCOPES).get(scope, "make this request")
     detail = (
         f"the Reddit login lacks the scope {scope}, so the bot cannot {purpose}; "

@@ -1,4 +1,4 @@
-"""Reddit's ways of saying no."""
+"""Reddit's error answers."""
 
 from http import HTTPStatus
 

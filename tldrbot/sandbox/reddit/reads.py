@@ -35,7 +35,7 @@ def new_posts(world: World, query: Query, names: str) -> Json:
 
 
 def _members(world: World, names: list[str]) -> list[Community]:
-    """A combined listing drops closed subreddits without a word."""
+    """The subreddits of a listing. A combined one silently leaves out those that are closed."""
     if len(names) == 1:
         return [open_community(world, names[0])]
     known = (world.communities.get(name) for name in dict.fromkeys(map(str.lower, names)))

@@ -1,4 +1,4 @@
-"""The stand-in Reddit's front door: routes, faults and the request quota."""
+"""The stand-in Reddit's server: routes, faults and the request quota."""
 
 import math
 import re

@@ -23,7 +23,7 @@ def comment(world: World, form: Form) -> Json:
 
 
 def _admit(world: World, post: Post, parent: Comment | None) -> None:
-    """Removed and deleted posts take comments, and so do locked ones from a moderator."""
+    """Refuse what Reddit refuses. It accepts comments on removed and deleted posts."""
     community = world.communities[post.community]
     if community.closed or community.bot_banned:
         raise Denied(http_error(403))

@@ -1,4 +1,4 @@
-"""One HTTP exchange with Reddit, and the answer before anyone has judged it."""
+"""One HTTP exchange with Reddit, and its raw answer."""
 
 import json
 from collections.abc import Mapping
@@ -30,8 +30,8 @@ class Answer:
         return self.json is None and (labelled or self.body.lstrip().startswith(b"<"))
 
 
-class Wire:
-    """Ignores proxy variables, and .netrc, which would take the place of the access token."""
+class Transport:
+    """Sends requests. It ignores proxy variables, and .netrc, which would replace the token."""
 
     def __init__(self, timeout_seconds: float) -> None:
         self.session = BoundedSession(timeout_seconds)
