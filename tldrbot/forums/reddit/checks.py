@@ -20,7 +20,7 @@ _FIXES = {
 _FOLLOWS_WIKI, _MODERATORS_ONLY = 0, 2  # Values of a wiki page's `permlevel`.
 # The stricter "only mods may edit and view" would hide the page from most bots.
 _RESTRICT_EDITING = (
-    'in its settings, choose "only approved wiki contributors for this page may edit" '
+    'in the page\'s settings, choose "only approved wiki contributors for this page may edit" '
     "and approve nobody"
 )
 _REQUESTS_A_MINUTE = 100  # Reddit's free quota, averaged over ten minutes.
