@@ -3,12 +3,13 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
 from tldrbot.errors import TldrbotError
+from tldrbot.store.file_watch import FileWatch
 
 APPLICATION_ID = 0x544C4452  # "TLDR"
 _BUSY_SECONDS = 30
@@ -38,37 +39,30 @@ def migrations() -> list[str]:
 
 
 class Database:
-    """One connection that threads share.
+    """Threads share one connection for writing and one for reading, so no read waits for a write.
 
     With `create=False`, a missing or empty file is an error. `read_only` never creates, migrates
-    or changes a file, and waits for no writer.
+    or changes a file, and takes no write lock.
     """
 
     def __init__(self, path: Path, *, read_only: bool = False, create: bool = True) -> None:
         self.path = path
-        self._lock = threading.RLock()
-        with self._naming_failures():
-            if not path.exists():
-                if read_only or not create:
-                    raise StorageError(f"there is no database at {path.absolute()}")
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.touch(mode=0o600)
-            self._connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rw'}",
-                uri=True,
-                timeout=_BUSY_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-            self._connection.row_factory = sqlite3.Row
-        try:
-            if not self._version() and not create:
-                raise self._error("it is empty; restore a backup, or start afresh with `run`")
+        self._read_only = read_only
+        self._write_lock = threading.RLock()
+        self._read_lock = self._write_lock if read_only else threading.RLock()
+        self._thread_in_transaction: int | None = None
+        self._watch: FileWatch | None = None
+        with self._naming_failures(), ExitStack() as on_failure:
+            self._require_file(may_be_missing=create and not read_only, may_be_empty=create)
+            self._writer = self._reader = self._connect("ro" if read_only else "rw")
+            on_failure.callback(self.close)
+            self._version()
             if not read_only:
                 self._prepare()
-        except StorageError:
-            self.close()
-            raise
+                self._reader = self._connect("ro")
+                self._version()  # The first read opens the log.
+                self._watch = FileWatch(path, is_whole=self._is_whole)
+            on_failure.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -78,18 +72,27 @@ class Database:
 
     def close(self) -> None:
         """A thread that waits for another program's lock must not hold up a stop."""
-        if self._lock.acquire(timeout=_CLOSE_SECONDS):
-            self._connection.close()
-            self._lock.release()
+        order = [(self._read_lock, self._reader), (self._write_lock, self._writer)]
+        # If the writer is last, it copies the log into the main file, which must be the right one.
+        if self._watch and self._watch.is_damaged:
+            order.reverse()
+        for lock, connection in order:
+            if lock.acquire(timeout=_CLOSE_SECONDS):
+                connection.close()
+                lock.release()
 
     def query(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
-        with self._lock, self._naming_failures():
-            return self._connection.execute(sql, parameters).fetchall()
+        """Read what is committed, or inside a transaction what that has written too."""
+        with self._naming_failures():
+            if self._thread_in_transaction == threading.get_ident():
+                return self._writer.execute(sql, parameters).fetchall()
+            with self._read_lock:
+                return self._reader.execute(sql, parameters).fetchall()
 
     def execute(self, sql: str, parameters: Parameters = ()) -> int:
         """Run one change and return how many rows it touched."""
-        with self._lock, self._naming_failures():
-            return self._connection.execute(sql, parameters).rowcount
+        with self._writing():
+            return self._writer.execute(sql, parameters).rowcount
 
     def put(self, table: str, columns: Mapping[str, object]) -> None:
         """Insert a row, or replace the one with the same key."""
@@ -99,13 +102,29 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All or nothing. An inner transaction is part of the outer one."""
-        with self._lock, self._naming_failures():
-            if self._connection.in_transaction:
-                yield self._connection
+        with self._writing():
+            if self._writer.in_transaction:
+                yield self._writer
                 return
-            self._connection.execute("BEGIN IMMEDIATE")
-            with self._connection:
-                yield self._connection
+            self._writer.execute("BEGIN" if self._read_only else "BEGIN IMMEDIATE")
+            self._thread_in_transaction = threading.get_ident()
+            try:
+                with self._writer:
+                    yield self._writer
+            finally:
+                self._thread_in_transaction = None
+
+    def check_file(self) -> None:
+        """Raise `StorageError` if the file is no longer the one that was opened."""
+        try:
+            loss = self._watch and self._watch.loss()
+        except (OSError, sqlite3.Error) as error:
+            raise self._error(f"its files cannot be checked: {error}") from error
+        if loss:
+            raise self._error(
+                f"{loss} while in use, so nothing more is posted or saved;"
+                f" start again, or remove {self.path.name}-wal and restore a backup first"
+            )
 
     def verify(self) -> None:
         """Read the whole file, so that damage shows before anything is posted."""
@@ -114,18 +133,50 @@ class Database:
 
     def flush_log(self) -> bool:
         """Empty the write-ahead log, where erased text lingers. False if others are using it."""
-        with self._lock:
-            self.query("PRAGMA busy_timeout = 0")
+        with self._writing():
+            self._writer.execute("PRAGMA busy_timeout = 0")
             try:
-                return not self.query("PRAGMA wal_checkpoint(TRUNCATE)")[0]["busy"]
+                busy, *_ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             finally:
-                self.query(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+                self._writer.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+            if self._watch and not busy:
+                self._watch.log_was_emptied()
+            return not busy
 
     def copy_to(self, target: Path) -> None:
         """Write a consistent copy, even while another process changes the original."""
-        with self._lock, self._naming_failures(), closing(sqlite3.connect(target)) as copy:
-            self._connection.backup(copy)
+        with self._read_lock, self._naming_failures(), closing(sqlite3.connect(target)) as copy:
+            self._reader.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
+
+    def _require_file(self, *, may_be_missing: bool, may_be_empty: bool) -> None:
+        if not self.path.exists():
+            if not may_be_missing:
+                raise StorageError(f"there is no database at {self.path.absolute()}")
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.touch(mode=0o600)
+        elif not may_be_empty and not self.path.stat().st_size:
+            raise self._error("it is empty; restore a backup, or start afresh with `tldrbot run`")
+
+    def _connect(self, mode: str) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{self.path.absolute().as_uri()}?mode={mode}",
+            uri=True,
+            timeout=_BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        connection.row_factory = sqlite3.Row
+        return connection
+
+    def _is_whole(self) -> bool:
+        """On a new connection, since the others would answer from their caches."""
+        try:
+            with Database(self.path, read_only=True) as fresh:
+                fresh.verify()
+        except StorageError:
+            return False
+        return True
 
     def _version(self) -> int:
         version, owner, tables = self.query(
@@ -142,10 +193,10 @@ class Database:
         return int(version)
 
     def _prepare(self) -> None:
-        self.query("PRAGMA journal_mode = WAL")
+        self._writer.execute("PRAGMA journal_mode = WAL").fetchall()
         # The intent to reply must survive a power cut, and erased text must not survive at all.
-        self.query("PRAGMA synchronous = FULL")
-        self.query("PRAGMA secure_delete = ON")
+        self._writer.execute("PRAGMA synchronous = FULL")
+        self._writer.execute("PRAGMA secure_delete = ON").fetchall()
         scripts = migrations()
         if self._version() == len(scripts):
             return
@@ -156,12 +207,26 @@ class Database:
                     connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(scripts)}")
+        # Puts the tables into the main file, so that its loss can be told from a new one.
+        self.flush_log()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._write_lock, self._naming_failures():
+            is_outermost = not self._writer.in_transaction
+            if is_outermost:
+                self.check_file()
+            yield
+            # Again, since the wait for another program's lock can be long.
+            if is_outermost:
+                self.check_file()
 
     @contextmanager
     def _naming_failures(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
+            self.check_file()  # The likelier cause, and the clearer message.
             advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             raise self._error(f"{error}: {advice}" if advice else str(error)) from error
         except OSError as error:
