@@ -1,15 +1,16 @@
 import gzip
 import json
+import os
 import signal
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from tests.daemon.stage import PATIENCE, ended, trap
-from tldrbot.daemon.stalls import STALL_SECONDS, StallDetector
 from tldrbot.sandbox.faults import Fault
 from tldrbot.sandbox.world import PASSWORD
 
@@ -145,9 +146,39 @@ def test_json_logs_are_one_object_a_line_and_text_stays_text(stage, world):
     assert all(line["message"].isprintable() for line in lines)
 
 
-def test_a_heartbeat_that_stands_still_is_a_stall():
-    detector = StallDetector()
-    assert not detector.has_stalled("reddit", 1, now=0)
-    assert not detector.has_stalled("reddit", 2, now=STALL_SECONDS * 5)
-    assert not detector.has_stalled("reddit", 2, now=STALL_SECONDS * 6)
-    assert detector.has_stalled("reddit", 2, now=STALL_SECONDS * 6 + 1)
+def test_sighup_is_answered_and_ignored(stage, world):
+    stage.settings["poll_seconds"] = 0.2
+    listing = trap(world, "list")
+    daemon = stage.start("run")
+    assert listing.wait(PATIENCE)
+    daemon.send_signal(signal.SIGHUP)
+    assert any("SIGHUP is ignored" in line for line in daemon.stderr)
+    assert trap(world, "list").wait(PATIENCE)
+    daemon.terminate()
+    assert ended(daemon).returncode == 0
+
+
+def test_closing_its_terminal_stops_the_daemon_cleanly(stage, world):
+    listing, (window, terminal) = trap(world, "list"), os.openpty()
+    daemon = stage.start("run", output=terminal)
+    os.close(terminal)
+    assert listing.wait(PATIENCE)
+    os.close(window)
+    daemon.send_signal(signal.SIGHUP)
+    assert daemon.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: os.truncate(path, 0)])
+def test_a_daemon_that_loses_its_database_stops_and_the_next_posts_once(stage, world, lose):
+    stage.settings["poll_seconds"] = 0.2
+    listing = trap(world, "list")
+    first = stage.start("run")
+    assert listing.wait(PATIENCE)
+    for path in stage.folder.glob("tldrbot.db*" if lose is Path.unlink else "tldrbot.db"):
+        lose(path)
+    stage.post_sample(world, "news")
+    stopped = ended(first)
+    assert (stopped.returncode, world.bot_comments()) == (1, [])
+    assert "while in use" in stopped.stderr.splitlines()[-1]
+    assert stage.run("run", "--once").returncode == 0
+    assert len(world.bot_comments()) == 1

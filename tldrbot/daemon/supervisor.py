@@ -1,30 +1,43 @@
 """Running the bots' jobs on a schedule, until a signal or a fatal error."""
 
 import logging
-import queue
+import os
 import signal
-import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
-
-from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
+from functools import partial
 
 from tldrbot.bot.bot import Bot
 from tldrbot.bot.housekeeping import tidy
 from tldrbot.bot.services import Services
 from tldrbot.daemon import systemd
-from tldrbot.daemon.stalls import STALL_SECONDS, StallDetector
+from tldrbot.daemon.schedule import Schedule
 from tldrbot.errors import TldrbotError
 from tldrbot.forums.errors import LoginRefused
 from tldrbot.store.retention import SWEEP_SECONDS
 
 log = logging.getLogger(__name__)
 
+# Far beyond any honest job, each of whose requests has a deadline.
+STALL_SECONDS = 600
 _TICK_SECONDS = 0.05
-_WATCHDOG_SECONDS = 1
+_CHECK_SECONDS = 1
 _GRACE_SECONDS = 2.5  # For a request in flight. With the rest of the stop, well under 5 s.
+_STDERR = 2
 _HOUSEKEEPING = "housekeeping"
+
+
+class StallDetector:
+    """Counts checks, not seconds, so that time spent suspended is no stall."""
+
+    def __init__(self) -> None:
+        self._unchanged: dict[str, tuple[int, int]] = {}
+
+    def has_stalled(self, name: str, heartbeat: int) -> bool:
+        last, checks = self._unchanged.get(name, (None, 0))
+        checks = checks + 1 if heartbeat == last else 0
+        self._unchanged[name] = (heartbeat, checks)
+        return checks * _CHECK_SECONDS > STALL_SECONDS
 
 
 class Supervisor:
@@ -32,119 +45,116 @@ class Supervisor:
 
     def __init__(self, services: Services, bots: Sequence[Bot], *, once: bool) -> None:
         self._services = services
+        self._clock = services.clock
         self._bots = bots
         self._once = once
         self._working = {bot.name: bot for bot in bots}
+        self._schedule = Schedule([*self._working, _HOUSEKEEPING])
         self._busy: set[str] = set()
-        # Each item ends one lane's work: with an error, or with None when its single pass is done.
-        self._endings: queue.SimpleQueue[tuple[str, Exception | None]] = queue.SimpleQueue()
-        self._ended: set[str] = set()
+        self._failed: set[str] = set()
+        # A thread's name when its work ends, with its error if it had one.
+        self._endings: deque[tuple[str, Exception | None]] = deque()
+        self._signals: deque[int] = deque()
         self._refusal: LoginRefused | None = None
-        self._is_signalled = False
-        self._scheduler = BackgroundScheduler(
-            timezone="UTC",
-            executors={lane: ThreadPoolExecutor(1) for lane in (*self._working, _HOUSEKEEPING)},
-            # By default a run that has to wait a second for its thread is dropped.
-            job_defaults={"misfire_grace_time": None, "coalesce": True},
-        )
+        self._is_told_to_stop = False
+        self._had_terminal = os.isatty(_STDERR)
 
     def run(self) -> None:
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, self._on_signal)
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            # Only noted: a handler that took a lock could interrupt that lock's holder.
+            signal.signal(number, lambda received, _: self._signals.append(received))
         tidy(self._services)
-        self._schedule()
-        self._scheduler.start()
+        self._add_jobs()
+        self._schedule.start()
         systemd.notify("READY=1")
         try:
             self._supervise()
         finally:
             self._stop()
-        if self._is_signalled:
+        if self._is_told_to_stop:
             log.info("stopped")
         elif self._refusal:
             raise self._refusal
         elif problems := [f"{bot.name}: {bot.problem}" for bot in self._bots if bot.problem]:
             raise TldrbotError("; ".join(problems))
 
-    def _on_signal(self, *_: object) -> None:
-        # Only a flag: a handler that took a lock could interrupt that lock's holder.
-        self._is_signalled = True
+    def _add_jobs(self) -> None:
+        def add(thread: str, work: Callable[[], object], every: float | None) -> None:
+            self._schedule.add(thread, partial(self._run_job, thread, work), every=every)
 
-    def _schedule(self) -> None:
-        if self._once:
-            for bot in self._bots:
-                self._scheduler.add_job(
-                    self._run_job, args=(bot.name, bot.run_pass), executor=bot.name
-                )
-            return
-        start = datetime.now(UTC)
         for bot in self._bots:
-            for order, job in enumerate(bot.jobs()):
-                self._repeat(bot.name, job.run, job.seconds, start + timedelta(microseconds=order))
-        first_sweep = start + timedelta(seconds=SWEEP_SECONDS)
-        self._repeat(_HOUSEKEEPING, lambda: tidy(self._services), SWEEP_SECONDS, first_sweep)
+            if self._once:
+                add(bot.name, bot.run_pass, None)
+            else:
+                for job in bot.jobs():
+                    add(bot.name, job.run, job.seconds)
+        if not self._once:
+            add(_HOUSEKEEPING, lambda: tidy(self._services), SWEEP_SECONDS)
 
-    def _repeat(
-        self, lane: str, work: Callable[[], object], seconds: float, first: datetime
-    ) -> None:
-        self._scheduler.add_job(
-            self._run_job,
-            "interval",
-            args=(lane, work),
-            executor=lane,
-            seconds=seconds,
-            next_run_time=first,
-        )
-
-    def _run_job(self, lane: str, work: Callable[[], object]) -> None:
-        self._busy.add(lane)
+    def _run_job(self, thread: str, work: Callable[[], object]) -> None:
+        self._busy.add(thread)
         try:
-            if lane not in self._ended and not self._services.stopping.is_set():
+            if thread not in self._failed and not self._services.stopping.is_set():
                 work()
             if self._once:
-                self._endings.put((lane, None))
+                self._endings.append((thread, None))
         except Exception as error:  # noqa: BLE001 - APScheduler would swallow it and carry on
-            self._ended.add(lane)
-            self._endings.put((lane, error))
+            self._failed.add(thread)
+            self._endings.append((thread, error))
         finally:
-            self._busy.discard(lane)
+            self._busy.discard(thread)
 
     def _supervise(self) -> None:
-        stalls, next_check = StallDetector(), 0.0
-        while self._working and not self._is_signalled:
-            try:
-                self._end_lane(*self._endings.get(timeout=_TICK_SECONDS))
-            except queue.Empty:
-                # Monotonic, so that a corrected clock or a suspended machine is no stall.
-                if (now := time.monotonic()) >= next_check:
-                    next_check = now + _WATCHDOG_SECONDS
-                    self._check_alive(stalls, now)
+        stalls, next_check = StallDetector(), self._clock.monotonic()
+        while self._working and not self._is_told_to_stop:
+            if self._signals:
+                self._on_signal(self._signals.popleft())
+            elif self._endings:
+                self._on_ending(*self._endings.popleft())
+            elif self._clock.monotonic() >= next_check:
+                self._schedule.follow_clock()
+                self._check_alive(stalls)
+                next_check = self._clock.monotonic() + _CHECK_SECONDS
+            else:
+                self._clock.sleep(_TICK_SECONDS)
 
-    def _check_alive(self, stalls: StallDetector, now: float) -> None:
+    def _on_signal(self, number: int) -> None:
+        terminal_has_closed = self._had_terminal and not os.isatty(_STDERR)
+        if number == signal.SIGHUP and not terminal_has_closed:
+            log.warning(
+                "SIGHUP is ignored: community files are read at every poll,"
+                " and other settings need a restart"
+            )
+        else:
+            self._is_told_to_stop = True
+
+    def _check_alive(self, stalls: StallDetector) -> None:
+        # Every write checks this too, but an idle bot should not wait for one.
+        self._services.database.check_file()
         for bot in self._working.values():
-            if stalls.has_stalled(bot.name, bot.heartbeat, now):
+            if stalls.has_stalled(bot.name, bot.heartbeat):
                 raise TldrbotError(
                     f"{bot.name}: a job has stalled for {STALL_SECONDS} s; start the bot again"
                 )
         systemd.notify("WATCHDOG=1")
 
-    def _end_lane(self, lane: str, error: Exception | None) -> None:
-        self._working.pop(lane, None)
+    def _on_ending(self, name: str, error: Exception | None) -> None:
+        self._working.pop(name, None)
         if isinstance(error, LoginRefused):
             self._refusal = error
             if self._working and not self._once:
-                log.error("%s is given up, and the other forum goes on: %s", lane, error)
+                log.error("%s is given up, and the other forum goes on: %s", name, error)
         elif isinstance(error, TldrbotError | BrokenPipeError):
             # The second is a dry run whose reader has left, as `head` does.
             raise error
         elif error:
-            log.error("%s: a job hit a bug", lane, exc_info=error)
+            log.error("%s: a job hit a bug", name, exc_info=error)
             raise TldrbotError("stopped by a bug; please report it with the log line above")
 
     def _stop(self) -> None:
         systemd.notify("STOPPING=1")
         self._services.stopping.set()
-        self._scheduler.shutdown(wait=False)
-        deadline = time.monotonic() + _GRACE_SECONDS
-        while self._busy and time.monotonic() < deadline:
-            time.sleep(_TICK_SECONDS)
+        self._schedule.stop()
+        deadline = self._clock.monotonic() + _GRACE_SECONDS
+        while self._busy and self._clock.monotonic() < deadline:
+            self._clock.sleep(_TICK_SECONDS)
