@@ -4,6 +4,9 @@ import threading
 from contextlib import contextmanager, suppress
 from ipaddress import ip_network
 
+import psutil
+import pytest
+
 from tldrbot.articles.reader import Reader
 from tldrbot.sandbox.news import HTML, sample_pages
 from tldrbot.sandbox.server import Response
@@ -24,6 +27,20 @@ def read(reader, url):
 
 def fault_of(reader, url):
     return reader.submit(url).exception(WAIT)
+
+
+def until(condition):
+    for _ in range(WAIT * 100):
+        if condition():
+            return
+        threading.Event().wait(0.01)
+    pytest.fail("waited in vain")
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def page(sample):

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from tests.articles.helper import (
@@ -47,11 +49,42 @@ def test_one_caller_cannot_cancel_a_shared_read(reader, site):
     assert second.result(WAIT).url == url
 
 
+def test_a_cancelled_link_is_not_fetched_unless_another_caller_waits(reader):
+    asked, go_on = [], threading.Event()
+
+    def respond(request):
+        asked.append(request.path)
+        go_on.wait(WAIT)
+        return Response(404)
+
+    with LoopbackServer(respond) as server:
+        dropped, shared, again = (f"{server.url}/{name}" for name in ("dropped", "shared", "again"))
+        futures = [reader.submit(url) for url in (dropped, shared, shared, again)]
+        for url in (dropped, f"{shared}?utm_source=a", again, "no link", f"{server.url}/unknown"):
+            reader.cancel(url)
+        futures.append(reader.submit(again))
+        go_on.set()
+        reasons = [future.exception(WAIT).reason for future in futures]
+    assert reasons == ["stopped", "dead-link", "dead-link", "stopped", "dead-link"]
+    assert sorted(asked) == ["/again", "/robots.txt", "/shared"]
+
+
 @pytest.mark.parametrize(("status", "fetches"), [(402, 1), (404, 1), (503, 2)])
 def test_only_lasting_faults_are_remembered(reader, site, status, fetches):
     url = site.add_response("/story", Response(status))
     assert fault_of(reader, url).reason == fault_of(reader, f"{url}?utm_source=a").reason
     assert site.hits("/story") == fetches
+
+
+def test_a_fresh_reading_replaces_what_is_remembered(reader, site):
+    url = f"{site.url}/story"
+    short = site.add_response("/short", redirect(url))
+    assert fault_of(reader, url).reason == "dead-link"
+    for sample in (BARRIER, MOTH):
+        site.add("/story", sample.body)
+        assert reader.submit(url, fresh=True).result(WAIT).article.title == sample.title
+        assert {read(reader, link).article.title for link in (url, short)} == {sample.title}
+    assert site.hits("/story") == 3
 
 
 def test_a_dead_amp_link_does_not_condemn_the_story(reader, site):

@@ -1,4 +1,5 @@
 import gzip
+import re
 import socket
 import ssl
 import threading
@@ -149,6 +150,15 @@ def test_answers_that_are_skipped(reader, site, response, reason):
 def test_answers_that_fail(reader, site, response, reason, retry_after):
     fault = fault_of(reader, site.add_response("/story", response))
     assert (type(fault), fault.reason, fault.retry_after) == (ReadFailed, reason, retry_after)
+    assert not re.search(r"Error|Errno|[(_]", fault.detail)
+
+
+def test_a_server_that_speaks_something_else_is_described_in_plain_words(reader, site):
+    no_tls = fault_of(reader, site.url.replace("http:", "https:"))
+    assert no_tls.reason == "tls"
+    assert no_tls.detail.endswith("offers no secure connection that the bot can use")
+    with endless_server(b"220 mail ready\r\n", b"", pause=1) as (url, _):
+        assert fault_of(reader, url).detail.endswith("did not answer as a web server does")
 
 
 @pytest.mark.parametrize(
@@ -231,4 +241,6 @@ def test_https_checks_the_certificate_against_the_name(reader, clock, resolver, 
             assert site.requests == []
             assert read(trusting, url).article.title == BARRIER.title
     assert [(f.reason, f.retry_after) for f in (untrusted, misnamed)] == [("tls", None)] * 2
+    assert untrusted.detail.endswith("it is not from a trusted authority")
+    assert misnamed.detail.endswith("it is for another site")
     assert site.requests[-1].headers["Host"] == f"news.test:{site.server_port}"

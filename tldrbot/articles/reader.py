@@ -35,6 +35,7 @@ _CLOSE_SECONDS = 0.9
 class _Reading:
     address: Url
     future: Future[Story]
+    fresh: bool
     waiters: int = 0
 
 
@@ -78,9 +79,10 @@ class Reader:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def submit(self, url: str) -> Future[Story]:
+    def submit(self, url: str, *, fresh: bool = False) -> Future[Story]:
         """Start reading, and return at once. The future fails only with `Skip` or `ReadFailed`.
 
+        With `fresh`, what is remembered of the link is dropped and the page is fetched again.
         Callers may share the future, so only `cancel` can end it early. Its callbacks run on the
         reader's own thread and must be quick.
         """
@@ -95,7 +97,8 @@ class Reader:
             if self._is_closed:
                 future.set_exception(stopped())
                 return future
-            reading = self._pending.setdefault(without_tracking(address), _Reading(address, future))
+            key = without_tracking(address)
+            reading = self._pending.setdefault(key, _Reading(address, future, fresh))
             reading.waiters += 1
             if reading.future is future:
                 self._loop.call_soon_threadsafe(self._start, reading)
@@ -147,7 +150,7 @@ class Reader:
         address = reading.address
         outcome: Story | Skip | ReadFailed
         try:
-            outcome = await self._stories.read(address)
+            outcome = await self._stories.read(address, fresh=reading.fresh)
         except (Skip, ReadFailed) as fault:
             # A copy has no traceback, which would keep the page in memory.
             outcome = copy(fault)

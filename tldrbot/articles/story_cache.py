@@ -10,7 +10,7 @@ from urllib3.util import Url
 from tldrbot.articles.canonical import trusted_canonical_key
 from tldrbot.articles.fetching.client import Trip
 from tldrbot.articles.fetching.fetcher import Fetcher
-from tldrbot.articles.fetching.politeness import Places
+from tldrbot.articles.fetching.politeness import Semaphores
 from tldrbot.articles.urls import is_media, story_key, web_address, without_tracking
 from tldrbot.articles.values import Moved
 from tldrbot.clock import Clock
@@ -36,17 +36,21 @@ class Stories:
     def __init__(self, fetcher: Fetcher, *, clock: Clock, timeout_seconds: float) -> None:
         self._fetcher = fetcher
         self._timeout_seconds = timeout_seconds
-        self._reading = Places(1)
-        self._stories = TTLCache[str, Story](_CACHE_BYTES, KEEP_SECONDS, clock.now, _size)
+        self._reading = Semaphores(1)
+        self._stories = TTLCache[str, Story](_CACHE_BYTES, KEEP_SECONDS, clock.monotonic, _size)
         # By address, not by story: a dead AMP link says nothing about the story's usual one.
-        self._faults = TTLCache[Url, Skip | ReadFailed](_CACHED_FAULTS, KEEP_SECONDS, clock.now)
+        self._faults = TTLCache[Url, Skip | ReadFailed](
+            _CACHED_FAULTS, KEEP_SECONDS, clock.monotonic
+        )
 
-    async def read(self, address: Url) -> Story:
+    async def read(self, address: Url, *, fresh: bool) -> Story:
         plain = without_tracking(address)
+        if fresh:
+            self._faults.pop(plain, None)
         if known := self._faults.get(plain):
             raise copy(known)
         try:
-            story = await self._follow(address)
+            story = await self._follow(address, fresh=fresh)
         except (Skip, ReadFailed) as fault:
             if _will_last(fault):
                 # A copy has no traceback, which would keep the page in memory.
@@ -56,11 +60,13 @@ class Stories:
         self._remember(story, key)
         return replace(story, keys=tuple(dict.fromkeys((key, *story.keys))))
 
-    async def _follow(self, address: Url) -> Story:
+    async def _follow(self, address: Url, *, fresh: bool) -> Story:
         trip = Trip(self._timeout_seconds)
         for _ in range(MAX_REDIRECTS + 1):
             if is_media(address.url):
                 raise Skip("media", "the link is to a picture, a video, sound or a social post")
+            if fresh:
+                self._forget(story_key(address.url))
             step = await self._step(address, trip)
             if isinstance(step, Story):
                 return step
@@ -85,6 +91,12 @@ class Stories:
             self._remember(story, *story.keys)
             return story
 
+    def _forget(self, key: str) -> None:
+        """Under all of its keys, so that no other link brings the old text back."""
+        if old := self._stories.get(key):
+            for other in [each for each, story in self._stories.items() if story.url == old.url]:
+                self._stories.pop(other, None)
+
     def _remember(self, story: Story, *keys: str) -> None:
         if _size(story) <= _CACHE_BYTES:
             for key in keys:
@@ -99,5 +111,6 @@ def _will_last(fault: Skip | ReadFailed) -> bool:
 
 
 def _size(story: Story) -> int:
-    texts = (story.url, story.article.title, *story.keys, *story.article.paragraphs)
+    article = story.article
+    texts = (story.url, *story.keys, article.title, article.description, *article.paragraphs)
     return sum(map(sys.getsizeof, texts))

@@ -45,6 +45,53 @@ def test_robots_txt_decides_whether_the_page_is_asked_for(reader, site, robots, 
     assert site.hits("/news/story") == (reason == "dead-link")
 
 
+@pytest.mark.parametrize(
+    ("text", "is_allowed"),
+    [
+        ("User-agent: tldrbot/1.0|Disallow: /", False),
+        ("User-agent: TLDRbot/2 (summaries)|Disallow: /|User-agent: *|Allow: /", False),
+        ("User-agent: otherbot, tldrbot|Disallow: /", False),
+        ("useragent tldrbot*|Dissallow /news", False),
+        ("User-agent: tldrbot|Crawl-delay: 5|User-agent: otherbot|Disallow: /", False),
+        ("User-agent: *|Sitemap: /map||Noindex: /a|User-agent: otherbot|Disallow: /", False),
+        ("User-agent: tldrbot|Allow: /a|User-agent: tldrbot/1|Disallow: /news # all", False),
+        ("User-agent: tldr|Allow: /|User-agent: *|Disallow: /", False),
+        ("User-agent: *|Disallow: /news|" + "# filler|" * 70_000, False),
+        (
+            "".join(f"User-agent: b{n}|" for n in range(9000))
+            + "User-agent: *|"
+            + "Disallow: /n|" * 9000,
+            False,
+        ),
+        ("User-agent: tldrbot|Disallow:|User-agent: *|Disallow: /", True),
+        ("User-agent: *|Disallow: /|User-agent: tldrbot/1.0", True),
+        ("User-agent: tldrbot-news|User-agent: nottldrbot|Disallow: /", True),
+        ("Disallow: /|User-agent: *", True),
+    ],
+    ids=lambda value: str(value)[:50],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r"])
+def test_robots_txt_groups_are_read_as_the_rfc_says(reader, site, text, newline, is_allowed):
+    site.add("/robots.txt", text.replace("|", newline))
+    reason = fault_of(reader, f"{site.url}/news/story").reason
+    assert reason == ("dead-link" if is_allowed else "robots")
+
+
+@pytest.mark.parametrize("step", [-86_400, 86_400])
+def test_setting_the_clock_changes_no_wait_and_no_cache(reader, site, clock, step):
+    url = site.add("/story", BARRIER.body)
+    read(reader, url)
+    fault_of(reader, site.add_response("/busy", Response(429, headers={"Retry-After": "5"})))
+    clock.step(step)
+    assert fault_of(reader, f"{site.url}/other").retry_after == 5
+    clock.sleep(5)
+    read(reader, url)
+    assert (site.hits("/story"), site.hits("/robots.txt")) == (1, 1)
+    clock.sleep(3600)
+    read(reader, url)
+    assert site.hits("/story") == 2
+
+
 def test_robots_txt_applies_on_every_hop(reader, site, other_site):
     url = site.add_response("/a", redirect(other_site.add("/private/a", BARRIER.body)))
     assert fault_of(reader, url).reason == "robots"

@@ -3,12 +3,11 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import suppress
 
 import psutil
 import pytest
 
-from tests.articles.helper import BARRIER, WAIT, fault_of, make_reader, read
+from tests.articles.helper import BARRIER, WAIT, fault_of, has_ended, make_reader, read, until
 from tldrbot.sandbox.server import Response
 
 PARENT = """
@@ -32,23 +31,9 @@ def new_workers():
     return lambda: list(set(psutil.Process().children()) - before)
 
 
-def until(condition):
-    for _ in range(WAIT * 100):
-        if condition():
-            return
-        threading.Event().wait(0.01)
-    pytest.fail("waited in vain")
-
-
-def has_ended(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
-
-
 def test_a_worker_that_hangs_or_dies_costs_one_page_at_most(clock, site, new_workers):
     urls = (site.add(f"/{number}", BARRIER.body) for number in range(9))
-    with make_reader(clock, workers=1, extraction_seconds=0.7) as reader:
+    with make_reader(clock, workers=1, extraction_seconds=0.4) as reader:
         assert new_workers() == []
         read(reader, next(urls))
         new_workers()[0].suspend()

@@ -1,14 +1,14 @@
 """One HTTP request, to a checked address, within limits of time and size."""
 
 import asyncio
+import os
 import socket
 import ssl
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from http.client import HTTPException
+from http.client import HTTPException, IncompleteRead
 from http.cookiejar import CookieJar
 from importlib.metadata import version
 from typing import Any
@@ -18,7 +18,7 @@ from urllib.request import Request
 import certifi
 from urllib3 import BaseHTTPResponse
 from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.exceptions import DecodeError, HTTPError
+from urllib3.exceptions import DecodeError, HTTPError, ProtocolError
 from urllib3.util import Url, create_urllib3_context
 
 from tldrbot.articles.fetching.address_guard import Network, check_address
@@ -34,6 +34,13 @@ PRODUCT = "tldrbot"
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.1"
 # How long a silent address is given when the host has another.
 _CONNECT_SECONDS = 3.0
+# By OpenSSL's X509_V_ERR codes. The others mean that no trusted authority vouches for it.
+_CERTIFICATE_FAULTS = {
+    9: "is not valid yet",
+    10: "has expired",
+    62: "is for another site",
+    64: "is for another site",
+}
 
 BodyReader = Callable[[Url, BaseHTTPResponse], Page]
 
@@ -61,14 +68,15 @@ class Client:
 
     async def get(self, address: Url, trip: Trip, read_body: BodyReader) -> Page | Moved:
         """Raises `Skip` or `ReadFailed` for any other answer, and for none."""
-        started = time.monotonic()
+        loop = asyncio.get_running_loop()
+        started = loop.time()
         try:
             async with asyncio.timeout(trip.seconds_left):
                 return await self._get(address, trip, read_body)
         except (OSError, HTTPError, HTTPException, ValueError) as error:
             raise _explain(address, error) from error
         finally:
-            trip.seconds_left -= time.monotonic() - started
+            trip.seconds_left -= loop.time() - started
 
     async def _get(self, address: Url, trip: Trip, read_body: BodyReader) -> Page | Moved:
         host = (address.host or "").strip("[]")
@@ -149,9 +157,8 @@ async def _connect(family: int, target: tuple[Any, ...]) -> socket.socket:
 
 
 def _explain(address: Url, error: Exception) -> ReadFailed:
+    """In our own words: a library's text means little to those who see it."""
     host = address.netloc
-    cause = error.args[0] if isinstance(error, HTTPError) and error.args else error
-    words = one_line(str(cause))[:200]
     match error:
         case TimeoutError():
             fix = "fetch.timeout_seconds sets the limit"
@@ -161,12 +168,18 @@ def _explain(address: Url, error: Exception) -> ReadFailed:
         case socket.gaierror():
             return ReadFailed("dns", f"there is no host named {address.host}; check the link")
         case ssl.SSLCertVerificationError():
-            return ReadFailed("tls", f"{host} has a bad certificate: {error.verify_message}")
+            fault = _CERTIFICATE_FAULTS.get(error.verify_code, "is not from a trusted authority")
+            return ReadFailed("tls", f"{host} has a bad certificate: it {fault}")
         case ssl.SSLError() if not isinstance(error, ssl.SSLEOFError):
-            return ReadFailed("tls", f"no secure connection to {host}: {words}")
+            return ReadFailed("tls", f"{host} offers no secure connection that the bot can use")
         case DecodeError() | ValueError():
-            return ReadFailed("bad-response", f"{host} sent a damaged answer: {words}")
+            return ReadFailed("bad-response", f"{host} sent a damaged answer")
         case ConnectionRefusedError():
             return ReadFailed("connection", f"{host} refused the connection; check the link", 0)
+        case ConnectionError() | ssl.SSLError() | IncompleteRead() | ProtocolError():
+            return ReadFailed("connection", f"{host} hung up before its answer was complete", 0)
+        case OSError(errno=int(number)):
+            cause = os.strerror(number).lower()
+            return ReadFailed("connection", f"{host} could not be reached: {cause}", 0)
         case _:
-            return ReadFailed("connection", f"the connection to {host} failed: {words}", 0)
+            return ReadFailed("connection", f"{host} did not answer as a web server does", 0)

@@ -7,7 +7,7 @@ from functools import partial
 from urllib3.util import Url
 
 from tldrbot.articles.fetching.client import Client, Trip
-from tldrbot.articles.fetching.politeness import Hosts, Places, host_name
+from tldrbot.articles.fetching.politeness import Hosts, Semaphores, host_name
 from tldrbot.articles.fetching.responses import read_document
 from tldrbot.articles.fetching.robots import Robots
 from tldrbot.articles.values import Found, Moved
@@ -36,7 +36,7 @@ class Fetcher:
         self._workers = workers
         self._open_pages = asyncio.Semaphore(MAX_OPEN_PAGES)
         # Enough for one host to keep every worker busy, too few to build a queue before others.
-        self._open_pages_of = Places(workers.size + 1)
+        self._open_pages_of = Semaphores(workers.size + 1)
 
     async def visit(self, address: Url, trip: Trip) -> Found | Moved:
         await self._robots.check(address, trip)

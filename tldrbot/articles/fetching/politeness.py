@@ -17,7 +17,7 @@ from tldrbot.errors import ReadFailed
 _REMEMBERED_HOSTS = 10_000
 
 
-class Places:
+class Semaphores:
     """A semaphore for each name, kept only while some task holds it or waits for it."""
 
     def __init__(self, count: int) -> None:
@@ -37,28 +37,28 @@ class Hosts:
     def __init__(self, *, clock: Clock, delay_seconds: float) -> None:
         self._clock = clock
         self._delay = delay_seconds
-        self._turns = Places(1)
-        self._rested_at = TTLCache[str, float](_REMEMBERED_HOSTS, delay_seconds, clock.now)
+        self._turns = Semaphores(1)
+        self._free_at = TTLCache[str, float](_REMEMBERED_HOSTS, delay_seconds, clock.monotonic)
         self._held_until = TTLCache[str, float](
-            _REMEMBERED_HOSTS, MAX_RETRY_AFTER_SECONDS, clock.now
+            _REMEMBERED_HOSTS, MAX_RETRY_AFTER_SECONDS, clock.monotonic
         )
 
     @asynccontextmanager
     async def turn(self, address: Url) -> AsyncIterator[None]:
-        """Wait until the host may be asked, for one request. Fails if the host asked for peace."""
+        """Wait until the host may be asked, for one request. Fails during its `Retry-After`."""
         host = host_name(address)
         async with self._turns[host]:
-            if (wait := self._held_until.get(host, 0) - self._clock.now()) > 0:
+            now = self._clock.monotonic()
+            if (wait := self._held_until.get(host, now) - now) > 0:
                 detail = f"{host} asked not to be called for another {math.ceil(wait)} s"
                 raise ReadFailed("rate-limited", detail, wait)
-            # Never more than the delay, even if the clock was set back.
-            if (rest := min(self._rested_at.get(host, 0) - self._clock.now(), self._delay)) > 0:
+            if (rest := self._free_at.get(host, now) - now) > 0:
                 await in_thread(lambda: self._clock.sleep(rest))
             try:
                 yield
             except ReadFailed as fault:
                 if fault.retry_after:
-                    self._held_until[host] = self._clock.now() + fault.retry_after
+                    self._held_until[host] = self._clock.monotonic() + fault.retry_after
                 raise
             finally:
-                self._rested_at[host] = self._clock.now() + self._delay
+                self._free_at[host] = self._clock.monotonic() + self._delay

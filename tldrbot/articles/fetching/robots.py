@@ -1,6 +1,7 @@
 """robots.txt, by RFC 9309."""
 
 import asyncio
+import re
 from dataclasses import dataclass
 
 from cachetools import TTLCache
@@ -23,10 +24,17 @@ MAX_REDIRECTS = 5
 KEEP_SECONDS = 86_400
 
 _MAX_DOWNLOADS = 64
-_CACHE_BYTES = 2_000_000
-_BYTES_PER_ENTRY = 500
+_CACHE_BYTES = 20_000_000
+# About what a site's entry, or one parsed rule, takes beside its text.
+_BYTES_PER_OBJECT = 500
 # A 4xx other than 408 and 429, or an answer that makes no sense.
 _NO_FILE = {"dead-link", "forbidden", "paywall", "bad-response"}
+
+# With the misspellings and the missing colon that search engines accept.
+_DIRECTIVE = re.compile(
+    r"(?:(?P<agent>user[- ]?agent)|(?P<allow>allow)|dis+al+[oa]w|diasllow)(?:\s*:|\s)(?P<value>.*)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -40,9 +48,10 @@ class Robots:
         self._client = client
         self._hosts = hosts
         self._downloads = asyncio.Semaphore(_MAX_DOWNLOADS)
+        self._parsing = asyncio.Lock()
         self._loading: dict[Url, asyncio.Task[_Rules]] = {}
         self._known = TTLCache[Url, _Rules](
-            _CACHE_BYTES, KEEP_SECONDS, clock.now, lambda rules: rules.size + _BYTES_PER_ENTRY
+            _CACHE_BYTES, KEEP_SECONDS, clock.monotonic, lambda rules: min(rules.size, _CACHE_BYTES)
         )
 
     async def check(self, address: Url, trip: Trip) -> None:
@@ -61,8 +70,9 @@ class Robots:
     async def _load(self, file: Url, trip: Trip) -> _Rules:
         try:
             body = await self._download(file, trip)
-            parsed = await in_thread(lambda: Protego.parse(body.decode("utf-8-sig", "replace")))
-            rules = self._known[file] = _Rules(parsed, len(body))
+            # One at a time, as the largest file takes 25 MB once parsed.
+            async with self._parsing:
+                rules = self._known[file] = await in_thread(lambda: _parse(body))
             return rules
         finally:
             del self._loading[file]
@@ -91,4 +101,40 @@ class Robots:
 def _read_rules(_: Url, response: BaseHTTPResponse) -> Page:
     body = read_up_to(response, MAX_BYTES)
     # Half a rule would match more than the whole one.
-    return Page(body if len(body) <= MAX_BYTES else body[:MAX_BYTES].rpartition(b"\n")[0])
+    return Page(body if len(body) <= MAX_BYTES else b"\n".join(body[:MAX_BYTES].splitlines()[:-1]))
+
+
+def _parse(body: bytes) -> _Rules:
+    lines = ["User-agent: *", *_rules_for_the_bot(body)]
+    size = sum(len(line) + _BYTES_PER_OBJECT for line in lines)
+    return _Rules(Protego.parse("\n".join(lines)), size)
+
+
+def _rules_for_the_bot(body: bytes) -> list[str]:
+    """The rules of the groups that name the bot, or else of those for `*`.
+
+    Protego only matches the paths. It would miss a name with a version, and end a group's list of
+    names at a line such as `Crawl-delay`, which only a rule may do.
+    """
+    rules: dict[str, list[str]] = {}
+    names: set[str] = set()
+    group_has_rules = False
+    for line in body.splitlines():
+        text = line.decode("utf-8-sig", "replace").partition("#")[0].strip()
+        if not (directive := _DIRECTIVE.match(text)):
+            continue
+        value = directive["value"].strip()
+        if directive["agent"]:
+            if group_has_rules:
+                names, group_has_rules = set(), False
+            if PRODUCT in re.findall(r"[\w-]+", value.lower()):
+                names.add(PRODUCT)
+                rules.setdefault(PRODUCT, [])
+            elif value.split()[:1] == ["*"]:
+                names.add("*")
+        else:
+            group_has_rules = True
+            for name in names:
+                rule = "Allow" if directive["allow"] else "Disallow"
+                rules.setdefault(name, []).append(f"{rule}: {value}")
+    return rules.get(PRODUCT, rules.get("*", []))

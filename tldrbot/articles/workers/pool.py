@@ -25,8 +25,10 @@ _MODULE = "tldrbot.articles.workers.worker"
 _MEGABYTE = 2**20
 _START_SECONDS = 60
 _CHECK_SECONDS = 0.02
-# A job's limit is in processor time. One that uses none is given this many times as long.
+# A job's limit is in processor time. One that uses none is given this many times as long,
+# and a little more.
 _PATIENCE = 3
+_GRACE_SECONDS = 2
 # A process keeps the memory of its largest job and of its libraries' caches until it ends.
 _RETIRE_AFTER_JOBS = 2000
 _RETIRE_AFTER_GROWTH_MB = 60
@@ -152,7 +154,7 @@ class _Worker:
                 self._starting_mb = self._resident_mb()
             self._jobs += 1
             self._socket.sendall(pickle.dumps(message))
-            outcome = self._receive(self._seconds * _PATIENCE)
+            outcome = self._receive(self._seconds * _PATIENCE + _GRACE_SECONDS)
         except TimeoutError:
             # Not the text's fault, so it is worth another try.
             detail = "the worker process did not answer; it is suspended or the machine is busy"
