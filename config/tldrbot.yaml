@@ -32,6 +32,7 @@ fetch:
   # max_bytes: 5000000
   # extraction_seconds: 10
   # workers: 2
+  # worker_memory_mb: 400
   # allow_networks: []          # private networks that links may point to, like 10.1.0.0/16
 
 corpus:

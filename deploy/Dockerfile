@@ -1,8 +1,6 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t tldrbot .
 
 FROM python:3.11-slim AS build
-# pycld2 has no wheel for some processors.
-RUN apt-get update && apt-get install -y --no-install-recommends g++
 WORKDIR /source
 COPY deploy/requirements.txt ./
 RUN python -m venv /opt/tldrbot && /opt/tldrbot/bin/pip install --no-cache-dir -r requirements.txt

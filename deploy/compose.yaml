@@ -16,6 +16,9 @@ services:
     # or a refused login. This policy does not start the bot after a reboot.
     restart: "on-failure:5"
     init: true
+    # Room for the bot and two workers at their limit. Raise it with `fetch.workers` or
+    # `fetch.worker_memory_mb`.
+    mem_limit: 1200m
     read_only: true
     tmpfs:
       - /tmp

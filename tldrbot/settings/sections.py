@@ -67,6 +67,7 @@ class FetchSettings(Section):
     max_bytes: Annotated[int, whole_number(1, 1_000_000_000)] = 5_000_000
     extraction_seconds: Seconds = 10.0
     workers: Annotated[int, whole_number(1, 64)] = 2
+    worker_memory_mb: Annotated[int, whole_number(250, 1_000_000)] = 400
     contact: Annotated[str, BeforeValidator(_contact)] = ""
 
 
