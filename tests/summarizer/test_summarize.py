@@ -29,6 +29,11 @@ def test_text_as_people_save_it_gives_the_same_summary():
     assert summaries == [tldrbot.summarize(TEXT, language=" EN-gb")] * 3
 
 
+def test_direction_marks_change_nothing():
+    marked = " ".join(f"\u200f{sentence}\u200e" for sentence in STORY)
+    assert tldrbot.summarize(marked) == tldrbot.summarize(" ".join(STORY))
+
+
 def test_the_corpus_is_asked_once_and_left_unchanged():
     class Watched(tldrbot.Corpus):
         asked = 0

@@ -1,6 +1,6 @@
 import pytest
 
-from tldrbot.summarizer.terms import LONGEST_TERM, count_terms, count_words, terms_of
+from tldrbot.summarizer.terms import LONGEST_TERM, count_terms, count_words, terms_of, words_of
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,11 @@ def test_terms(language, text, terms):
 
 def test_stop_words_are_counted_like_any_other():
     assert count_terms(["The gale, the gales.", "A gale"], "en") == {"the": 2, "gale": 3, "a": 1}
+
+
+@pytest.mark.parametrize("mark", ["\u0301", "\u0f73", "\uff9e"])
+def test_a_run_of_combining_marks_is_cut_before_it_is_normalised(mark):
+    assert words_of("a" + (mark + "\u0316") * 5000) == words_of("a" + (mark + "\u0316") * 15)
 
 
 def test_a_term_is_bounded():

@@ -12,6 +12,8 @@ MAX_TEXT_CHARACTERS = 5_000_000
 
 # `zxx` is what detection calls a text in no language. A region or script is allowed and ignored.
 _LANGUAGE_TAG = re.compile(r"([a-z]{2}|zxx)(?:[-_][a-z0-9]{2,8})*")
+# A left-to-right or right-to-left mark beside a full stop hides the end of the sentence.
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f]")
 
 
 def as_article(source: object, *, title: object = None, language: object = None) -> Article:
@@ -27,7 +29,7 @@ def as_article(source: object, *, title: object = None, language: object = None)
     _check_size(source)
     if isinstance(source, str):
         source = Article(title="", language="", paragraphs=split_paragraphs(source))
-    lines = list(map(one_line, source.paragraphs))
+    lines = [one_line(_DIRECTION_MARKS.sub("", paragraph)) for paragraph in source.paragraphs]
     paragraphs = [line for line in lines if line]
     # Dropping an empty paragraph moves the later ones up.
     moved = list(accumulate(map(bool, lines), initial=0))

@@ -24,6 +24,8 @@ COMBINING_MARKS = "".join(regex.findall(r"\p{M}", "".join(map(chr, range(0x300, 
 _WORD = re.compile(rf"\d++(?:[.,]\d++)++|\w(?:(?<=[A-Z])\.(?:[A-Z]\.)++|[\w{COMBINING_MARKS}]*+)")
 _BEYOND_ALPHABETS = re.compile("[\u0e00-\u1fff\u2e80-\U0003ffff]")
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060]")
+# Normalising sorts a run of marks in quadratic time. Unicode's stream-safe format allows 30.
+_TOO_MANY_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 _IDEOGRAPH = regex.compile(f"[{_IDEOGRAPHS}]")
 _UNSPACED_LETTER = regex.compile(f"[{_UNSPACED_LETTERS}]")
 _HAS_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
@@ -39,7 +41,7 @@ def words_of(text: str) -> list[str]:
     text = text.replace("_", " ")
     if text.isascii():
         return _WORD.findall(text)
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", _TOO_MANY_MARKS.sub(r"\1", text)))
     if not _BEYOND_ALPHABETS.search(text):
         return _WORD.findall(text)
     words: list[str] = []

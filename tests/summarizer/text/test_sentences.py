@@ -16,6 +16,8 @@ def splits_right(language, marked):
     [
         ("en", "Small boats (e.g. Pier 4 skiffs) wait, Lt. Col. Eva J. Moss said. |Ships may go."),
         ("en", "The tower fell at 4 a.m. Sunday in a gale. |Nobody saw it."),
+        ("en", "The pier shuts from 6 a.m. (0500 GMT) on Monday. |It opens at 9 p.m. (2000 GMT)."),
+        ("en", "The pier shuts at 6 a.m. (0500 GMT) Monday. |(Boats may stay.) |Work starts."),
         ("en", "The lamp is lit at 6 p.m. |The horn sounds later."),
         ("en", "The bolts were replaced.|Divers checked them.|A report is due."),
         ("en", 'She called it "a wreck."|Insurers agreed in 2031.|The board did not.'),
@@ -48,7 +50,10 @@ def test_hard_cases(data):
     if not file.exists():
         pytest.skip("there is no sentence-cases.tsv beside the data folder")
     cases = [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()[1:]]
-    assert sum(splits_right(*case) for case in cases) >= len(cases) - 2
+    wrong = [marked for language, marked in cases if not splits_right(language, marked)]
+    # The one known failure: "U.S. Analysts" could as well be a name, so the two stay joined.
+    assert len(wrong) == 1
+    assert "U.S. |Analysts" in wrong[0]
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,8 @@ _RUN_ON_CAPITALS = regex.compile(
 _BEFORE_WORD = re.compile(r"[\s(\[\"“„«'’-]")
 _INITIALS = regex.compile(r"(?:\p{Lu}\.)+|\p{Ll}\.")
 _CONTINUES = regex.compile(r"[,;:)\]]|(?:[-–—] ?)?(?!\p{Georgian})\p{Ll}(?!\p{Ll}?\p{Lu})")
+# A bracket that holds no whole sentence: "(0500 GMT)".
+_INSERTION = regex.compile(r"\([^()]*[^().!?]\) ?")
 _PARTICLE = regex.compile(r"[\p{Hiragana}\p{Hangul}、，]")
 _EMPHASIS = ("_", "*")
 _LOOK = 40
@@ -119,6 +121,9 @@ def _is_false_break(text: str, at: int, lexicon: Lexicon, *, uses_capitals: bool
     after = text[at : at + 2 * _LOOK].partition("\n")[0].lstrip()
     if not before or (uses_capitals and _CONTINUES.match(after)):
         return True
+    insertion = _INSERTION.match(after)
+    if uses_capitals and insertion and _CONTINUES.match(after, insertion.end()):
+        return True
     if before[-1] in MARKS:
         return bool(_PARTICLE.match(text, at)) or _is_attribution(before, after, lexicon)
     word = _BEFORE_WORD.split(before.rpartition(" ")[2])[-1]
@@ -142,6 +147,8 @@ def _is_abbreviation(word: str, before: str, after: str, lexicon: Lexicon) -> bo
     is_ordinal = lexicon.dotted_ordinals and stem.isdigit() and len(stem) < 4
     if not (is_ordinal or "." in stem or _INITIALS.fullmatch(word)):
         return False
+    if _INSERTION.match(after):
+        return True
     following = [fold(token) for token in TOKEN.findall(after)[:1]]
     if lists.calendar.length_at(following, 0):
         return is_ordinal or stem.replace(".", "").isalpha()

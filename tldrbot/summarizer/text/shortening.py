@@ -100,6 +100,6 @@ def _dateline_length(text: str, sentences: Sequence[Sentence], lexicon: Lexicon)
 
 
 def _is_place(name: str, sentences: Sequence[Sentence], lexicon: Lexicon) -> bool:
-    mention = regex.compile(rf"(\w+) {regex.escape(name)}\b(?!['’])", regex.IGNORECASE)
+    mention = regex.compile(rf"\b(\w++) {regex.escape(name)}\b(?!['’])", regex.IGNORECASE)
     text = " ".join(sentence.text for sentence in sentences[:50])
     return any(fold(word) in lexicon.lists.locatives.words for word in mention.findall(text))
