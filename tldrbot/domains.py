@@ -1,8 +1,8 @@
-"""Matching links against lists of domains."""
+"""Matching links against lists of domains and address patterns."""
 
 from collections.abc import Iterable
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from urllib3.util import parse_url
 
@@ -27,3 +27,40 @@ def matching_domain(url: str, domains: Iterable[str]) -> str | None:
     """The first of `domains` that is the link's host or a parent of it."""
     host = f".{host_of(url)}"
     return next((domain for domain in domains if host.endswith(f".{domain}")), None)
+
+
+def matching_pattern(url: str, patterns: Iterable[str]) -> str | None:
+    """The first of `patterns` that covers the link. `*` stands for any text.
+
+    A host covers its subdomains, and a path all that is below it.
+    """
+    host = host_of(url)
+    if not host:
+        return None
+    path = _with_ends(parse_url(urlsplit(url.strip()).geturl()).request_uri)
+    for pattern in patterns:
+        wanted_host, slash, wanted_path = pattern.partition("/")
+        if "*" in pattern and not slash and _fits(f"{host}{path}", f"*{pattern}*"):
+            return pattern
+        on_host = _fits(f".{host}", f"*.{wanted_host.removeprefix('*.')}")
+        ending = wanted_path if wanted_path.endswith("*") else f"{_with_ends(wanted_path)}*"
+        if on_host and _fits(path, "/" + unquote(ending).lstrip("/")):
+            return pattern
+    return None
+
+
+def _with_ends(path: str) -> str:
+    """Each part closed, so that `/live` is no start of `/liverpool`."""
+    path, mark, query = path.partition("?")
+    return unquote(f"{path.rstrip('/')}/{mark}{query}{'&' if mark else ''}").casefold()
+
+
+def _fits(text: str, pattern: str) -> bool:
+    """In linear time, which a regular expression with many stars would not take."""
+    first, *middle, last = pattern.split("*")
+    place = len(first)
+    for part in middle:
+        if (place := text.find(part, place)) < 0:
+            return False
+        place += len(part)
+    return text.startswith(first) and text[place:].endswith(last)

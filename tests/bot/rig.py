@@ -14,8 +14,9 @@ import tldrbot
 from tests.forums.backends import open_backend
 from tldrbot.articles.reader import Story
 from tldrbot.bot.bot import Bot
-from tldrbot.bot.services import Services
+from tldrbot.bot.context import Services
 from tldrbot.config.operator import load_operator_settings
+from tldrbot.errors import ReadFailed, TldrbotError
 from tldrbot.sandbox.news import sample_pages
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
@@ -34,10 +35,14 @@ class Links:
     def __init__(self):
         self.answers = {}
         self.asked = []
+        self.asked_afresh = []
+        self.cancelled = []
+        self.cancel = self.cancelled.append
         self.on_read = lambda url: None
 
-    def submit(self, url):
+    def submit(self, url, *, fresh=False):
         self.asked.append(url)
+        self.asked_afresh += [url] * fresh
         self.on_read(url)
         queued = self.answers.get(url)
         answer = queued.pop(0) if queued else Story(article=sample_article(), url=url, keys=(url,))
@@ -48,11 +53,36 @@ class Links:
         return future
 
 
+class InlineWorkers:
+    """Runs each job at once, and fails as the real workers do."""
+
+    def submit(self, function, /, *args, **kwargs):
+        future = Future()
+        try:
+            future.set_result(function(*args, **kwargs))
+        except TldrbotError as error:
+            future.set_exception(error)
+        except Exception as error:  # noqa: BLE001
+            future.set_exception(ReadFailed("internal-error", repr(error)))
+        return future
+
+
+class BotClock:
+    """The bot's own clock, which can be set apart from the forum's."""
+
+    def __init__(self, clock):
+        self.error = 0
+        self.now = lambda: clock.now() + self.error
+        self.monotonic, self.sleep = clock.monotonic, clock.sleep
+
+
 class Rig:
     def __init__(self, backend, clock, folder):
         self.backend = backend
         self.world = backend.world
         self.clock = clock
+        self.bot_clock = BotClock(clock)
+        self.workers = InlineWorkers()
         self.folder = folder
         self.forum_name = backend.name.partition("-")[0]
         self.links = Links()
@@ -88,13 +118,14 @@ class Rig:
         path.write_text(json.dumps(self.operator), "utf-8")
         self.services = Services(
             settings=load_operator_settings(path, {}),
-            clock=self.clock,
+            clock=self.bot_clock,
             database=self.database,
-            corpus=StoredCorpus(self.database, window=Window(30, 1000), clock=self.clock),
+            corpus=StoredCorpus(self.database, window=Window(30, 1000), clock=self.bot_clock),
             reader=self.links,
+            workers=self.workers,
         )
         options = {"accept_invitations": True} if self.accept_invitations else {}
-        forum = self.wrap_forum(self.backend.new_forum(**options))
+        forum = self.wrap_forum(self.backend.new_forum(clock=self.bot_clock, **options))
         self.bot = Bot(self.services, forum, once=once)
 
     def run(self, after=30):
@@ -117,7 +148,7 @@ class Rig:
 
     @property
     def ledger(self):
-        return Ledger(self.database, self.forum_name, self.clock)
+        return Ledger(self.database, self.forum_name, self.bot_clock)
 
     def outcome(self, post, summons=None):
         entry = self.ledger.get(post.id, summons.id if summons else "")

@@ -1,4 +1,3 @@
-from tldrbot.bot.housekeeping import tidy
 from tldrbot.sandbox.faults import Fault
 
 HOUR, DAY = 3600, 86400
@@ -16,12 +15,13 @@ def test_forum_text_leaves_the_file_within_48_hours_and_outcomes_later(rig):
     rig.run()
     assert b"xtitle" in stored_bytes(rig)
     rig.clock.sleep(48 * HOUR)
-    tidy(rig.services)
-    for word in (b"xtitle", b"xauthor", b"xhost", b"xpath", b"xasker", b"xopter"):
+    rig.services.forget_old()
+    for word in (b"xtitle", b"xauthor", b"xpath", b"xasker", b"xopter"):
         assert word not in stored_bytes(rig)
+    assert rig.ledger.get(post.id).site == "xhost.example"
     assert (rig.outcome(post), rig.outcome(skipped)) == (("replied", ""), ("skipped", "nsfw"))
     rig.clock.sleep(29 * DAY)
-    tidy(rig.services)
+    rig.services.forget_old()
     assert (rig.outcome(post), rig.outcome(skipped)) == (None, None)
     shy = rig.post(author="xopter")
     rig.run()
@@ -34,7 +34,7 @@ def test_a_retraction_outlives_its_outcome(rig):
     rig.comments(post)[0].score = -9
     rig.run()
     rig.clock.sleep(90 * DAY)
-    tidy(rig.services)
+    rig.services.forget_old()
     rig.summon(post)
     rig.run()
     assert "withdrawn" in rig.standing(post)[0].body
@@ -46,7 +46,7 @@ def test_queued_work_whose_text_is_erased_still_ends_in_an_outcome(rig):
     rig.world.faults.inject("reply", Fault("drop"), Fault("write-limit"))
     rig.run()
     rig.clock.sleep(3 * DAY)
-    tidy(rig.services)
+    rig.services.forget_old()
     rig.restart()
     assert [rig.outcome(post) for post in (uncertain, queued)] == [("skipped", "too-old")] * 2
 
@@ -56,5 +56,5 @@ def test_a_post_dated_in_the_future_is_not_forgotten_and_answered_again(rig):
     for _ in range(2):
         rig.run()
         rig.clock.sleep(31 * DAY)
-        tidy(rig.services)
+        rig.services.forget_old()
     assert len(rig.comments(post)) == 1

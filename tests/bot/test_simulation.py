@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 
 from tests.bot.rig import open_rig
 from tests.forums.backends import BACKENDS
-from tldrbot.bot.pipeline import recovery
+from tldrbot.bot.pipeline.recovery import Recovery
 from tldrbot.errors import ReadFailed
 from tldrbot.forums.errors import LoginRefused
 from tldrbot.sandbox.clock import FakeClock
@@ -109,10 +109,10 @@ class Simulation(RuleBasedStateMachine):
     def crash_at_a_ledger_write(self, writes, after):
         """The writes before and after the request are the intent and the record."""
         self.new_posts("news", 1, flaky=False)
-        update, left = Ledger.update, [writes]
+        update, left = Ledger.move, [writes]
 
         def fatal(*args, **changes):
-            if "state" not in changes:
+            if args[2] is args[3]:
                 return update(*args, **changes)
             left[0] -= 1
             if left[0] >= 0 or after:
@@ -122,7 +122,7 @@ class Simulation(RuleBasedStateMachine):
             return entry
 
         with pytest.MonkeyPatch.context() as patch, suppress(Crash):
-            patch.setattr(Ledger, "update", fatal)
+            patch.setattr(Ledger, "move", fatal)
             self.run(30)
         self.rig.bot = None
 
@@ -178,12 +178,12 @@ def test_no_history_ends_in_a_duplicate_or_a_lost_post(backend):
 
 
 def test_the_simulation_fails_when_the_bot_resends_without_looking(monkeypatch):
-    monkeypatch.setattr(recovery, "adopt", lambda desk, comment: None)
+    monkeypatch.setattr(Recovery, "adopt", lambda self, comment: None)
     with pytest.raises(AssertionError, match="duplicate"):
         simulate("reddit", 30)
 
 
 def test_the_simulation_fails_when_the_bot_never_resends(monkeypatch):
-    monkeypatch.setattr(recovery, "settle_unknown", lambda desk: False)
+    monkeypatch.setattr(Recovery, "settle_unknown", lambda self, sent_by: False)
     with pytest.raises(AssertionError, match="unfinished"):
         simulate("reddit", 30)

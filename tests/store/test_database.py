@@ -34,8 +34,8 @@ def test_a_database_of_each_format_version_opens_whole(version, tmp_path, clock)
         assert replied.post.title == "Bridge shuts"
         assert ledger.get("bbb", "ddd").state == "sending"
         assert ledger.withdrawal("eee") == "low-score"
-        assert InboxRecords(database, "reddit").has_opted_out("Shy")
-        assert InboxRecords(database, "reddit").is_handled("t4_fff")
+        assert InboxRecords(database, "reddit", clock).has_opted_out("Shy")
+        assert InboxRecords(database, "reddit", clock).is_handled("t4_fff")
         assert Communities(database).of("reddit")["news"].page_settings == {"sentences": 2}
         assert Communities(database).pauses() == {EVERYWHERE}
         assert load_forum_records(database)["reddit"].writes_wait_until == 1_800_000_540

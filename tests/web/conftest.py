@@ -3,9 +3,10 @@ from ipaddress import ip_network
 
 import pytest
 
+from tests.bot.rig import InlineWorkers
 from tests.web.helper import Site, StuckReader
 from tldrbot.articles.reader import Reader
-from tldrbot.bot.services import Services
+from tldrbot.bot.context import Services
 from tldrbot.config.operator import OperatorSettings
 from tldrbot.forums.lemmy.markdown import LemmyMarkdown
 from tldrbot.forums.reddit.markdown import RedditMarkdown
@@ -31,6 +32,7 @@ def make_services(tmp_path, clock):
             database=database,
             corpus=StoredCorpus(database, window=Window(30, 50_000), clock=clock),
             reader=reader or StuckReader(),
+            workers=InlineWorkers(),
         )
 
     with Database(tmp_path / "tldrbot.db") as database:

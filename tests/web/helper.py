@@ -9,13 +9,12 @@ import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from tldrbot.articles.extraction.extract import extract
-from tldrbot.bot.services import Services
+from tldrbot.bot.context import Services
 from tldrbot.forums.values import Post
 from tldrbot.sandbox.news import sample_pages
 from tldrbot.store.communities import Communities, CommunityRecord
-from tldrbot.store.entries import Entry, State
+from tldrbot.store.entries import Entry, State, as_columns
 from tldrbot.store.forum_status import ForumRecord, save_forum_record
-from tldrbot.store.ledger import Ledger
 
 SAMPLE = sample_pages()[0]
 ARTICLE = extract(SAMPLE.body)
@@ -95,7 +94,7 @@ class Site:
             updated_at=then,
             **{"post": post, "state": State.REPLIED, **fields},
         )
-        Ledger(self.services.database, "reddit", clock).add(entry)
+        self.services.database.put("entries", as_columns(vars(entry)))
         return entry
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from tests.web.helper import ARTICLE, HOSTILE, SAMPLE, TEXT, parsed, texts, words
 from tldrbot.articles.reader import Reader, Story
-from tldrbot.bot.composing import quote
 from tldrbot.bot.pipeline.comment import summary_comment
+from tldrbot.bot.pipeline.quoting import quote
 from tldrbot.errors import Skip
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.web.preview_page import PREVIEWS_AT_ONCE

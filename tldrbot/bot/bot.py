@@ -5,14 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tldrbot.bot.communities.settings_pages import SettingsPages
-from tldrbot.bot.context import Desk
-from tldrbot.bot.inbox.messages import Inbox
-from tldrbot.bot.pipeline import eligibility, recovery, retraction, sending
-from tldrbot.bot.pipeline.drafting import Drafting
-from tldrbot.bot.pipeline.intake import Intake
+from tldrbot.bot.context import Services
 from tldrbot.bot.rate_limits import Backoff
-from tldrbot.bot.services import Services
+from tldrbot.bot.stages import Stages
 from tldrbot.forums.errors import ForumError, LoginRefused, RateLimited, Unavailable
 from tldrbot.forums.protocol import Forum
 from tldrbot.store.entries import State
@@ -24,6 +19,7 @@ _REPLY_SLICE_SECONDS = 1  # Then the other jobs get their turn.
 _SETTINGS_TICK_SECONDS = 15
 _WATCH_POLLS = 4
 _VITAL_STEPS = ("login", "polling")
+_LEAST_CLOCK_STEP_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -34,39 +30,46 @@ class Job:
 
 
 class Bot:
-    """One thread runs all the jobs. They raise only `LoginRefused` and `StorageError`."""
+    """One thread runs all the jobs. They raise only `LoginRefused` and `StorageError`.
+
+    With `only_post`, it comments under no other post.
+    """
 
     def __init__(
-        self,
-        services: Services,
-        forum: Forum,
-        *,
-        once: bool = False,
+        self, services: Services, forum: Forum, *, once: bool = False, only_post: str = ""
     ) -> None:
         self.name = forum.name
-        self._desk = Desk(services, forum, once=once)
-        self._pages = SettingsPages(self._desk)
-        self._intake = Intake(self._desk)
-        self._inbox = Inbox(self._desk)
-        self._drafting = Drafting(self._desk)
+        self.heartbeat = 0  # Rises for as long as the jobs keep running.
+        self._services, self._forum, self._clock = services, forum, services.clock
+        self._stages = stages = Stages(services, forum, once=once, only_post=only_post)
         self._poll_seconds = services.settings.poll_seconds
         self._backoffs: dict[str, Backoff] = defaultdict(lambda: Backoff(self._poll_seconds))
+        self._account = ""
         self._is_logged_in = False
-        self.heartbeat = 0  # Rises for as long as the jobs keep running.
-        self._desk.pace.note(started_at=self._desk.now(), login_refused=False, problem="")
-        self._desk.pace.announce_waits()
-        self._desk.roster.read_files()
+        self._clock_offset = self._clock.now() - self._clock.monotonic()
+        # Between runs, only a step back can be told from time passing.
+        last = stages.status.record
+        step = min(
+            self._clock.now() - max(last.started_at, last.polled_at or 0, last.limited_at), 0
+        )
+        if step < -_LEAST_CLOCK_STEP_SECONDS:
+            stages.ledger.follow_clock_step(step)
+        stages.limits.follow_clock_step(step)
+        stages.status.note(login_refused=False, problem="", failing_steps={})
+        stages.limits.announce_waits()
+        stages.communities.read_files()
+        stages.readings.resume()
 
     @property
     def problem(self) -> str:
         """Why the forum cannot be polled, if it cannot."""
-        return self._desk.pace.pulse.problem
+        return self._stages.status.record.problem
 
     def jobs(self) -> list[Job]:
         """In the order of a first pass: settings and opt-outs must be known before any reply."""
         poll = self._poll_seconds
         return [
-            Job("invitations", self._pages.period, self._follow_invitations),
+            Job("invitations", self._stages.pages.period, self._follow_invitations),
             Job("settings", min(poll, _SETTINGS_TICK_SECONDS), self._check_settings),
             Job("posts", poll, self._poll),
             Job("scores", poll * _WATCH_POLLS, self._watch),
@@ -77,107 +80,150 @@ class Bot:
         """Run each job once, and go on until all that is due has been read, sent or put off."""
         for job in self.jobs():
             job.run()
-        while not self._desk.services.stopping.is_set():
-            if not self._advance() and not self._drafting.await_reading(_REPLY_TICK_SECONDS):
+        self._finish_due()
+
+    def finish_queued(self) -> None:
+        """Work off the queue without polling, once the inbox has had its say."""
+        self._read_inbox()
+        self._finish_due()
+
+    def _finish_due(self) -> None:
+        while not self._services.stopping.is_set():
+            if not self._advance() and not self._stages.readings.await_any(_REPLY_TICK_SECONDS):
                 return
 
     def _follow_invitations(self) -> None:
-        self._attempt("invitations", self._inbox.follow_invitations)
+        self._attempt("invitations", self._stages.inbox.follow_invitations)
 
     def _check_settings(self) -> None:
-        self._attempt("settings", self._pages.check_due)
+        self._attempt("settings", self._stages.pages.check_due)
+
+    def _read_inbox(self) -> None:
+        self._attempt("inbox", lambda: self._stages.inbox.read(self._account))
 
     def _poll(self) -> None:
-        self._desk.roster.read_files()
-        self._attempt("inbox", self._inbox.read)
+        stages = self._stages
+        stages.communities.read_files()
+        self._read_inbox()
         self._attempt("polling", self._poll_listings)
-        eligibility.expire_stale(self._desk)
+        with stages.ledger.transaction():
+            for entry in stages.eligibility.stale():
+                stages.outcomes.decline(entry, stages.eligibility.expiry(entry))
+        stages.readings.cancel_unwanted()
 
     def _poll_listings(self) -> None:
-        self._intake.poll()
+        self._stages.intake.poll()
         # The forum is up, so whatever failed was one post's own fault, or is over.
         self._backoffs["replying"].forgive()
 
     def _watch(self) -> None:
-        self._attempt("scores", lambda: retraction.watch(self._desk))
+        self._attempt("scores", self._stages.retraction.watch)
 
     def _reply_for_a_while(self) -> None:
-        deadline = self._desk.now() + _REPLY_SLICE_SECONDS
-        while self._advance() and self._desk.now() < deadline:
+        deadline = self._clock.monotonic() + _REPLY_SLICE_SECONDS
+        while self._advance() and self._clock.monotonic() < deadline:
             pass
 
     def _advance(self) -> bool:
         """Move queued work on by one stage. Returns whether anything moved."""
+        stages = self._stages
         moved = [
-            self._attempt("recovery", lambda: recovery.settle_unknown(self._desk)),
-            self._attempt("deleting", lambda: retraction.delete_withdrawn(self._desk)),
+            self._attempt("recovery", self._settle_unknown),
+            self._attempt("deleting", stages.retraction.delete_withdrawn),
+            self._attempt("correcting", stages.corrections.blank_outdated),
+            stages.readings.collect(),
             self._attempt("drafting", self._start_drafts),
-            self._drafting.compose_finished(),
             self._attempt("replying", self._send),
+            self._attempt("notices", self._tell_moderators),
         ]
-        return any(moved) and not self._desk.services.stopping.is_set()
+        return any(moved) and not self._services.stopping.is_set()
+
+    def _settle_unknown(self) -> bool:
+        sent_by = self._stages.limits.due_by() - self._services.settings.resend_after_seconds
+        return self._stages.recovery.settle_unknown(sent_by=sent_by)
 
     def _start_drafts(self) -> bool:
-        return sum(map(self._drafting.start_due, self._active_with(State.WAITING))) > 0
+        return self._stages.drafting.start_due(self._active_with(State.WAITING))
 
     def _send(self) -> bool:
-        desk = self._desk
-        if not (desk.pace.may_write() and desk.has_spare_quota()):
+        limits = self._stages.limits
+        if not (limits.may_write() and limits.has_spare_quota()):
             return False
-        return sending.send_ready(desk, self._active_with(State.READY))
+        return self._stages.sending.send_ready(self._active_with(State.READY))
+
+    def _tell_moderators(self) -> bool:
+        if not self._stages.limits.has_spare_quota():
+            return False
+        return self._stages.review.tell_next(self._active_with(State.REVIEW), self._account)
 
     def _active_with(self, state: State) -> list[str]:
+        stages = self._stages
         return [
             name
-            for name in self._desk.ledger.communities_with(state)
-            if self._pages.catch_up(name) and not self._desk.roster.hold(name)
+            for name in stages.ledger.communities_with(state)
+            if stages.pages.catch_up(name) and not stages.communities.hold(name)
         ]
 
     def _log_in(self) -> None:
-        desk = self._desk
-        desk.account = desk.account or desk.forum.log_in()
+        self._account = self._account or self._forum.log_in()
         try:
-            recovery.recover_history(desk)
+            self._stages.recovery.recover_history()
         except Unavailable as error:
             raise Unavailable(f"cannot read the account's own comments: {error}") from None
         self._is_logged_in = True
-        log.info("%s: logged in as %s", self.name, desk.account)
+        log.info("%s: logged in as %s", self.name, self._account)
+
+    def _follow_clock(self) -> None:
+        """Stored times are by the wall clock, so they move with it when it is set."""
+        offset = self._clock.now() - self._clock.monotonic()
+        step, self._clock_offset = offset - self._clock_offset, offset
+        if abs(step) < _LEAST_CLOCK_STEP_SECONDS:
+            return
+        log.warning("%s: the clock was set by %+.0f s, or the machine slept", self.name, step)
+        self._stages.ledger.follow_clock_step(step)
+        self._stages.limits.follow_clock_step(step)
+        # A wrong clock may have hidden posts and own comments, or made the ledger forget them.
+        self._stages.intake.sweep_next()
+        self._is_logged_in = False
 
     def _attempt(self, step: str, work: Callable[[], object]) -> bool:
         """Returns whether calling again at once could get more done."""
+        self._follow_clock()
         if not self._is_logged_in:
             self._guarded("login", self._log_in)
         return self._is_logged_in and self._guarded(step, work)
 
     def _guarded(self, step: str, work: Callable[[], object]) -> bool:
-        desk, backoff = self._desk, self._backoffs[step]
+        status, limits, backoff = self._stages.status, self._stages.limits, self._backoffs[step]
         self.heartbeat += 1
         if (
-            desk.services.stopping.is_set()
-            or not desk.pace.may_read()
-            or desk.now() < backoff.until
+            self._services.stopping.is_set()
+            or not limits.may_read()
+            or self._clock.monotonic() < backoff.until
         ):
             return False
         try:
             moved = bool(work())
         except LoginRefused as error:
-            desk.pace.note(login_refused=True, problem=str(error))
+            status.note(login_refused=True, problem=str(error))
             raise
         except RateLimited as limit:
-            desk.pace.obey(limit)
-            backoff.until = desk.now() + limit.seconds
+            backoff.until = self._clock.monotonic() + limits.obey(limit)
             return False
         except ForumError as error:
-            seconds = backoff.fail(desk.now())
+            seconds = backoff.fail(self._clock.monotonic())
             pause = f" (next try in {seconds:.0f} s or more)" if seconds >= 1 else ""
             log.warning("%s: %s failed%s: %s", self.name, step, pause, error)
             if step in _VITAL_STEPS:
-                desk.pace.note(problem=str(error))
+                status.note(problem=str(error))
+            elif seconds:
+                status.note_step(step, str(error))
             return seconds == 0
         if backoff.failures:
             log.info("%s: %s works again", self.name, step)
             backoff.failures = 0
+            status.note_step(step, "")
         if step in _VITAL_STEPS:
-            desk.pace.note(problem="")
-        desk.pace.note_spent_quota()
+            status.note(problem="")
+        limits.note_spent_quota()
         return moved

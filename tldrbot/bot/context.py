@@ -1,58 +1,60 @@
-"""What every part of one forum's bot works with, and the one place where outcomes are recorded."""
+"""What the bots of all forums share."""
 
-from dataclasses import replace
-from typing import Any
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import ParamSpec, Protocol, TypeVar
 
-from tldrbot.bot.communities.registry import CommunityRegistry
-from tldrbot.bot.rate_limits import RateLimits
-from tldrbot.bot.services import Services
-from tldrbot.forums.protocol import Forum
-from tldrbot.store.entries import Entry, State
-from tldrbot.store.inbox import InboxRecords
-from tldrbot.store.ledger import Ledger
-from tldrbot.store.retention import ERASED_TEXT
+from tldrbot.articles.reader import Story
+from tldrbot.bot.pipeline.quoting import CorpusFile
+from tldrbot.bot.reporting.telemetry import Telemetry
+from tldrbot.clock import Clock
+from tldrbot.config.operator import OperatorSettings
+from tldrbot.store.corpus import StoredCorpus
+from tldrbot.store.database import Database
+from tldrbot.store.retention import forget_old
+from tldrbot.summarizer.corpus import Window
 
-_SHORTEST_WAIT_SECONDS = 1
-_LONGEST_WAIT_POLLS = 10
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
-class Desk:
-    def __init__(self, services: Services, forum: Forum, *, once: bool) -> None:
-        self.services = services
-        self.forum = forum
-        self.now = services.clock.now
-        self.ledger = Ledger(services.database, forum.name, services.clock)
-        self.correspondence = InboxRecords(services.database, forum.name)
-        self.roster = CommunityRegistry(services, forum.name)
-        self.pace = RateLimits(services, forum, once=once)
-        self.account = ""
+class LinkReader(Protocol):
+    def submit(self, url: str, *, fresh: bool = False) -> Future[Story]: ...
 
-    def has_spare_quota(self) -> bool:
-        return self.pace.has_spare_quota(len(self.roster.records))
+    def cancel(self, url: str) -> None: ...
 
-    def new_entry(self, **fields: Any) -> Entry:
-        entry = Entry(forum=self.forum.name, seen_at=self.now(), updated_at=self.now(), **fields)
-        self.ledger.add(entry)
-        return entry
 
-    def put_off(self, entry: Entry) -> None:
-        """After a fault that may be this entry's own. The older it is, the longer it waits."""
-        poll_seconds = self.services.settings.poll_seconds
-        seconds = min((self.now() - entry.seen_at) / 2, _LONGEST_WAIT_POLLS * poll_seconds)
-        self.ledger.update(entry, due_at=self.now() + max(seconds, _SHORTEST_WAIT_SECONDS))
+class JobRunner(Protocol):
+    def submit(
+        self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Future[R]: ...
 
-    def finish(
-        self, entry: Entry, state: State, reason: str = "", detail: str = "", **changes: Any
-    ) -> Entry:
-        # A detail may quote the forum, and only rows that hold a post are swept for text.
-        changes["detail"] = detail if entry.post else ""
-        if entry.post and entry.post.text:
-            changes["post"] = replace(entry.post, text="")
-        if state in (State.SKIPPED, State.FAILED):
-            changes.update(body="", sent_at=None)
-        if reason in ("deleted", "post-deleted"):
-            # What was deleted on the forum must be deleted here too.
-            changes.update(ERASED_TEXT)
-        entry = self.ledger.update(entry, state=state, reason=reason, **changes)
-        self.services.telemetry.record(entry)
-        return entry
+
+def corpus_window(settings: OperatorSettings) -> Window:
+    return Window(settings.corpus.window_days, settings.corpus.max_documents)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Services:
+    """All work on a stranger's text goes through `reader` or `workers`, which can cut it off."""
+
+    settings: OperatorSettings
+    clock: Clock
+    database: Database
+    corpus: StoredCorpus
+    reader: LinkReader
+    workers: JobRunner
+    dry_run: bool = False
+    telemetry: Telemetry = field(default_factory=Telemetry)
+    stopping: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def corpus_file(self) -> CorpusFile:
+        return CorpusFile(self.database.path, corpus_window(self.settings))
+
+    def forget_old(self) -> None:
+        days = self.settings.keep_outcomes_days
+        forget_old(self.database, now=self.clock.now(), keep_outcomes_days=days)
+        self.corpus.expire()

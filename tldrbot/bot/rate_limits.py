@@ -1,13 +1,14 @@
 """When one forum may be called: its rate limits, its quota, and back-off after faults."""
 
 import logging
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Sized
+from dataclasses import dataclass
 
-from tldrbot.bot.services import Services
+from tldrbot.clock import Clock
 from tldrbot.forums.errors import RateLimited
 from tldrbot.forums.protocol import Forum
-from tldrbot.store.forum_status import ForumRecord, load_forum_records, save_forum_record
+from tldrbot.store.forum_status import ForumStatus
+from tldrbot.store.ledger import LONGEST_WAIT_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -17,66 +18,67 @@ _FREE_FAILURES = 2  # A fault or two are usually one bad request, not an outage.
 _LONGEST_BACKOFF_POLLS = 10
 
 
+@dataclass(frozen=True)
 class RateLimits:
     """`once` is a single pass: whatever is put off during it waits for the next run."""
 
-    def __init__(self, services: Services, forum: Forum, *, once: bool) -> None:
-        self.once = once
-        self._services = services
-        self._forum = forum
-        self._clock = services.clock
-        self.pulse = load_forum_records(services.database).get(
-            forum.name, ForumRecord(forum=forum.name)
-        )
-
-    def note(self, **changes: Any) -> None:
-        pulse = replace(self.pulse, **changes)
-        if pulse != self.pulse:
-            self.pulse = pulse
-            save_forum_record(self._services.database, pulse)
+    forum: Forum
+    status: ForumStatus
+    communities: Sized
+    clock: Clock
+    poll_seconds: float
+    once: bool
 
     def due_by(self) -> float:
-        return self.pulse.started_at if self.once else self._clock.now()
+        return self.status.record.started_at if self.once else self.clock.now()
 
-    def obey(self, limit: RateLimited) -> None:
+    def obey(self, limit: RateLimited) -> float:
+        """Returns how long the wait is."""
         wait = "writes_wait_until" if limit.writes_only else "reads_wait_until"
-        self.note(**{wait: self._clock.now() + limit.seconds})
+        now, seconds = self.clock.now(), min(limit.seconds, LONGEST_WAIT_SECONDS)
+        self.status.note(limited_at=now, **{wait: now + seconds})
         self.announce_waits()
+        return seconds
+
+    def follow_clock_step(self, seconds: float) -> None:
+        """Keep the stored waits as long as they were, but never past the longest."""
+        record, now = self.status.record, self.clock.now()
+        latest = now + LONGEST_WAIT_SECONDS
+        self.status.note(
+            started_at=now,
+            polled_at=record.polled_at and min(record.polled_at + seconds, now),
+            limited_at=min(record.limited_at + seconds, now),
+            reads_wait_until=min(record.reads_wait_until + seconds, latest),
+            writes_wait_until=min(record.writes_wait_until + seconds, latest),
+        )
 
     def announce_waits(self) -> None:
-        waits = {
-            "all requests": self.pulse.reads_wait_until,
-            "replies": self.pulse.writes_wait_until,
-        }
+        record = self.status.record
+        waits = {"all requests": record.reads_wait_until, "replies": record.writes_wait_until}
         for waiting, until in waits.items():
-            if (seconds := until - self._clock.now()) > 0:
-                log.warning("%s: rate limited; %s wait %.0f s", self._forum.name, waiting, seconds)
+            if (seconds := until - self.clock.now()) > 0:
+                log.warning("%s: rate limited; %s wait %.0f s", self.forum.name, waiting, seconds)
 
     def note_spent_quota(self) -> None:
         """So that the next run, too, makes no request before the reset."""
-        quota = self._forum.quota()
-        if (
-            quota
-            and quota.remaining <= 0
-            and self.may_read()
-            and quota.resets_at > self._clock.now()
-        ):
-            self.obey(RateLimited(quota.resets_at - self._clock.now(), writes_only=False))
+        quota, now = self.forum.quota(), self.clock.now()
+        if quota and quota.remaining <= 0 and self.may_read() and quota.resets_at > now:
+            self.obey(RateLimited(quota.resets_at - now, writes_only=False))
 
     def may_read(self) -> bool:
-        return self._clock.now() >= self.pulse.reads_wait_until
+        return self.clock.now() >= self.status.record.reads_wait_until
 
     def may_write(self) -> bool:
-        return self._clock.now() >= self.pulse.writes_wait_until
+        return self.clock.now() >= self.status.record.writes_wait_until
 
-    def has_spare_quota(self, communities: int) -> bool:
+    def has_spare_quota(self) -> bool:
         """Whether more is left than the polling needs until the quota is reset."""
-        quota = self._forum.quota()
+        quota = self.forum.quota()
         if quota is None or self.once:
             return True
-        poll_seconds = max(self._services.settings.poll_seconds, _RESERVE_POLL_SECONDS)
-        polls_left = (quota.resets_at - self._clock.now()) // poll_seconds
-        listings = -(-communities // self._forum.listing_size)
+        poll_seconds = max(self.poll_seconds, _RESERVE_POLL_SECONDS)
+        polls_left = (quota.resets_at - self.clock.now()) // poll_seconds
+        listings = -(-len(self.communities) // self.forum.listing_size)
         return quota.remaining > polls_left * (listings + _INBOX_REQUESTS)
 
 
@@ -86,7 +88,7 @@ class Backoff:
 
     poll_seconds: float
     failures: int = 0
-    until: float = 0
+    until: float = 0  # Monotonic.
 
     def fail(self, now: float) -> float:
         """Returns how long to wait."""

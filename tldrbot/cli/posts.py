@@ -22,7 +22,7 @@ def why(post: PostArgument, config: ConfigOption = None) -> None:
     """Name the rule or fault behind a post's outcome."""
     from tldrbot.bot.reporting.explanations import explain_entry
     from tldrbot.bot.reporting.telemetry import label
-    from tldrbot.reasons import meaning_of
+    from tldrbot.reasons import reason_of
     from tldrbot.store.ledger import Ledger
 
     settings, clock = _settings_with_any_logins(config), SystemClock()
@@ -38,7 +38,7 @@ def why(post: PostArgument, config: ConfigOption = None) -> None:
                 about += [f"Its comment is {entry.comment_id}."] if entry.comment_id else []
                 lines += [f"  {one_line(line)}" for line in about if line]
             if withdrawal := ledger.withdrawal(post_id):
-                lines.append(f"It never gets a summary again. {meaning_of(withdrawal)}")
+                lines.append(f"It never gets a summary again. {reason_of(withdrawal).sentence}")
     if not lines:
         raise TldrbotError(
             f"there is no record of {post}: no listing showed it to the bot, or its outcome is"
@@ -49,7 +49,7 @@ def why(post: PostArgument, config: ConfigOption = None) -> None:
 
 def retract(post: PostArgument, config: ConfigOption = None) -> None:
     """Delete the bot's comments under a post, and never summarize it again."""
-    from tldrbot.bot.pipeline.retraction import retract_now
+    from tldrbot.bot.stages import Stages
     from tldrbot.daemon.logs import start_logging
     from tldrbot.daemon.wiring import make_forums, open_services
     from tldrbot.store.ledger import Ledger
@@ -73,7 +73,7 @@ def retract(post: PostArgument, config: ConfigOption = None) -> None:
             ledger.withdraw(post_id, "asked-by-operator", delete=True)
             typer.echo("Withdrawn. There is no login here, so the daemon will do the deleting.")
             return
-        deleted = retract_now(services, forums[name], post_id)
+        deleted = Stages(services, forums[name]).retraction.retract_now(post_id)
     typer.echo(f"Deleted {deleted} comment(s). The post never gets a summary again.")
 
 

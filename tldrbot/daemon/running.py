@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tldrbot.bot.bot import Bot
-from tldrbot.bot.dry_run import rehearsal_of
+from tldrbot.bot.dry_run import DryRunForum
 from tldrbot.clock import SystemClock
 from tldrbot.config.operator import OperatorSettings
 from tldrbot.daemon.logs import start_logging
@@ -34,13 +34,13 @@ def run_daemon(
     clock = SystemClock()
     forums = make_forums(settings, clock, read_only=dry_run)
     if dry_run:
-        forums = [rehearsal_of(forum, clock) for forum in forums]
+        forums = [DryRunForum(forum, clock) for forum in forums]
     with ExitStack() as stack:
         if dry_run:
             copy = stack.enter_context(_scratch_copy(settings.database))
             settings = settings.model_copy(update={"database": copy})
         stack.enter_context(exclusive_use(settings.database))
-        services = stack.enter_context(open_services(settings, on_outcome))
+        services = stack.enter_context(open_services(settings, on_outcome, dry_run=dry_run))
         services.database.verify()
         keep_forum_records(services.database, [forum.name for forum in forums])
         bots = [Bot(services, forum, once=once) for forum in forums]

@@ -8,8 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from tldrbot.bot.bot import Bot
-from tldrbot.bot.housekeeping import tidy
-from tldrbot.bot.services import Services
+from tldrbot.bot.context import Services
 from tldrbot.daemon import systemd
 from tldrbot.daemon.schedule import Schedule
 from tldrbot.errors import TldrbotError
@@ -63,7 +62,7 @@ class Supervisor:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             # Only noted: a handler that took a lock could interrupt that lock's holder.
             signal.signal(number, lambda received, _: self._signals.append(received))
-        tidy(self._services)
+        self._services.forget_old()
         self._add_jobs()
         self._schedule.start()
         systemd.notify("READY=1")
@@ -89,7 +88,7 @@ class Supervisor:
                 for job in bot.jobs():
                     add(bot.name, job.run, job.seconds)
         if not self._once:
-            add(_HOUSEKEEPING, lambda: tidy(self._services), SWEEP_SECONDS)
+            add(_HOUSEKEEPING, self._services.forget_old, SWEEP_SECONDS)
 
     def _run_job(self, thread: str, work: Callable[[], object]) -> None:
         self._busy.add(thread)

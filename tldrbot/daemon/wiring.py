@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tldrbot.articles.reader import Reader
+from tldrbot.bot.context import Services, corpus_window
 from tldrbot.bot.reporting.telemetry import Telemetry
-from tldrbot.bot.services import Services
 from tldrbot.clock import Clock, SystemClock
 from tldrbot.config.operator import OperatorSettings
 from tldrbot.errors import SettingsError
@@ -14,7 +14,6 @@ from tldrbot.forums.registry import FORUMS, LOGIN_KEYS
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.store.entries import Entry
-from tldrbot.summarizer.corpus import Window
 
 
 def make_forums(settings: OperatorSettings, clock: Clock, *, read_only: bool) -> list[Forum]:
@@ -33,10 +32,13 @@ def make_forums(settings: OperatorSettings, clock: Clock, *, read_only: bool) ->
 
 @contextmanager
 def open_services(
-    settings: OperatorSettings, on_outcome: Callable[[Entry], None] = lambda _: None
+    settings: OperatorSettings,
+    on_outcome: Callable[[Entry], None] = lambda _: None,
+    *,
+    dry_run: bool = False,
+    clock: Clock | None = None,
 ) -> Iterator[Services]:
-    clock = SystemClock()
-    window = Window(settings.corpus.window_days, settings.corpus.max_documents)
+    clock = clock or SystemClock()
     with (
         Database(settings.database) as database,
         Reader(clock=clock, **dict(settings.fetch)) as reader,
@@ -45,7 +47,9 @@ def open_services(
             settings=settings,
             clock=clock,
             database=database,
-            corpus=StoredCorpus(database, window=window, clock=clock),
+            corpus=StoredCorpus(database, window=corpus_window(settings), clock=clock),
             reader=reader,
+            workers=reader.workers,
+            dry_run=dry_run,
             telemetry=Telemetry(on_outcome),
         )

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Protocol, get_args
 from pydantic import ConfigDict
 
 from tldrbot.settings.document import ParsedYaml
-from tldrbot.settings.lists import Authors, Domains, Languages, Phrases
+from tldrbot.settings.lists import Authors, Domains, Languages, Phrases, UrlPatterns
 from tldrbot.settings.problems import Section, validate
-from tldrbot.settings.scalars import Flag, Template, one_of, whole_number
+from tldrbot.settings.scalars import OFF, Flag, Template, one_of, whole_number
 from tldrbot.values import Method
 
 _MINUTES = {
@@ -19,6 +19,10 @@ _MINUTES = {
 
 Trigger = Annotated[
     Literal["all", "mention"], one_of("all", "mention", aliases={"mentions": "mention"})
+]
+Review = Annotated[
+    Literal["off", "unsure", "all"],
+    one_of("off", "unsure", "all", aliases=dict.fromkeys(OFF, "off")),
 ]
 Percent = Annotated[int, whole_number(0, 100, units={"%": 1, "percent": 1})]
 Sentences = Annotated[int, whole_number(1, 10)]
@@ -38,6 +42,10 @@ class CommunitySettings(Section):
     """Whether the bot posts summaries here."""
     trigger: Trigger = "all"
     """Summarize all link posts, or only those where someone mentions the bot."""
+    review: Review = "off"
+    """Which drafts wait for a moderator's approval: none, those below min_confidence, or all."""
+    min_confidence: Percent = 0
+    """The bot stays silent if it is less sure of a summary than this, in percent."""
     sentences: Sentences = 3
     """The most sentences to quote."""
     method: Annotated[Method, one_of(*get_args(Method), aliases={"tf-idf": "tfidf"})] = "ranked"
@@ -56,6 +64,10 @@ class CommunitySettings(Section):
     """If any are listed, only links to these sites and their subdomains are summarized."""
     deny_domains: Domains = ()
     """Links to these sites and their subdomains are left alone."""
+    allow_urls: UrlPatterns = ()
+    """If any are listed, only links that match one, or allow_domains, are summarized."""
+    deny_urls: UrlPatterns = ()
+    """Links that match one, such as example.com/opinion/*, are left alone."""
     allow_flairs: Phrases = ()
     """If any are listed, only posts with one of these flairs are summarized."""
     deny_flairs: Phrases = ()

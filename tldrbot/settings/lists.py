@@ -31,7 +31,8 @@ def list_of(read: Callable[[str], object], *, phrases: bool = False) -> BeforeVa
     def entries(item: object) -> list[object]:
         typed = "" if item is None else text(item).strip()
         parts = [typed] if phrases else re.split(r"[\s,;]+", typed)
-        if any(len(part) > MAX_ENTRY_CHARACTERS for part in parts):
+        # Folding can lengthen an entry, and the folded one is read again from the database.
+        if any(max(len(part), len(folded(part))) > MAX_ENTRY_CHARACTERS for part in parts):
             raise ValueError(f"has too long an entry; keep to {MAX_ENTRY_CHARACTERS} characters")
         return [read(part) for part in parts if folded(part)]
 
@@ -75,6 +76,14 @@ def _domain(typed: str) -> str:
     return host
 
 
+def _url_pattern(typed: str) -> str:
+    pattern = re.sub(r"^(?:(?:https?|\*):)?//|#.*", "", folded(typed))
+    host, slash, path = pattern.partition("/")
+    if "*" not in host:
+        host = _domain(host)
+    return f"{host}{slash}{path}"
+
+
 def _host(typed: str) -> str:
     if host := host_name(typed):
         return host
@@ -112,6 +121,7 @@ def _language(typed: str) -> str:
 
 
 Domains = Annotated[tuple[str, ...], list_of(_domain), _SCHEMA]
+UrlPatterns = Annotated[tuple[str, ...], list_of(_url_pattern), _SCHEMA]
 Hosts = Annotated[tuple[str, ...], list_of(_host), _SCHEMA]
 Authors = Annotated[tuple[str, ...], list_of(_author), _SCHEMA]
 Languages = Annotated[tuple[str, ...], list_of(_language), _SCHEMA]

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from tldrbot.store.database import Database
-from tldrbot.store.rows import put_row
 
 _JSON_COLUMNS = ("file_settings", "page_settings")
 EVERYWHERE = ("", "")
@@ -22,22 +22,27 @@ class CommunityRecord:
     file_problem: str = ""
     page_settings: Mapping[str, object] | None = None
     page_problem: str = ""
-    told_revision: str = ""  # The last broken revision that the moderators were told of.
+    told_revision: str = ""  # The last revision that the moderators were sent a message about.
     closed_reason: str = ""
     closed_detail: str = ""
     checked_at: float = 0
+    paused_by_moderators: bool = False
+    listing_problem: str = ""
 
 
 class Communities:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    def transaction(self) -> AbstractContextManager[object]:
+        return self._database.transaction()
+
     def of(self, forum: str) -> dict[str, CommunityRecord]:
         records = {}
         for row in self._database.query("SELECT * FROM communities WHERE forum = ?", (forum,)):
             columns = dict(row)
-            columns["invited"] = bool(row["invited"])
-            columns.update((name, json.loads(row[name] or "null")) for name in _JSON_COLUMNS)
+            columns.update((name, bool(row[name])) for name in ("invited", "paused_by_moderators"))
+            columns.update((name, _layer(row[name])) for name in _JSON_COLUMNS)
             records[row["name"]] = CommunityRecord(**columns)
         return records
 
@@ -45,7 +50,7 @@ class Communities:
         columns = dict(vars(record))
         for name in _JSON_COLUMNS:
             columns[name] = None if columns[name] is None else json.dumps(columns[name])
-        put_row(self._database, "communities", columns)
+        self._database.put("communities", columns)
 
     def forget(self, record: CommunityRecord) -> None:
         self._database.execute(
@@ -61,3 +66,12 @@ class Communities:
 
     def resume(self, place: tuple[str, str]) -> None:
         self._database.execute("DELETE FROM pauses WHERE forum = ? AND community = ?", place)
+
+
+def _layer(stored: str | None) -> Mapping[str, object] | None:
+    """A damaged one comes back as settings that are not valid, which hold their community."""
+    try:
+        layer = json.loads(stored or "null")
+    except ValueError:
+        layer = stored
+    return layer if layer is None or isinstance(layer, dict) else {"damaged": True}

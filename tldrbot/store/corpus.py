@@ -70,7 +70,7 @@ class _Bucket:
 
 
 @dataclass(frozen=True)
-class _Digest:
+class Digest:
     language: str
     terms: Counter[str]
     hashes: list[int]
@@ -86,15 +86,15 @@ class StoredCorpus:
 
     def add(self, article: Article, *, keys: Iterable[str] = ()) -> bool:
         """Count an article, unless it has no words or the window holds its text or a key."""
-        return self._record(_digest(article, keys))
+        return self.record(digest_of(article, keys))
 
     def add_all(self, articles: Iterable[tuple[Article, Iterable[str]]]) -> Iterator[bool]:
         """`add` for many articles and their keys, with one commit for each batch."""
-        digests = (_digest(article, keys) for article, keys in articles)
+        digests = (digest_of(article, keys) for article, keys in articles)
         # A batch is digested before the lock is taken, which gives other writers their turn.
         while batch := list(islice(digests, _BATCH)):
             with self._database.transaction():
-                added = [self._record(digest) for digest in batch]
+                added = [self.record(digest) for digest in batch]
             yield from added
 
     def expire(self) -> None:
@@ -139,7 +139,7 @@ class StoredCorpus:
             for row in self._database.query(_SIZES)
         }
 
-    def _record(self, digest: _Digest) -> bool:
+    def record(self, digest: Digest) -> bool:
         if not digest.terms:
             return False
         with self._database.transaction() as connection:
@@ -231,9 +231,9 @@ class StoredCorpus:
         self._database.execute("DELETE FROM corpus_buckets WHERE id = ?", [bucket.id])
 
 
-def _digest(article: Article, keys: Iterable[str]) -> _Digest:
+def digest_of(article: Article, keys: Iterable[str]) -> Digest:
     hashes = [_hash(name) for name in (fingerprint(article.paragraphs), *keys)]
-    return _Digest(article.language, count_terms(article.paragraphs, article.language), hashes)
+    return Digest(article.language, count_terms(article.paragraphs, article.language), hashes)
 
 
 def _hash(name: str) -> int:

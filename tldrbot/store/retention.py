@@ -1,30 +1,39 @@
 """Forgetting: text from the forum soon, and outcomes later."""
 
 from tldrbot.store.database import Database
-from tldrbot.store.entries import State
+from tldrbot.store.entries import Changes, State
+from tldrbot.store.inbox import SENT_SECONDS
 
 SWEEP_SECONDS = 600
 # Reddit's terms advise 48 hours. One sweep earlier keeps within that.
 TEXT_SECONDS = 48 * 3600 - SWEEP_SECONDS
 
-ERASED_TEXT = {"post": None, "asker": "", "final_url": "", "body": "", "detail": ""}
+ERASED_TEXT: Changes = {
+    "post": None,
+    "asker": "",
+    "final_url": "",
+    "body": "",
+    "detail": "",
+    "fault": "",
+}
 
 
 def forget_old(database: Database, *, now: float, keep_outcomes_days: float) -> None:
     assignments = ", ".join(f"{name} = :{name}" for name in ERASED_TEXT)
     outcomes_cutoff = now - keep_outcomes_days * 86400
     with database.transaction():
-        erased = database.execute(
+        database.execute(
             f"UPDATE entries SET {assignments} WHERE post IS NOT NULL AND seen_at < :cutoff",
             {**ERASED_TEXT, "cutoff": now - TEXT_SECONDS},
         )
         # An unknown outcome stays until it has been looked into, and a post that is dated in the
         # future until it can no longer pass for a new one.
-        erased += database.execute(
+        database.execute(
             "DELETE FROM entries WHERE updated_at < :cutoff AND created < :cutoff"
             " AND state != :sending",
             {"cutoff": outcomes_cutoff, "sending": State.SENDING},
         )
         database.execute("DELETE FROM handled_messages WHERE handled_at < ?", (outcomes_cutoff,))
-    if erased:
-        database.flush_log()
+        database.execute("DELETE FROM sent_messages WHERE sent_at < ?", (now - SENT_SECONDS,))
+    # At every sweep, since an outside reader may have kept the last one from emptying the log.
+    database.flush_log()

@@ -6,10 +6,10 @@ from functools import partial
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
-from tldrbot.bot.services import Services
+from tldrbot.bot.context import Services
 from tldrbot.clock import utc_text
 from tldrbot.forums.protocol import Markdown
-from tldrbot.reasons import meaning_of
+from tldrbot.reasons import reason_of
 from tldrbot.store.database import StorageError
 from tldrbot.web import display, guards, monitoring
 from tldrbot.web.corpus_cache import CorpusCache
@@ -45,7 +45,7 @@ def _set_up_templates(app: Flask) -> None:
         comment_html=display.comment_html,
         duration=display.duration,
         grouped="{:,}".format,
-        meaning=meaning_of,
+        meaning=lambda code: reason_of(code).sentence,
         moment=utc_text,
         plain=display.plain,
         with_code=display.with_code,

@@ -7,8 +7,8 @@ from flask import Response
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_LATEST
 
+from tldrbot.bot.context import Services
 from tldrbot.bot.reporting.status import ForumStatus, Status, health_problems, read_status
-from tldrbot.bot.services import Services
 from tldrbot.store.corpus import CorpusSize
 from tldrbot.store.database import StorageError
 from tldrbot.text import one_line

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from tldrbot.articles.urls import is_media
-from tldrbot.bot.composing import quote
+from tldrbot.bot.context import Services
 from tldrbot.bot.pipeline.comment import summary_comment
+from tldrbot.bot.pipeline.quoting import quote
 from tldrbot.bot.pipeline.rules import check_link
-from tldrbot.bot.services import Services
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.forums.protocol import Markdown
 from tldrbot.settings.community import CommunitySettings

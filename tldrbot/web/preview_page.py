@@ -9,7 +9,7 @@ from flask import Response, render_template, request
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, RequestEntityTooLarge
 
 from tldrbot.bot.communities.registry import settings_of
-from tldrbot.bot.services import Services
+from tldrbot.bot.context import Services
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.forums.protocol import Markdown
 from tldrbot.settings.community import CommunitySettings, effective_settings

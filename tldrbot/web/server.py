@@ -10,7 +10,7 @@ from typing import Any
 from waitress import wasyncore
 from waitress.server import create_server
 
-from tldrbot.bot.services import Services
+from tldrbot.bot.context import Services
 from tldrbot.errors import TldrbotError
 from tldrbot.forums.protocol import Markdown
 from tldrbot.settings.sections import WebSettings

@@ -2,9 +2,9 @@
 
 from flask import abort, render_template
 
+from tldrbot.bot.context import Services
 from tldrbot.bot.reporting.explanations import explain_entry
 from tldrbot.bot.reporting.status import REPORTED_SECONDS, CommunityStatus, read_status, read_tally
-from tldrbot.bot.services import Services
 from tldrbot.store import reports
 from tldrbot.store.ledger import Ledger
 from tldrbot.web.outcome_plot import outcome_plot

@@ -122,7 +122,7 @@ def test_withdrawn_credentials_end_the_work(rig):
 def test_a_full_disk_stops_the_posting(reddit):
     reddit.run()
     pages = reddit.database.query("PRAGMA page_count")[0][0]
-    reddit.database.query(f"PRAGMA max_page_count = {pages}")
+    reddit.database.execute(f"PRAGMA max_page_count = {pages}")
     for _ in range(50):
         reddit.post()
     with pytest.raises(StorageError, match="disk is full"):

@@ -5,8 +5,8 @@ import pytest
 
 from tests.bot.rig import quotes, sample_article
 from tldrbot.articles.reader import Story
-from tldrbot.bot.dry_run import rehearsal_of
-from tldrbot.bot.pipeline import drafting
+from tldrbot.bot.dry_run import DryRunForum
+from tldrbot.bot.pipeline import quoting
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.sandbox.faults import Fault
 from tldrbot.store.communities import EVERYWHERE, Communities
@@ -150,9 +150,9 @@ def test_a_bad_page_or_a_bug_costs_only_its_own_post(rig, monkeypatch):
         dead.url: [ReadFailed("dead-link", "404")],
         poison.url: [story(title="poison")],
     }
-    quote = drafting.quote
+    quote = quoting.quote
     monkeypatch.setattr(
-        drafting, "quote", lambda a, **k: 1 / 0 if a.title == "poison" else quote(a, **k)
+        quoting, "quote", lambda a, **k: 1 / 0 if a.title == "poison" else quote(a, **k)
     )
     rig.run()
     assert [rig.outcome(post) for post in (wall, dead, poison, good)] == [
@@ -256,13 +256,13 @@ def test_a_post_approved_back_into_its_old_place_is_found(reddit):
     assert reddit.outcome(late) == ("skipped", "mention-only")
 
 
-def test_a_rehearsal_writes_nothing(rig):
+def test_a_dry_run_writes_nothing(rig):
     rig.opt_in("news", "sticky: yes")
     post = rig.post()
     rig.summon(post)
     rig.world.notify("private", "reader2", body="opt out")
     rig.world.edit_settings(rig.opt_in("broken"), "sentences: many")
-    rig.wrap_forum = lambda forum: rehearsal_of(forum, rig.clock)
+    rig.wrap_forum = lambda forum: DryRunForum(forum, rig.clock)
     rig.run()
     rig.run()
     assert rig.outcome(post) == ("replied", "")

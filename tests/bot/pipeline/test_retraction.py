@@ -2,9 +2,13 @@ import pytest
 
 from tests.bot.rig import quotes
 from tldrbot.bot.inbox import commands
-from tldrbot.bot.pipeline.retraction import retract_now
+from tldrbot.bot.stages import Stages
 from tldrbot.errors import TldrbotError
 from tldrbot.sandbox.faults import Fault
+
+
+def retract_now(rig, post_id):
+    return Stages(rig.services, rig.backend.new_forum()).retraction.retract_now(post_id)
 
 
 def summarized(rig):
@@ -86,7 +90,7 @@ def test_a_withdrawn_summary_is_never_posted_again(rig, how):
     rig.world.communities[rig.news].moderators.append("tldrbot")
     post, comment = summarized(rig)
     if how == "operator":
-        assert retract_now(rig.services, rig.backend.new_forum(), post.id) == 1
+        assert retract_now(rig, post.id) == 1
     comment.score, comment.removed = -9 if how == "voted down" else 1, how == "removed"
     rig.run()
     rig.summon(post)
@@ -103,7 +107,7 @@ def test_retracting_a_queued_or_uncertain_post_leaves_no_comment(rig):
     rig.world.faults.inject("reply", Fault("drop", stored=True), Fault("write-limit"))
     rig.run()
     for post in (uncertain, queued):
-        retract_now(rig.services, rig.backend.new_forum(), post.id)
+        retract_now(rig, post.id)
     rig.run(after=700)
     assert (len(rig.comments()), rig.standing()) == (1, [])
 
@@ -111,7 +115,7 @@ def test_retracting_a_queued_or_uncertain_post_leaves_no_comment(rig):
 def test_retracting_an_unknown_post_is_an_error(rig):
     rig.run()
     with pytest.raises(TldrbotError, match="no record"):
-        retract_now(rig.services, rig.backend.new_forum(), rig.post().id)
+        retract_now(rig, rig.post().id)
 
 
 def test_users_opt_out_and_back_in_and_hear_so_once(rig):

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tldrbot.bot.services import Services
+from tldrbot.clock import Clock
 from tldrbot.config.community_files import community_files
 from tldrbot.config.operator import OperatorSettings
 from tldrbot.errors import SettingsError
 from tldrbot.forums.errors import CommunityClosed
 from tldrbot.settings.community import CommunitySettings, effective_settings
+from tldrbot.settings.document import ParsedYaml
 from tldrbot.settings.files import read_settings_file
-from tldrbot.settings.overrides import parse_overrides
+from tldrbot.settings.overrides import advice_on, parse_overrides
+from tldrbot.settings.problems import validate
 from tldrbot.store.communities import EVERYWHERE, Communities, CommunityRecord
 
 log = logging.getLogger(__name__)
@@ -28,7 +30,11 @@ class Hold:
 
 
 def settings_of(operator: OperatorSettings, record: CommunityRecord) -> CommunitySettings:
-    return effective_settings(operator, record.file_settings or {}, record.page_settings or {})
+    """Stored settings that are not valid switch their community off, and no other."""
+    try:
+        return effective_settings(operator, record.file_settings or {}, record.page_settings or {})
+    except SettingsError:
+        return effective_settings(operator, {"enabled": False})
 
 
 def hold_on(
@@ -42,20 +48,30 @@ def hold_on(
         return Hold(record.closed_reason, record.closed_detail)
     if EVERYWHERE in pauses or (record.forum, record.name) in pauses:
         return Hold("paused", "the operator paused the posting; `tldrbot resume` restarts it")
+    if record.paused_by_moderators:
+        return Hold("paused", f'a moderator paused the posting; "resume {record.name}" restarts it')
     if record.file_settings is None:
         return Hold("no-settings", record.file_problem)
     if record.page_settings is None:
         return Hold("no-settings", record.page_problem or "the settings are still to be read")
-    if not settings.enabled:
-        return Hold("disabled", "the settings say `enabled: false`")
-    return None
+    if settings.enabled:
+        return None
+    try:
+        for layer in (record.file_settings, record.page_settings):
+            validate(CommunitySettings, ParsedYaml(dict(layer)))
+    except SettingsError as error:
+        return Hold("no-settings", f"the stored settings are not valid: {error}")
+    return Hold("disabled", "the settings say `enabled: false`")
 
 
 class CommunityRegistry:
-    def __init__(self, services: Services, forum: str) -> None:
-        self._services = services
+    def __init__(
+        self, operator: OperatorSettings, store: Communities, forum: str, clock: Clock
+    ) -> None:
+        self._operator = operator
+        self._clock = clock
         self._forum = forum
-        self._store = Communities(services.database)
+        self._store = store
         self.records = self._store.of(forum)
         self._settings: dict[str, CommunitySettings] = {}
         self._file_texts: dict[str, str] = {}
@@ -63,9 +79,9 @@ class CommunityRegistry:
 
     def settings(self, name: str) -> CommunitySettings:
         if name not in self.records:
-            return effective_settings(self._services.settings)
+            return effective_settings(self._operator)
         if name not in self._settings:
-            self._settings[name] = settings_of(self._services.settings, self.records[name])
+            self._settings[name] = settings_of(self._operator, self.records[name])
         return self._settings[name]
 
     def hold(self, name: str) -> Hold | None:
@@ -75,7 +91,7 @@ class CommunityRegistry:
         return sorted(name for name, record in self.records.items() if not record.closed_reason)
 
     def change(self, name: str, **changes: Any) -> None:
-        """A community that is not on the roster joins it."""
+        """A community that has no record yet gets one."""
         before = self.records.get(name)
         record = replace(before or CommunityRecord(forum=self._forum, name=name), **changes)
         if record == before:
@@ -95,7 +111,7 @@ class CommunityRegistry:
                 "%s/%s is paused and will be checked again later (%s): %s",
                 *(self._forum, name, closed.reason, closed),
             )
-        now = self._services.clock.now()
+        now = self._clock.now()
         self.change(name, closed_reason=closed.reason, closed_detail=str(closed), checked_at=now)
 
     def set_invited(self, names: Collection[str]) -> None:
@@ -106,31 +122,36 @@ class CommunityRegistry:
     def read_files(self) -> None:
         """Take in the moderators' files that were added, changed or removed."""
         try:
-            found = community_files(self._services.settings.communities, self._forum)
+            found = community_files(self._operator.communities, self._forum)
         except SettingsError as error:
             self._report([str(error)])
             return
-        self._report(found.problems)
-        with self._services.database.transaction():
+        self._report([each for each in found.problems if each not in found.clashes.values()])
+        with self._store.transaction():
             for name, path in found.files.items():
                 self._read_file(name, path)
-            for name in self.records.keys() - found.files.keys():
+            for name, clash in found.clashes.items():
+                self._keep_last_good(name, clash)
+            for name in self.records.keys() - found.files.keys() - found.clashes.keys():
                 self._drop_file(name)
 
     def _read_file(self, name: str, path: Path) -> None:
         try:
             text = read_settings_file(path)
         except SettingsError as error:
-            self._file_texts.pop(name, None)
-            self.change(name, file_problem=str(error))
+            self._keep_last_good(name, str(error))
             return
         if text == self._file_texts.get(name):
             return
         self._file_texts[name] = text
         try:
-            self.change(name, file_settings=parse_overrides(text), file_problem="")
+            self.change(name, file_settings=parse_overrides(text), file_problem=advice_on(text))
         except SettingsError as error:
             self.change(name, file_problem=f"{path}: {error}")
+
+    def _keep_last_good(self, name: str, problem: str) -> None:
+        self._file_texts.pop(name, None)
+        self.change(name, file_problem=problem)
 
     def _drop_file(self, name: str) -> None:
         had_file = self._file_texts.pop(name, None) is not None

@@ -1,13 +1,20 @@
 """Keeping up with each community on the forum: its settings page, and whether it is open."""
 
 import logging
+import math
+from dataclasses import dataclass, field
 
-from tldrbot.bot.context import Desk
+from tldrbot.bot.communities.registry import CommunityRegistry
+from tldrbot.bot.rate_limits import RateLimits
+from tldrbot.clock import Clock
 from tldrbot.errors import SettingsError
 from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, RateLimited, Refused, Unavailable
+from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import SettingsPage
-from tldrbot.settings.overrides import parse_overrides
+from tldrbot.settings.overrides import advice_on, parse_overrides
 from tldrbot.store.communities import CommunityRecord
+from tldrbot.store.entries import short_hash
+from tldrbot.store.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
@@ -18,27 +25,41 @@ _CHECKS_IN_A_SINGLE_PASS = 50
 _LONGEST_PERIOD_SECONDS = 240
 _PERIOD_POLLS = 8
 _CLOSED_PERIODS = 4
+_FRESH_SECONDS = 60  # No comment goes out on older settings.
 
 
+@dataclass(frozen=True)
+class _Check:
+    at: float  # Monotonic.
+    outage: str = ""
+
+
+@dataclass
 class SettingsPages:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._budget = float(_CHECKS_IN_A_SINGLE_PASS if desk.pace.once else _CHECKS_AT_ONCE)
-        self._budget_at = desk.now()
-        self._tried: set[str] = set()
-        poll_seconds = desk.services.settings.poll_seconds
-        self.period = min(_LONGEST_PERIOD_SECONDS, _PERIOD_POLLS * poll_seconds)
+    forum: Forum
+    ledger: Ledger
+    communities: CommunityRegistry
+    limits: RateLimits
+    clock: Clock
+    _checks: dict[str, _Check] = field(default_factory=dict)  # Each one's last in this run.
+    _all_read_at: float = -math.inf
+
+    def __post_init__(self) -> None:
+        self._budget = float(_CHECKS_IN_A_SINGLE_PASS if self.limits.once else _CHECKS_AT_ONCE)
+        self._budget_at = self._files_read_at = self.clock.monotonic()
+        self.period = min(_LONGEST_PERIOD_SECONDS, _PERIOD_POLLS * self.limits.poll_seconds)
 
     def check_due(self) -> None:
         """The longest unchecked first, within a budget that does not grow with their number."""
-        desk = self._desk
-        earned = (desk.now() - self._budget_at) / 60 * _CHECKS_PER_MINUTE
+        now, records = self.clock.monotonic(), self.communities.records
+        earned = (now - self._budget_at) / 60 * _CHECKS_PER_MINUTE
         self._budget = max(self._budget, min(self._budget + earned, _CHECKS_AT_ONCE))
-        self._budget_at = desk.now()
-        self._tried.intersection_update(desk.roster.records)
-        due = sorted(filter(self._is_due, desk.roster.records.values()), key=_checked_at)
-        for record in due:
-            if self._budget < 1 or not desk.has_spare_quota():
+        self._budget_at = now
+        self._checks = {name: self._checks[name] for name in self._checks.keys() & records.keys()}
+        if now - self._all_read_at >= self.period and any(map(self._is_due, records.values())):
+            self._check_all_at_once()
+        for record in sorted(filter(self._is_due, records.values()), key=self._checked_at):
+            if self._budget < 1 or not self.limits.has_spare_quota():
                 return
             self._check(record.name)
 
@@ -47,90 +68,128 @@ class SettingsPages:
 
         Returns whether it has been tried.
         """
-        desk = self._desk
-        if name in desk.roster.records and not self.is_current(name) and desk.has_spare_quota():
-            since = desk.now() - desk.roster.settings(name).max_post_age_minutes * 60
-            if desk.ledger.awaits_work(name, since=since):
+        if name not in self.communities.records:
+            return False
+        if not self._is_tried(name) and self.limits.has_spare_quota():
+            minutes = self.communities.settings(name).max_post_age_minutes
+            if self.ledger.awaits_work(name, since=self.clock.now() - minutes * 60):
                 self._check(name)
-        return self.is_current(name)
+        return self._is_tried(name)
 
-    def is_current(self, name: str) -> bool:
-        record = self._desk.roster.records.get(name)
-        return name in self._tried and record is not None and record.checked_at > 0
+    def refresh(self, name: str) -> str:
+        """Just before a comment. Returns the outage that leaves the settings unknown, if any."""
+        now = self.clock.monotonic()
+        if now - self._files_read_at > _FRESH_SECONDS:
+            self._files_read_at = now
+            self.communities.read_files()
+        if name not in self.communities.records:
+            return ""
+        last = self._checks[name]
+        lasts = min(self.limits.poll_seconds, _FRESH_SECONDS) if last.outage else _FRESH_SECONDS
+        if now - last.at >= lasts:
+            self._check(name)
+        return self._checks[name].outage
+
+    def _is_tried(self, name: str) -> bool:
+        return name in self._checks and self.communities.records[name].checked_at > 0
+
+    def _checked_at(self, record: CommunityRecord) -> tuple[float, float]:
+        return self._checks.get(record.name, _Check(-math.inf)).at, record.checked_at
 
     def _is_due(self, record: CommunityRecord) -> bool:
+        if not self._is_tried(record.name):
+            return True
         period = self.period * (_CLOSED_PERIODS if record.closed_reason else 1)
         if record.page_settings is None and not record.closed_reason:
-            period = min(period, self._desk.services.settings.poll_seconds)
-        return not self.is_current(record.name) or self._desk.now() - record.checked_at >= period
+            period = min(period, self.limits.poll_seconds)
+        return self.clock.monotonic() - self._checks[record.name].at >= period
+
+    def _check_all_at_once(self) -> None:
+        try:
+            pages = self.forum.settings_pages()
+        except (Refused, Unavailable) as error:
+            log.warning("%s: the settings are read one by one: %s", self.forum.name, error)
+            pages = {}
+        self._all_read_at = self.clock.monotonic()
+        for name in pages.keys() & self.communities.open_names():
+            self._apply(name, pages[name])
+            self._note_check(name)
 
     def _check(self, name: str) -> None:
-        desk = self._desk
-        started_at = desk.now()
+        started_at, outage = self.clock.monotonic(), ""
         try:
-            if desk.roster.records[name].closed_reason:
-                desk.forum.confirm_open(name)
-                desk.roster.change(name, closed_reason="", closed_detail="")
-                log.info("%s/%s is open again", desk.forum.name, name)
-            self._apply(name, desk.forum.settings_page(name))
+            if self.communities.records[name].closed_reason:
+                self.forum.confirm_open(name)
+                self.communities.change(name, closed_reason="", closed_detail="")
+                log.info("%s/%s is open again", self.forum.name, name)
+            self._apply(name, self.forum.settings_page(name))
         except CommunityClosed as closed:
-            desk.roster.close(name, closed)
-        except (Refused, Unavailable) as error:
+            self.communities.close(name, closed)
+        except Refused as error:
             # Most subreddits never turn their wiki on, and they must not wait for ever.
-            is_off = isinstance(error, Refused) and error.reason == "disabled"
+            is_off = error.reason == "disabled"
             self._keep_last_good(name, f"cannot read the settings: {error}", or_no_page=is_off)
+        except Unavailable as error:
+            outage = f"cannot read the settings: {error}"
+            self._keep_last_good(name, outage, or_no_page=False)
         # A check out of turn is paid for too, and a slow one by the second, since it holds up the
         # replies. The debt puts off routine checks for up to a minute.
-        cost = 1 if desk.pace.once else max(1, desk.now() - started_at)
+        cost = 1 if self.limits.once else max(1, self.clock.monotonic() - started_at)
         self._budget = max(self._budget - cost, -_CHECKS_PER_MINUTE)
-        self._tried.add(name)
-        desk.roster.change(name, checked_at=desk.now())
+        self._note_check(name, outage)
+
+    def _note_check(self, name: str, outage: str = "") -> None:
+        self._checks[name] = _Check(self.clock.monotonic(), outage)
+        self.communities.change(name, checked_at=self.clock.now())
 
     def _apply(self, name: str, page: SettingsPage | None) -> None:
-        if page and not page.trusted:
+        if page is None:
+            self.communities.change(name, page_settings={}, page_problem="", told_revision="")
+        elif not page.trusted:
             # Waiting here would let anyone who can edit the page silence the bot.
             problem = f"{page.place} is ignored, because its last editor is not a moderator"
             self._keep_last_good(name, problem, or_no_page=True)
-            return
-        try:
-            overrides = parse_overrides(page.text) if page else {}
-        except SettingsError as error:
-            assert page is not None
-            self._keep_last_good(name, f"{page.place}: {error}", or_no_page=False)
-            self._tell_once(name, page, error)
         else:
-            self._desk.roster.change(
-                name, page_settings=overrides, page_problem="", told_revision=""
-            )
+            try:
+                self._take(name, page, parse_overrides(page.text))
+            except SettingsError as error:
+                self._refuse(name, page, error)
 
-    def _keep_last_good(self, name: str, problem: str, *, or_no_page: bool) -> None:
-        roster = self._desk.roster
-        last_good = roster.records[name].page_settings
-        if last_good is None and or_no_page:
-            last_good = {}
-        roster.change(name, page_settings=last_good, page_problem=problem)
+    def _take(self, name: str, page: SettingsPage, overrides: dict[str, object]) -> None:
+        advice = advice_on(page.text)
+        self.communities.change(name, page_settings=overrides, page_problem=advice)
+        if advice:
+            lines = f"The settings in {page.place} of {name} are in force.", f"But {advice}."
+            self._tell_once(name, short_hash(advice), "tldrbot has a tip on its settings", *lines)
+        else:
+            self.communities.change(name, told_revision="")
 
-    def _tell_once(self, name: str, page: SettingsPage, error: SettingsError) -> None:
-        desk = self._desk
-        record = desk.roster.records[name]
-        if record.told_revision == page.revision:
-            return
+    def _refuse(self, name: str, page: SettingsPage, error: SettingsError) -> None:
+        self._keep_last_good(name, f"{page.place}: {error}", or_no_page=False)
         meanwhile = (
             "I will post nothing there until it is mended."
-            if record.page_settings is None
+            if self.communities.hold(name)
             else "The last good settings stay in force until it is mended."
         )
-        paragraphs = (f"I cannot use {page.place} of {name}.", str(error), meanwhile, "I am a bot.")
-        markup = "\n\n".join(map(desk.forum.markdown.escape, paragraphs))
+        lines = f"I cannot use {page.place} of {name}.", str(error), meanwhile
+        self._tell_once(name, page.revision, "tldrbot cannot use its settings", *lines)
+
+    def _keep_last_good(self, name: str, problem: str, *, or_no_page: bool) -> None:
+        last_good = self.communities.records[name].page_settings
+        if last_good is None and or_no_page:
+            last_good = {}
+        self.communities.change(name, page_settings=last_good, page_problem=problem)
+
+    def _tell_once(self, name: str, revision: str, subject: str, *paragraphs: str) -> None:
+        told_before = self.communities.records[name].told_revision
+        if told_before == revision:
+            return
+        markup = "\n\n".join(map(self.forum.markdown.escape, (*paragraphs, "I am a bot.")))
         # Recorded first: a message that is lost is better than one that is repeated.
-        desk.roster.change(name, told_revision=page.revision)
+        self.communities.change(name, told_revision=revision)
         try:
-            desk.forum.tell_moderators(name, "tldrbot cannot use its settings", markup)
+            self.forum.tell_moderators(name, subject, markup)
         except (RateLimited, Unavailable):
-            desk.roster.change(name, told_revision=record.told_revision)
-        except (OutcomeUnknown, Refused) as failure:
-            log.warning("%s/%s: the moderators may not know: %s", desk.forum.name, name, failure)
-
-
-def _checked_at(record: CommunityRecord) -> float:
-    return record.checked_at
+            self.communities.change(name, told_revision=told_before)
+        except (OutcomeUnknown, Refused, CommunityClosed) as failure:
+            log.warning("%s/%s: the moderators may not know: %s", self.forum.name, name, failure)

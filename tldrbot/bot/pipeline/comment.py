@@ -1,5 +1,7 @@
 """The words of the bot's comments."""
 
+import hashlib
+import html
 import re
 from dataclasses import dataclass
 
@@ -13,12 +15,13 @@ from tldrbot.values import Article, Summary
 
 NOTICE = 'I am a bot, and I only quote. The poster or a moderator can reply "delete".'
 _SHORT_NOTICE = "I am a bot."
+OUTDATED_NOTE = f"The post has changed, so I took my summary down for now. {_SHORT_NOTICE}"
 _LONGEST_TITLE = 300
 
 _FIELD = re.compile(r"\{(title|url|reduction|keywords)\}")
 # Markup that runs on past its own paragraph, and so could hide the notice.
 _OPENS_BLOCK = re.compile(r"```|~~~|:::|<(?=[!?A-Za-z])")
-_QUOTE_LINE = re.compile(r"^>", re.MULTILINE)
+_QUOTE_LINE = re.compile(r"^>(.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +41,7 @@ def percent_saved(article: Article, summary: Summary) -> int:
 
 
 def summary_comment(markdown: Markdown, quotation: Quotation, settings: CommunitySettings) -> str:
-    title = _shortened(quotation.title) or host_of(quotation.url)
+    title = shortened(quotation.title) or host_of(quotation.url)
     keywords = ", ".join(quotation.summary.keywords) if settings.keywords else ""
     fields = {
         "title": markdown.escape(title),
@@ -62,7 +65,9 @@ def summary_comment(markdown: Markdown, quotation: Quotation, settings: Communit
 
 
 def pointer(markdown: Markdown, summary: Comment) -> str:
-    return f"There is already {markdown.link('a summary', summary.permalink)}. {_SHORT_NOTICE}"
+    """On Reddit the bot cannot see that its comment was removed, so the reader is warned."""
+    link = markdown.link("a summary", summary.permalink)
+    return f"I already posted {link}. If you cannot see it, it was removed. {_SHORT_NOTICE}"
 
 
 def refusal(markdown: Markdown, reason: str) -> str:
@@ -71,11 +76,22 @@ def refusal(markdown: Markdown, reason: str) -> str:
 
 def is_summary(comment: Comment) -> bool:
     """For an own comment that the ledger does not know. Pointers and refusals quote nothing."""
-    is_blanked = comment.deleted or comment.removed
+    is_blanked = comment.deleted or comment.removed or comment.body == OUTDATED_NOTE
     return comment.parent_id is None or is_blanked or _QUOTE_LINE.search(comment.body) is not None
 
 
-def _shortened(title: str) -> str:
+def quoted_hashes(comment: Comment) -> list[str]:
+    """The `sentence_hash` of each sentence that a summary on the forum quotes."""
+    return [sentence_hash(html.unescape(line)) for line in _QUOTE_LINE.findall(comment.body)]
+
+
+def sentence_hash(sentence: str) -> str:
+    """Of its letters and digits alone, which escaping leaves as they are."""
+    letters = "".join(filter(str.isalnum, sentence))
+    return hashlib.blake2b(letters.encode(), digest_size=8).hexdigest()
+
+
+def shortened(title: str) -> str:
     return title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…"
 
 

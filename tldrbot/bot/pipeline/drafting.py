@@ -1,181 +1,131 @@
-"""From a waiting entry to a comment that is ready to send, or to an outcome."""
+"""Which waiting entries are read next, and which end or are answered without a reading."""
 
 import logging
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
-from tldrbot.articles.reader import Story
-from tldrbot.bot.composing import quote
-from tldrbot.bot.context import Desk
-from tldrbot.bot.pipeline import eligibility, rules
-from tldrbot.bot.pipeline.comment import pointer, summary_comment
+from tldrbot.bot.pipeline.comment import pointer
+from tldrbot.bot.pipeline.corrections import Corrections
+from tldrbot.bot.pipeline.eligibility import Eligibility
+from tldrbot.bot.pipeline.outcomes import Outcomes
+from tldrbot.bot.pipeline.readings import Readings
+from tldrbot.bot.rate_limits import RateLimits
 from tldrbot.bot.reporting.telemetry import label
-from tldrbot.errors import ReadFailed, Skip, TldrbotError
+from tldrbot.errors import Skip
 from tldrbot.forums.errors import Unavailable
+from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Post
-from tldrbot.language import detect_language
 from tldrbot.store.entries import Entry, State
-from tldrbot.text import split_paragraphs
-from tldrbot.values import Article
+from tldrbot.store.ledger import SCREENED, Ledger
 
 log = logging.getLogger(__name__)
 
-_RETRY_AFTER_POLLS = (1, 4, 10)
-_BATCH = 200
-_COMPOSED_AT_ONCE = 20
+_SCREENED_AT_ONCE = 200
+_DRAFTS_AHEAD = 32  # In one community. More would only grow old in the queue of replies.
+_PATIENT_POLLS = 4  # Then an entry that waits for another is no longer asked at every turn.
 
 
 @dataclass(frozen=True)
-class _Reading:
-    entry: Entry
-    post: Post
-    story: Future[Story]
-    started_at: float
-
-
 class Drafting:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._readings: list[_Reading] = []
-        desk.ledger.requeue_readings()
+    forum: Forum
+    ledger: Ledger
+    eligibility: Eligibility
+    outcomes: Outcomes
+    corrections: Corrections
+    readings: Readings
+    limits: RateLimits
 
-    def start_due(self, community: str) -> bool:
-        """Apply the rules to a community's waiting entries. Returns whether any moved on."""
-        desk = self._desk
-        due = desk.ledger.due(State.WAITING, community, by=desk.pace.due_by(), limit=_BATCH)
-        due = [entry for entry in due if not eligibility.must_wait(desk, entry)]
-        for entry in due:
-            try:
-                self._start(entry)
-            except Skip as skip:
-                eligibility.decline(desk, entry, State.SKIPPED, skip.reason, skip.detail)
-            except Unavailable as error:
-                log.warning("%s will be tried again: %s", label(entry), error)
-                desk.put_off(entry)
-        return bool(due)
+    def start_due(self, communities: list[str]) -> bool:
+        """The communities take turns. Returns whether any entry moved on."""
+        moved = sum(map(self._screen, communities))
+        by = self.limits.due_by()
+        corrections = [
+            entry
+            for entry in self.ledger.open_corrections()
+            if entry.state is State.WAITING
+            and entry.due_at <= by
+            and entry.community in communities
+        ]
+        queues = [self._next_to_read(name) for name in communities if self.readings.has_room()]
+        for entry in chain(corrections, filter(None, chain(*zip_longest(*queues)))):
+            if self.readings.has_room(entry.site) and not self._waits(entry):
+                moved += 1
+                if post := self._post_to_read(entry):
+                    self.readings.start(entry, post)
+        return moved > 0
 
-    def compose_finished(self) -> bool:
-        finished = [each for each in self._readings if each.story.done()][:_COMPOSED_AT_ONCE]
-        for reading in finished:
-            self._readings.remove(reading)
-            # The forum may have shown the bot's own comment while the article was being read.
-            entry = self._desk.ledger.get(reading.entry.post_id, reading.entry.summons_id)
-            if entry and entry.state is State.READING:
-                self._conclude(entry, reading)
-        return bool(finished)
+    def _screen(self, community: str) -> int:
+        """Apply the rules to new entries at once, however long their reading must wait."""
+        new = self.ledger.due(State.WAITING, community, by=0, limit=_SCREENED_AT_ONCE)
+        new = [entry for entry in new if entry.kind != "correction" and not self._waits(entry)]
+        # Only a summons can cost a request, which must not hold the database's lock.
+        passed = [each for each in new if each.kind == "summons" and self._post_to_read(each)]
+        if new:
+            with self.ledger.transaction():
+                passed += [each for each in new if each.kind == "post" and self._post_to_read(each)]
+                for entry in passed:
+                    self.ledger.note(entry, due_at=SCREENED)
+        return len(new)
 
-    def await_reading(self, seconds: float) -> bool:
-        """Wait until a reading ends or the time is up. False if none is under way."""
-        wait([reading.story for reading in self._readings], seconds, FIRST_COMPLETED)
-        return bool(self._readings)
+    def _next_to_read(self, community: str) -> list[Entry]:
+        room = _DRAFTS_AHEAD - self.ledger.count(State.READY, community)
+        if room <= 0 or not self.eligibility.room_this_hour(community):
+            return []
+        due = self.ledger.due(
+            *(State.WAITING, community),
+            by=self.limits.due_by(),
+            limit=_DRAFTS_AHEAD,
+            except_sites=self.readings.busy_sites(),
+        )
+        return [entry for entry in due if entry.kind != "correction"]
 
-    def _start(self, entry: Entry) -> None:
-        desk, post = self._desk, entry.post
-        if post is None:
-            raise Skip("too-old")
-        eligibility.check_answerable(desk, entry, post)
-        if summary := eligibility.standing_summary(desk, post.id):
-            self._point_to(summary, entry)
-            return
-        eligibility.check_wanted(desk, entry, post)
-        story = desk.services.reader.submit(post.url) if post.kind == "link" else _own_story(post)
-        entry = desk.ledger.update(entry, state=State.READING)
-        self._readings.append(_Reading(entry, post, story, desk.now()))
+    def _waits(self, entry: Entry) -> bool:
+        if not self.eligibility.must_wait(entry):
+            return False
+        if self.limits.due_by() - entry.seen_at > _PATIENT_POLLS * self.limits.poll_seconds:
+            self.outcomes.put_off(entry)
+        return True
+
+    def _post_to_read(self, entry: Entry) -> Post | None:
+        """None if the entry was ended, answered or put off instead."""
+        try:
+            if entry.kind == "correction" and entry.post is None:
+                self._look_up(entry)
+                return None
+            post = self.eligibility.check_answerable(entry, entry.post)
+            if entry.kind != "correction" and (summary := self.ledger.summary(post.id)):
+                self._point_to(summary, entry)
+                return None
+            self.eligibility.check_wanted(entry, post)
+        except Skip as skip:
+            self.outcomes.decline(entry, skip)
+            return None
+        except Unavailable as error:
+            log.warning("%s will be tried again: %s", label(entry), error)
+            self.outcomes.put_off(entry, str(error))
+            return None
+        return post
+
+    def _look_up(self, correction: Entry) -> None:
+        """A `redo` names only the post, whose text may have been erased since."""
+        posts = self.forum.posts([correction.post_id])
+        if correction.post_id not in posts:
+            raise Unavailable("the forum does not show the post")
+        post = posts[correction.post_id]
+        if post is None or post.deleted or post.removed:
+            raise Skip("removed")
+        self.corrections.follow(post)
 
     def _point_to(self, summary: Entry, entry: Entry) -> None:
-        desk = self._desk
-        if not entry.summons_id:
+        if entry.kind == "post":
             raise Skip("already-summarized")
-        if desk.ledger.withdrawal(entry.post_id):
+        if self.ledger.withdrawal(entry.post_id):
             raise Skip("withdrawn")
         if summary.comment_id is None:
             raise Skip("already-summarized")
-        comment = desk.forum.comments([summary.comment_id]).get(summary.comment_id)
+        comment = self.forum.comments([summary.comment_id]).get(summary.comment_id)
         if comment is None:
             raise Unavailable("the forum does not show the summary")
         if comment.removed or comment.deleted:
             raise Skip("withdrawn")
-        desk.ledger.update(
-            entry,
-            state=State.READY,
-            reason="already-summarized",
-            body=pointer(desk.forum.markdown, comment),
-            is_summary=False,
-            language=None,
-            due_at=0,
-        )
-
-    def _conclude(self, entry: Entry, reading: _Reading) -> None:
-        desk = self._desk
-        stages = desk.services.telemetry.stage_seconds
-        stages.labels("read").observe(desk.now() - reading.started_at)
-        try:
-            with stages.labels("summarize").time():
-                self._compose(entry, reading.post, reading.story.result())
-        except Skip as skip:
-            eligibility.decline(desk, entry, State.SKIPPED, skip.reason, skip.detail)
-        except ReadFailed as failure:
-            self._retry_or_fail(entry, failure)
-        except TldrbotError:
-            raise
-        except Exception as error:
-            # Strangers supply the text. A bug that one text sets off must cost only its own post.
-            log.exception("%s could not be summarized", label(entry))
-            eligibility.decline(desk, entry, State.FAILED, "internal-error", type(error).__name__)
-
-    def _compose(self, entry: Entry, post: Post, story: Story) -> None:
-        desk = self._desk
-        settings, corpus = desk.roster.settings(entry.community), desk.services.corpus
-        if story.url:
-            rules.check_link(story.url, settings)
-        try:
-            quotation = quote(
-                story.article,
-                url=post.url if post.kind == "link" else post.permalink,
-                post_title=post.title,
-                settings=settings,
-                corpus=corpus,
-            )
-        finally:
-            # After the scoring, so that an article is not its own background. Never a self post:
-            # the forum's text may not be kept.
-            if post.kind == "link":
-                corpus.add(story.article, keys=story.keys)
-        desk.ledger.update(
-            entry,
-            state=State.READY,
-            reason="",
-            detail="",
-            body=summary_comment(desk.forum.markdown, quotation, settings),
-            is_summary=True,
-            final_url=story.url,
-            language=story.article.language,
-            due_at=0,
-        )
-
-    def _retry_or_fail(self, entry: Entry, failure: ReadFailed) -> None:
-        desk = self._desk
-        if desk.services.stopping.is_set():
-            return  # Not the link's fault. The next start reads it again.
-        if failure.retry_after is None or entry.failed_reads >= len(_RETRY_AFTER_POLLS):
-            eligibility.decline(desk, entry, State.FAILED, failure.reason, failure.detail)
-            return
-        spacing = _RETRY_AFTER_POLLS[entry.failed_reads] * desk.services.settings.poll_seconds
-        seconds = max(spacing, failure.retry_after)
-        log.info("%s will be read again in %.0f s: %s", label(entry), seconds, failure)
-        desk.ledger.update(
-            entry,
-            state=State.WAITING,
-            reason=failure.reason,
-            detail=failure.detail,
-            failed_reads=entry.failed_reads + 1,
-            due_at=desk.now() + seconds,
-        )
-
-
-def _own_story(post: Post) -> Future[Story]:
-    paragraphs = split_paragraphs(post.text)
-    article = Article(title=post.title, language=detect_language(paragraphs), paragraphs=paragraphs)
-    story: Future[Story] = Future()
-    story.set_result(Story(article=article, url="", keys=()))
-    return story
+        self.outcomes.answer(entry, pointer(self.forum.markdown, comment), "already-summarized")

@@ -3,14 +3,18 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count
+from dataclasses import dataclass, field
 
-from tldrbot.bot.context import Desk
-from tldrbot.bot.pipeline import eligibility
-from tldrbot.errors import Skip
+from tldrbot.bot.communities.registry import CommunityRegistry
+from tldrbot.bot.pipeline.corrections import Corrections
+from tldrbot.bot.reporting.telemetry import Telemetry
+from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, RateLimited, Refused, Unavailable
+from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Post
-from tldrbot.store.entries import State
+from tldrbot.store.entries import about
+from tldrbot.store.forum_status import ForumStatus
+from tldrbot.store.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
@@ -19,32 +23,37 @@ log = logging.getLogger(__name__)
 _POLLS_BETWEEN_SWEEPS = 10
 _FAILURES_OF_AN_OUTAGE = 3
 _NEVER = -1
-# Moderators approve, unlock and flair posts after the fact.
-_REVERSIBLE = {"removed", "locked", "flair-not-allowed"}
 
 
+@dataclass
 class Intake:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._polls = count()
-        self._read_in: dict[str, int] = {}  # The last poll that read each community.
-        self._failures: Counter[str] = Counter()
+    forum: Forum
+    ledger: Ledger
+    communities: CommunityRegistry
+    corrections: Corrections
+    status: ForumStatus
+    telemetry: Telemetry
+    clock: Clock
+    _polls: int = 0
+    _read_in: dict[str, int] = field(default_factory=dict)  # The last poll that read each one.
+    _failures: Counter[str] = field(default_factory=Counter)
 
     def poll(self) -> None:
         """Raises `Unavailable` only if no listing at all could be read."""
-        desk = self._desk
-        self._read_in = {name: self._read_in.get(name, _NEVER) for name in desk.roster.open_names()}
+        self._polls += 1
+        open_names = self.communities.open_names()
+        self._read_in = {name: self._read_in.get(name, _NEVER) for name in open_names}
         # Those that keep failing go last, where they cannot pass for an outage. Those that a rate
         # limit cut off go first.
-        names = sorted(self._read_in, key=lambda name: (self._failures[name], self._read_in[name]))
-        size, poll = desk.forum.listing_size, next(self._polls)
+        names = sorted(open_names, key=lambda name: (self._failures[name], self._read_in[name]))
+        size = self.forum.listing_size
         errors: list[Unavailable] = []
         any_read = not names
         for turn, start in enumerate(range(0, len(names), size)):
             if len(errors) >= _FAILURES_OF_AN_OUTAGE and not any_read:
                 break
             group = names[start : start + size]
-            is_sweep = (poll + turn) % _POLLS_BETWEEN_SWEEPS == 0
+            is_sweep = (self._polls + turn) % _POLLS_BETWEEN_SWEEPS == 1
             is_first = any(self._read_in[name] == _NEVER for name in group)
             try:
                 self._read(group, sweep=is_sweep or is_first)
@@ -53,71 +62,67 @@ class Intake:
                     self._note_poll()
                 raise
             except (Unavailable, Refused) as error:
-                self._failures.update(group)
+                self._note_failure(group, str(error))
                 errors.append(Unavailable(f"cannot list {_named(group)}: {error}"))
             else:
                 any_read = True
-                for name in group:
-                    self._read_in[name] = poll
-                    del self._failures[name]
+                self._note_success(group)
         if not any_read:
             raise errors[0]
         for failure in errors:
-            log.warning("%s: %s", desk.forum.name, failure)
+            log.warning("%s: %s", self.forum.name, failure)
         self._note_poll()
 
+    def sweep_next(self) -> None:
+        """Make the next poll read every listing back to the age limit."""
+        self._read_in = {}
+
+    def _note_failure(self, group: Sequence[str], problem: str) -> None:
+        self._failures.update(group)
+        for name in group:
+            if self._failures[name] >= _FAILURES_OF_AN_OUTAGE:
+                self.communities.change(name, listing_problem=problem)
+
+    def _note_success(self, group: Sequence[str]) -> None:
+        for name in group:
+            self._read_in[name] = self._polls
+            del self._failures[name]
+            self.communities.change(name, listing_problem="")
+
     def _note_poll(self) -> None:
-        desk, quota = self._desk, self._desk.forum.quota()
-        desk.pace.note(polled_at=desk.now(), quota_remaining=quota.remaining if quota else None)
+        quota = self.forum.quota()
+        remaining = quota.remaining if quota else None
+        self.status.note(polled_at=self.clock.now(), quota_remaining=remaining)
 
     def _read(self, group: Sequence[str], *, sweep: bool) -> None:
-        desk = self._desk
-        minutes = max(desk.roster.settings(name).max_post_age_minutes for name in group)
+        minutes = max(self.communities.settings(name).max_post_age_minutes for name in group)
         try:
-            with desk.services.telemetry.stage_seconds.labels("poll").time():
-                posts = desk.forum.new_posts(
+            with self.telemetry.stage_seconds.labels("poll").time():
+                posts = self.forum.new_posts(
                     group,
-                    since=desk.now() - minutes * 60,
-                    is_known=lambda post_id: not sweep and bool(desk.ledger.reasons([post_id])),
+                    since=self.clock.now() - minutes * 60,
+                    is_known=lambda post_id: not sweep and self.ledger.get(post_id) is not None,
                 )
         except CommunityClosed as closed:
             if len(group) == 1:
-                desk.roster.close(group[0], closed)
+                self.communities.close(group[0], closed)
             else:
                 self._read(group[: len(group) // 2], sweep=sweep)
                 self._read(group[len(group) // 2 :], sweep=sweep)
             return
-        self._record([post for post in posts if post.community in group])
+        self._record({post.id: post for post in posts if post.community in group})
 
-    def _record(self, posts: list[Post]) -> None:
-        desk = self._desk
+    def _record(self, posts: dict[str, Post]) -> None:
         # All or nothing: a half-recorded listing would end the next poll's paging too soon.
-        with desk.services.database.transaction():
-            reasons = desk.ledger.reasons(post.id for post in posts)
-            for post in {post.id: post for post in posts}.values():
-                if post.id not in reasons:
-                    desk.new_entry(
-                        post_id=post.id, community=post.community, created=post.created, post=post
+        with self.ledger.transaction():
+            known = self.ledger.of_posts(posts)
+            for post in posts.values():
+                if entry := known.get(post.id):
+                    self.corrections.follow_listed(entry, post)
+                else:
+                    self.ledger.add(
+                        post.id, community=post.community, created=post.created, **about(post)
                     )
-                elif reasons[post.id] in _REVERSIBLE:
-                    self._reconsider(post)
-
-    def _reconsider(self, post: Post) -> None:
-        desk = self._desk
-        entry = desk.ledger.get(post.id)
-        if entry is None or entry.state is not State.SKIPPED or entry.post is None:
-            return
-        if _reversible_marks(post) == _reversible_marks(entry.post):
-            return
-        try:
-            eligibility.check_answerable(desk, entry, post)
-        except Skip:
-            return
-        desk.ledger.update(entry, state=State.WAITING, reason="", detail="", post=post, due_at=0)
-
-
-def _reversible_marks(post: Post) -> tuple[bool, bool, str]:
-    return post.removed, post.locked, post.flair
 
 
 def _named(group: Sequence[str]) -> str:

@@ -1,14 +1,19 @@
 """Learning from the forum what the bot has already written, when the ledger cannot be sure."""
 
 import logging
+from dataclasses import dataclass
 
-from tldrbot.bot.context import Desk
-from tldrbot.bot.pinning import pin
-from tldrbot.bot.pipeline.comment import is_summary
+from tldrbot.bot.communities.registry import CommunityRegistry
+from tldrbot.bot.pipeline.comment import OUTDATED_NOTE, is_summary
+from tldrbot.bot.pipeline.outcomes import Outcomes
 from tldrbot.bot.reporting.telemetry import label
-from tldrbot.forums.errors import CommunityClosed, Refused, Unavailable
+from tldrbot.clock import Clock
+from tldrbot.forums.errors import CommunityClosed, ForumError, Refused, Unavailable
+from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Comment
-from tldrbot.store.entries import Entry, State
+from tldrbot.store.entries import OUTDATED, Changes, Entry, State
+from tldrbot.store.forum_status import ForumStatus
+from tldrbot.store.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
@@ -16,91 +21,93 @@ _HISTORY_SECONDS = 24 * 3600
 _SETTLED_AT_ONCE = 20
 
 
-def recover_history(desk: Desk) -> None:
-    """At every start, in case the database is new or restored from a backup."""
-    ages = (desk.roster.settings(name).max_post_age_minutes * 60 for name in desk.roster.records)
-    for comment in desk.forum.own_comments(since=desk.now() - max([_HISTORY_SECONDS, *ages])):
-        adopt(desk, comment)
+@dataclass(frozen=True)
+class Recovery:
+    forum: Forum
+    ledger: Ledger
+    communities: CommunityRegistry
+    outcomes: Outcomes
+    status: ForumStatus
+    clock: Clock
 
+    def recover_history(self) -> None:
+        """At every start, in case the database is new or restored from a backup."""
+        settings = map(self.communities.settings, self.communities.records)
+        seconds = max([_HISTORY_SECONDS, *(each.max_post_age_minutes * 60 for each in settings)])
+        for comment in self.forum.own_comments(since=self.clock.now() - seconds):
+            self.adopt(comment)
 
-def recover_thread(desk: Desk, post_id: str) -> None:
-    for comment in desk.forum.own_comments_under(post_id):
-        adopt(desk, comment)
+    def recover_thread(self, post_id: str) -> None:
+        for comment in self.forum.own_comments_under(post_id):
+            self.adopt(comment)
 
+    def settle_unknown(self, *, sent_by: float) -> bool:
+        """Look for the comments whose sending had no clear end. Returns whether there was any."""
+        due = [
+            entry
+            for name in self.ledger.communities_with(State.SENDING)
+            for entry in self.ledger.due(State.SENDING, name, by=sent_by, limit=_SETTLED_AT_ONCE)
+        ][:_SETTLED_AT_ONCE]
+        if not due:
+            return False
+        # A comment is never older than what it answers, and both times are by the forum's clock.
+        for comment in self.forum.own_comments(since=min(entry.created for entry in due) - 1):
+            self.adopt(comment)
+        for entry in due:
+            self._settle(entry)
+        return True
 
-def settle_unknown(desk: Desk) -> bool:
-    """Look for the comments whose sending had no clear end. Returns whether any was settled."""
-    waited_by = desk.pace.due_by() - desk.services.settings.resend_after_seconds
-    due = [
-        entry
-        for community in desk.ledger.communities_with(State.SENDING)
-        for entry in desk.ledger.due(State.SENDING, community, by=waited_by, limit=_SETTLED_AT_ONCE)
-    ][:_SETTLED_AT_ONCE]
-    if not due:
-        return False
-    # A comment is never older than what it answers, and both times are by the forum's clock.
-    for comment in desk.forum.own_comments(since=min(entry.created for entry in due) - 1):
-        adopt(desk, comment)
-    for entry in due:
-        _settle(desk, entry)
-    return True
+    def adopt(self, comment: Comment) -> None:
+        """Make the ledger agree that this own comment exists."""
+        key = comment.post_id, comment.parent_id or ""
+        with self.ledger.transaction():
+            entry = self.ledger.get(*key) or self.ledger.add(
+                *key, community=comment.community, created=comment.created
+            )
+            if entry.comment_id:
+                return
+            was_sent_here = entry.sent_at is not None
+            changes: Changes = {"comment_id": comment.id, "sent_at": comment.created, "due_at": 0}
+            if not was_sent_here:
+                changes |= {"is_summary": is_summary(comment), "body": "", "confidence": None}
+            if comment.body == OUTDATED_NOTE:
+                changes["source_hash"] = OUTDATED
+            changes["reason"] = (entry.reason if was_sent_here else "") or "recovered"
+            if adopted := self.outcomes.finish(entry, State.REPLIED, **changes):
+                self.note_disappearance(adopted, comment)
+        if was_sent_here and not (comment.deleted or comment.removed):
+            self.after_reply(entry, comment)
 
+    def after_reply(self, entry: Entry, comment: Comment) -> None:
+        """Pinning gets one try, after the reply is recorded, so that no failure causes another."""
+        self.status.note_reply("", self.clock.now())
+        if entry.kind == "post" and self.communities.settings(entry.community).sticky:
+            try:
+                self.forum.pin(comment)
+            except ForumError as error:
+                log.warning("%s: the summary is not pinned: %s", label(entry), error)
 
-def _settle(desk: Desk, entry: Entry) -> None:
-    if not _is_unknown(desk, entry):
-        return
-    try:
-        # The history can lag or be cut short, so its silence alone proves nothing.
-        recover_thread(desk, entry.post_id)
-    except (Unavailable, Refused, CommunityClosed) as error:
-        log.warning("%s: cannot tell yet whether the comment exists: %s", label(entry), error)
-        desk.ledger.update(entry, due_at=desk.now() + desk.services.settings.poll_seconds)
-        return
-    if _is_unknown(desk, entry):
-        log.info("%s: the comment was not stored, so it may be sent again", label(entry))
-        desk.ledger.update(entry, state=State.READY, sent_at=None, due_at=0)
+    def note_disappearance(self, entry: Entry, comment: Comment) -> None:
+        """A summary that someone else took down is never posted again."""
+        if not (comment.deleted or comment.removed) or entry.reason == "removed-by-moderator":
+            return
+        reason = "deleted-elsewhere" if comment.deleted else "removed-by-moderator"
+        if entry.is_summary:
+            self.ledger.withdraw(entry.post_id, reason, delete=False)
+        # A removed comment can be approved again, so it stays under watch.
+        state = State.RETRACTED if comment.deleted else State.REPLIED
+        self.outcomes.finish(entry, state, reason=reason)
 
-
-def _is_unknown(desk: Desk, entry: Entry) -> bool:
-    current = desk.ledger.get(entry.post_id, entry.summons_id)
-    return current is not None and current.state is State.SENDING
-
-
-def adopt(desk: Desk, comment: Comment) -> None:
-    """Make the ledger agree that this own comment exists."""
-    entry = desk.ledger.get(comment.post_id, comment.parent_id or "")
-    if entry and entry.comment_id:
-        return
-    was_sent_here = entry is not None and entry.sent_at is not None
-    entry = entry or desk.new_entry(
-        post_id=comment.post_id,
-        summons_id=comment.parent_id or "",
-        community=comment.community,
-        created=comment.created,
-        # Until `finish` has run: a crash in between must not leave work that looks undone.
-        state=State.REPLIED,
-    )
-    entry = desk.finish(
-        entry,
-        State.REPLIED,
-        (entry.reason if was_sent_here else "") or "recovered",
-        comment_id=comment.id,
-        sent_at=comment.created,
-        due_at=0,
-        is_summary=entry.is_summary if was_sent_here else is_summary(comment),
-        body=entry.body if was_sent_here else "",
-    )
-    note_disappearance(desk, entry, comment)
-    if was_sent_here and not (comment.deleted or comment.removed):
-        pin(desk, entry, comment)
-
-
-def note_disappearance(desk: Desk, entry: Entry, comment: Comment) -> None:
-    """A summary that someone else took down is never posted again."""
-    if not (comment.deleted or comment.removed) or entry.reason == "removed-by-moderator":
-        return
-    reason = "deleted-elsewhere" if comment.deleted else "removed-by-moderator"
-    if entry.is_summary:
-        desk.ledger.withdraw(entry.post_id, reason, delete=False)
-    # A removed comment can be approved again, so it stays under watch.
-    desk.finish(entry, State.RETRACTED if comment.deleted else State.REPLIED, reason)
+    def _settle(self, entry: Entry) -> None:
+        current = self.ledger.get(entry.post_id, entry.summons_id)
+        if current is None or current.state is not State.SENDING:
+            return
+        try:
+            # The history can lag or be cut short, so its silence alone proves nothing.
+            self.recover_thread(entry.post_id)
+        except (Unavailable, Refused, CommunityClosed) as error:
+            log.warning("%s: cannot tell yet whether the comment exists: %s", label(entry), error)
+            self.ledger.note(entry, due_at=self.clock.now() + self.outcomes.poll_seconds)
+            return
+        if self.ledger.move(entry, State.SENDING, State.READY, sent_at=None, due_at=0):
+            log.info("%s: the comment was not stored, so it may be sent again", label(entry))

@@ -3,7 +3,7 @@
 import re
 
 from tldrbot.articles.urls import is_media
-from tldrbot.domains import host_of, matching_domain
+from tldrbot.domains import host_of, matching_domain, matching_pattern
 from tldrbot.errors import Skip
 from tldrbot.forums.values import Post
 from tldrbot.settings.community import CommunitySettings
@@ -44,7 +44,13 @@ def check_post(post: Post, settings: CommunitySettings) -> None:
 def check_link(url: str, settings: CommunitySettings) -> None:
     if denied := matching_domain(url, settings.deny_domains):
         raise Skip("domain-denied", f"deny_domains lists {denied}")
-    if settings.allow_domains and not matching_domain(url, settings.allow_domains):
+    if denied := matching_pattern(url, settings.deny_urls):
+        raise Skip("url-denied", f"deny_urls lists {denied}")
+    if matching_domain(url, settings.allow_domains) or matching_pattern(url, settings.allow_urls):
+        return
+    if settings.allow_urls:
+        raise Skip("url-not-allowed")
+    if settings.allow_domains:
         raise Skip("domain-not-allowed", f"allow_domains does not list {host_of(url)}")
 
 
@@ -55,7 +61,17 @@ def check_article(article: Article, settings: CommunitySettings) -> None:
         raise Skip("fact-check")
     words = count_words(" ".join(article.paragraphs), article.language)
     if words < settings.min_words:
-        raise Skip("too-short", f"{words} words, and min_words is {settings.min_words}")
+        raise Skip("too-short", f"{words} words, and the least is {settings.min_words}")
+
+
+def needs_review(confidence: float | None, settings: CommunitySettings) -> bool:
+    """Raises `Skip` for a summary that is neither sure enough nor to be reviewed."""
+    percent = 100 if confidence is None else int(confidence * 100)
+    if percent >= settings.min_confidence:
+        return settings.review == "all"
+    if settings.review == "off":
+        raise Skip("unsure", f"{percent}% sure, and the least is {settings.min_confidence}%")
+    return True
 
 
 def _check_flair(flair: str, settings: CommunitySettings) -> None:

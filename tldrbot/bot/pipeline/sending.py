@@ -1,131 +1,202 @@
 """Posting the comments that are ready, each at most once."""
 
 import logging
-from dataclasses import replace
+import threading
+from dataclasses import dataclass, replace
 
-from tldrbot.bot.context import Desk
-from tldrbot.bot.pinning import pin
-from tldrbot.bot.pipeline import eligibility, recovery
+from tldrbot.bot.communities.registry import CommunityRegistry
+from tldrbot.bot.communities.settings_pages import SettingsPages
+from tldrbot.bot.pipeline.corrections import Corrections
+from tldrbot.bot.pipeline.eligibility import Eligibility
+from tldrbot.bot.pipeline.outcomes import Outcomes
+from tldrbot.bot.pipeline.recovery import Recovery
+from tldrbot.bot.pipeline.review import Review
+from tldrbot.bot.rate_limits import RateLimits
 from tldrbot.bot.reporting.telemetry import label
+from tldrbot.clock import Clock
 from tldrbot.errors import Skip
 from tldrbot.forums.errors import CommunityClosed, ForumError, OutcomeUnknown, Refused, Unavailable
+from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Post
-from tldrbot.store.entries import Entry, State
+from tldrbot.store.entries import Entry, State, source_hash
+from tldrbot.store.forum_status import ForumStatus
+from tldrbot.store.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
 _BATCH = 20
 # One look-up serves several replies, but only for as long as it can count as "just before".
 _LOOKUP_FRESH_SECONDS = 2
-_OTHERS_CHOICES = {"locked", "archived", "deleted", "removed", "blocked"}
+# Refusals that are no fault of the bot's or the forum's.
+_OTHERS_CHOICES = {"locked", "archived", "deleted", "removed", "blocked", "slur-filter"}
 
 
-def send_ready(desk: Desk, communities: list[str]) -> bool:
-    """Returns whether any entry moved on."""
-    batch = _next_batch(desk, communities)[: min(_BATCH, desk.forum.lookup_size)]
-    if not batch:
-        return False
-    try:
-        posts = desk.forum.posts(list(dict.fromkeys(entry.post_id for entry in batch)))
-    except Unavailable:
-        desk.put_off(batch[0])
-        raise
-    looked_at = desk.now()
-    for entry in batch:
-        if desk.services.stopping.is_set() or desk.now() - looked_at > _LOOKUP_FRESH_SECONDS:
-            break
-        if entry.post_id not in posts:
-            desk.put_off(entry)
-        elif (post := posts[entry.post_id]) is None:
-            # Perhaps deleted. As a removal it is reconsidered if a listing shows it again.
-            gone = entry.post and replace(entry.post, removed=True)
-            desk.finish(desk.ledger.update(entry, post=gone), State.SKIPPED, "removed")
-        else:
-            _attempt(desk, entry, post)
-    return True
+@dataclass(frozen=True)
+class Sending:
+    forum: Forum
+    ledger: Ledger
+    communities: CommunityRegistry
+    pages: SettingsPages
+    eligibility: Eligibility
+    outcomes: Outcomes
+    review: Review
+    corrections: Corrections
+    recovery: Recovery
+    limits: RateLimits
+    status: ForumStatus
+    clock: Clock
+    stopping: threading.Event
 
-
-def _next_batch(desk: Desk, communities: list[str]) -> list[Entry]:
-    """The communities take turns, so that a busy one does not starve the quiet ones."""
-    turns: list[tuple[float, int, float, Entry]] = []
-    for community in communities:
-        limit = desk.roster.settings(community).max_comments_per_hour
-        room = limit - desk.ledger.count_sent(community, since=desk.now() - 3600)
-        if room > 0:
-            due = desk.ledger.due(State.READY, community, by=desk.pace.due_by(), limit=_BATCH)
-            free = [entry for entry in due if not eligibility.must_wait(desk, entry)][:room]
-            turns += [(entry.due_at, turn, entry.created, entry) for turn, entry in enumerate(free)]
-    return [turn[-1] for turn in sorted(turns, key=lambda turn: turn[:-1])]
-
-
-def _attempt(desk: Desk, entry: Entry, post: Post) -> None:
-    try:
-        if _may_be_answered_already(desk, entry, post):
-            recovery.recover_thread(desk, post.id)
-        current = desk.ledger.get(entry.post_id, entry.summons_id)
-        if current and current.state is State.READY and _is_still_right(desk, current, post):
-            _send(desk, current, post)
-    except Skip as skip:
-        if entry.post:
-            # As it is now, so that a later listing can show that it was approved or unlocked.
-            entry = desk.ledger.update(entry, post=post)
-        eligibility.decline(desk, entry, State.SKIPPED, skip.reason, skip.detail)
-    except CommunityClosed as closed:
-        desk.roster.close(entry.community, closed)
-    except Refused as refused:
-        state = State.SKIPPED if refused.reason in _OTHERS_CHOICES else State.FAILED
-        desk.finish(entry, state, refused.reason, str(refused))
-    except Unavailable as error:
-        # The look-up has just worked, so this is no outage.
-        log.warning("%s will be tried again: %s", label(entry), error)
-        desk.put_off(entry)
-
-
-def _may_be_answered_already(desk: Desk, entry: Entry, post: Post) -> bool:
-    """By a run that this ledger does not remember, and beyond the reach of the history."""
-    predates_run = post.created < desk.pace.pulse.started_at
-    return bool(entry.summons_id) or (predates_run and post.comment_count > 0)
-
-
-def _is_still_right(desk: Desk, entry: Entry, post: Post) -> bool:
-    """The post, the settings and the thread may all have changed since the draft was made."""
-    if desk.roster.hold(entry.community) or eligibility.must_wait(desk, entry):
-        return False
-    if entry.post is None:
-        raise Skip("too-old")
-    eligibility.check_answerable(desk, entry, post)
-    if entry.summons_id:
-        summons = desk.forum.comments([entry.summons_id]).get(entry.summons_id)
-        if summons and (summons.deleted or summons.removed):
-            raise Skip("deleted")
-    if entry.is_summary:
-        eligibility.check_wanted(desk, entry, post)
-        edited = (post.url, post.text) != (entry.post.url, entry.post.text)
-        if edited or eligibility.standing_summary(desk, post.id):
-            desk.ledger.update(entry, state=State.WAITING, post=post, body="", final_url="")
+    def send_ready(self, communities: list[str]) -> bool:
+        """Returns whether any entry moved on."""
+        batch = self._next_batch(communities)[: min(_BATCH, self.forum.lookup_size)]
+        if not batch:
             return False
-    return True
+        try:
+            posts = self.forum.posts(list(dict.fromkeys(entry.post_id for entry in batch)))
+        except Unavailable as error:
+            self._put_off(batch[0], error)
+            raise
+        looked_at = self.clock.monotonic()
+        for entry in batch:
+            problem = self.pages.refresh(entry.community)
+            if self.stopping.is_set() or self.clock.monotonic() - looked_at > _LOOKUP_FRESH_SECONDS:
+                break
+            if problem or entry.post_id not in posts:
+                self.outcomes.put_off(entry, problem)
+            elif (post := posts[entry.post_id]) is None:
+                # Perhaps deleted. As a removal it is reconsidered if a listing shows it again.
+                gone = entry.post and replace(entry.post, removed=True)
+                self.outcomes.decline(self.ledger.note(entry, post=gone) or entry, Skip("removed"))
+            else:
+                self._attempt(entry, post)
+        return True
 
+    def _next_batch(self, communities: list[str]) -> list[Entry]:
+        """Corrections, then the communities in turn, starting with the one served longest ago."""
+        by = self.limits.due_by()
+        turns: list[tuple[float, int, float, float, Entry]] = [
+            (entry.due_at, -1, 0, entry.created, entry)
+            for entry in self.ledger.open_corrections()
+            if entry.state is State.READY and entry.due_at <= by and entry.community in communities
+        ]
+        for name in communities:
+            room = self.eligibility.room_this_hour(name)
+            due = self.ledger.due(State.READY, name, by=by, limit=_BATCH if room else 0)
+            free = [e for e in due if e.kind != "correction" and not self.eligibility.must_wait(e)]
+            served_at = self.ledger.last_sent_at(name) if free else 0
+            turns += [
+                (entry.due_at, turn, served_at, entry.created, entry)
+                for turn, entry in enumerate(free[:room])
+            ]
+        return [turn[-1] for turn in sorted(turns, key=lambda turn: turn[:-1])]
 
-def _send(desk: Desk, entry: Entry, post: Post) -> None:
-    # Committed before the request: whatever happens next, a later run looks before it sends.
-    sending = desk.ledger.update(entry, state=State.SENDING, sent_at=desk.now(), due_at=desk.now())
-    try:
-        with desk.services.telemetry.stage_seconds.labels("reply").time():
-            comment = desk.forum.reply(
-                post, entry.body, parent_id=entry.summons_id or None, language=entry.language
+    def _attempt(self, entry: Entry, post: Post) -> None:
+        try:
+            if self._may_be_answered_already(entry, post):
+                self.recovery.recover_thread(post.id)
+            entry = self.ledger.get(entry.post_id, entry.summons_id) or entry
+            if entry.state is State.READY and self._is_still_right(entry, post):
+                (self._edit if entry.kind == "correction" else self._send)(entry, post)
+        except Skip as skip:
+            # As it is now, so that a later listing can show that it was approved or unlocked.
+            noted = self.ledger.note(entry, post=post if entry.post else None)
+            self.outcomes.decline(noted or entry, skip)
+        except CommunityClosed as closed:
+            self.communities.close(entry.community, closed)
+        except Refused as refused:
+            state = State.SKIPPED if refused.reason in _OTHERS_CHOICES else State.FAILED
+            if state is State.FAILED:
+                self.status.note_reply(str(refused), self.clock.now())
+            self.outcomes.finish(
+                entry, state, reason=refused.reason, by_forum=True, detail=str(refused)
             )
-    except OutcomeUnknown as error:
-        desk.ledger.update(sending, due_at=desk.now())
-        log.warning("%s: the outcome is unknown and will be looked into: %s", label(entry), error)
-    except ForumError as error:
-        if isinstance(error, Refused) and error.reason == "posted-unseen":
-            desk.finish(sending, State.REPLIED, error.reason, due_at=0)
+        except (Unavailable, OutcomeUnknown) as error:
+            # The look-up has just worked, so this is no outage. An edit is safe to repeat.
+            log.warning("%s will be tried again: %s", label(entry), error)
+            self._put_off(entry, error)
+
+    def _put_off(self, entry: Entry, error: ForumError) -> None:
+        self.status.note_reply(str(error), self.clock.now())
+        self.outcomes.put_off(entry, str(error))
+
+    def _may_be_answered_already(self, entry: Entry, post: Post) -> bool:
+        """By a run that this ledger does not remember, and beyond the reach of the history."""
+        predates_run = post.created < self.status.record.started_at
+        return entry.kind != "post" or (predates_run and post.comment_count > 0)
+
+    def _is_still_right(self, entry: Entry, post: Post) -> bool:
+        """The post, the settings and the thread may all have changed since the draft was made."""
+        if self.communities.hold(entry.community) or self.eligibility.must_wait(entry):
+            return False
+        self.eligibility.check_answerable(entry, entry.post and post)
+        if entry.kind == "summons":
+            summons = self.forum.comments([entry.summons_id]).get(entry.summons_id)
+            if summons and (summons.deleted or summons.removed):
+                raise Skip("deleted")
+        if entry.source_hash != source_hash(post):
+            self.corrections.follow(post)
+            return False
+        if not entry.is_summary:
+            if entry.reason == "already-summarized" and self.ledger.withdrawal(post.id):
+                raise Skip("withdrawn")
+            return True
+        self.eligibility.check_wanted(entry, post)
+        if entry.kind != "correction" and self.ledger.summary(post.id):
+            self.ledger.start_over(entry)
+            return False
+        return self.review.clears(entry)
+
+    def _send(self, entry: Entry, post: Post) -> None:
+        # Committed before the request: whatever happens next, a later run looks before it sends.
+        now = self.clock.now()
+        sending = self.ledger.move(entry, State.READY, State.SENDING, sent_at=now, due_at=now)
+        if sending is None:
             return
-        desk.ledger.update(sending, state=State.READY, sent_at=None, due_at=entry.due_at)
-        raise
-    else:
-        desk.finish(
-            sending, State.REPLIED, entry.reason, entry.detail, comment_id=comment.id, due_at=0
-        )
-        pin(desk, entry, comment)
+        try:
+            with self.outcomes.telemetry.stage_seconds.labels("reply").time():
+                comment = self.forum.reply(
+                    post, entry.body, parent_id=entry.summons_id or None, language=entry.language
+                )
+        except OutcomeUnknown as error:
+            self.ledger.note(sending, due_at=self.clock.now(), fault=str(error))
+            self.status.note_reply(str(error), self.clock.now())
+            log.warning(
+                "%s: the outcome is unknown and will be looked into: %s", label(entry), error
+            )
+        except ForumError as error:
+            if isinstance(error, Refused) and error.reason == "posted-unseen":
+                self.outcomes.finish(sending, State.REPLIED, reason=error.reason, due_at=0)
+                return
+            self.ledger.move(sending, State.SENDING, State.READY, sent_at=None, due_at=entry.due_at)
+            raise
+        else:
+            self.outcomes.finish(
+                *(sending, State.REPLIED),
+                reason=entry.reason,
+                detail=entry.detail,
+                comment_id=comment.id,
+                due_at=0,
+            )
+            self.recovery.after_reply(entry, comment)
+
+    def _edit(self, correction: Entry, post: Post) -> None:
+        summary = self.ledger.summary(post.id)
+        if summary is None or summary.comment_id is None:
+            raise Skip("withdrawn")
+        self.forum.edit(summary.comment_id, correction.body, language=correction.language)
+        with self.ledger.transaction():
+            self.ledger.note(
+                summary,
+                reason="",
+                due_at=0,
+                post=replace(post, text=""),
+                site=correction.site,
+                source_hash=correction.source_hash,
+                final_url=correction.final_url,
+                language=correction.language,
+                body=correction.body,
+                confidence=correction.confidence,
+                left_out=correction.left_out,
+            )
+            self.outcomes.finish(correction, State.CORRECTED)

@@ -3,7 +3,6 @@
 from tldrbot.bot.communities.registry import hold_on, settings_of
 from tldrbot.clock import Clock
 from tldrbot.config.operator import OperatorSettings
-from tldrbot.reasons import meaning_of
 from tldrbot.store.communities import Communities, CommunityRecord
 from tldrbot.store.database import Database
 from tldrbot.store.entries import Entry, State
@@ -15,7 +14,7 @@ def explain_entry(
     entry: Entry, *, database: Database, settings: OperatorSettings, clock: Clock
 ) -> list[str]:
     """Lines of plain text, which may quote the forum."""
-    lines = [meaning_of(entry.reason), entry.detail]
+    lines = [entry.cause.sentence, entry.detail]
     if entry.state is State.SENDING:
         lines.append(
             "The forum gave no clear answer to the reply. After `resend_after_seconds` the bot"

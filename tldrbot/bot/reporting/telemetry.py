@@ -50,5 +50,5 @@ class Telemetry:
 
 
 def label(entry: Entry) -> str:
-    summons = f" summons {entry.summons_id}" if entry.summons_id else ""
-    return f"{entry.forum}/{entry.community} post {entry.post_id}{summons}"
+    part = {"post": "", "summons": f" summons {entry.summons_id}", "correction": " correction"}
+    return f"{entry.forum}/{entry.community} post {entry.post_id}{part[entry.kind]}"

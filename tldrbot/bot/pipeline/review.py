@@ -1,0 +1,155 @@
+"""Holding drafts for the moderators' approval, telling them, and taking their decision."""
+
+import logging
+import secrets
+from dataclasses import dataclass
+
+from tldrbot.bot.communities.registry import CommunityRegistry
+from tldrbot.bot.pipeline import rules
+from tldrbot.bot.pipeline.eligibility import LIFETIME_SECONDS, Eligibility
+from tldrbot.bot.pipeline.notices import notice
+from tldrbot.bot.pipeline.outcomes import Outcomes
+from tldrbot.clock import Clock
+from tldrbot.errors import Skip, TldrbotError
+from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, RateLimited, Refused, Unavailable
+from tldrbot.forums.protocol import Forum
+from tldrbot.store.entries import OUTDATED, Entry, State
+from tldrbot.store.inbox import InboxRecords
+from tldrbot.store.ledger import Ledger
+
+log = logging.getLogger(__name__)
+
+NOTICE = "notice"
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"  # Without those that look like digits.
+# After this many notices without a decision, the moderators get one an hour.
+_UNANSWERED_NOTICES = 5
+_HOUR = 3600
+_MOST_UNTOLD = 200
+
+
+class NotWaiting(TldrbotError):
+    """The draft has been decided, or has lapsed."""
+
+
+def approve(ledger: Ledger, clock: Clock, draft: Entry) -> None:
+    """Queue exactly this text. Of two decisions at once, only one takes effect."""
+    now = clock.now()
+    if now - (draft.held_at or 0) > LIFETIME_SECONDS:
+        raise NotWaiting(f"Draft {draft.draft_id} has lapsed.")
+    if not ledger.move(draft, State.REVIEW, State.READY, held_at=now, due_at=0):
+        raise _decided(draft)
+
+
+def reject(outcomes: Outcomes, draft: Entry) -> None:
+    """Also stops a draft that is approved but not yet on its way."""
+    is_open = draft.state in (State.REVIEW, State.READY)
+    if not (is_open and outcomes.finish(draft, State.SKIPPED, reason="rejected")):
+        raise _decided(draft)
+
+
+def _decided(draft: Entry) -> NotWaiting:
+    return NotWaiting(f"Draft {draft.draft_id} no longer waits: it was decided, or has lapsed.")
+
+
+@dataclass(frozen=True)
+class Review:
+    forum: Forum
+    ledger: Ledger
+    communities: CommunityRegistry
+    eligibility: Eligibility
+    outcomes: Outcomes
+    records: InboxRecords
+    clock: Clock
+
+    def clears(self, entry: Entry) -> bool:
+        """Whether a summary may go out. If not, it is held for review or ends as `unsure`."""
+        if entry.draft_id:
+            return True
+        settings = self.communities.settings(entry.community)
+        try:
+            is_held = rules.needs_review(
+                None if entry.kind == "summons" else entry.confidence, settings
+            )
+        except Skip as unsure:
+            if self._is_redo(entry):
+                return True
+            self.outcomes.decline(entry, unsure)
+            return False
+        if is_held and (held := self._hold(entry)):
+            self.outcomes.telemetry.record(held)
+        return not is_held
+
+    def tell_next(self, communities: list[str], account: str) -> bool:
+        """Send one notice, so that the replies get their turn. Returns whether one was due."""
+        waiting = [(self.records.sent(NOTICE, name), name) for name in communities]
+        for ages, name in sorted(waiting, key=lambda each: len(each[0])):
+            allowed = max(_UNANSWERED_NOTICES - len(ages), min(ages, default=0) >= _HOUR)
+            if allowed and (untold := self._untold(name)):
+                # In a rush, one notice carries as many as fit, and the newest come first.
+                self._tell(name, untold[::-1] if len(untold) > allowed else untold[:1], account)
+                return True
+        return False
+
+    def _is_redo(self, entry: Entry) -> bool:
+        """Someone asked for this summary, so like a summons it needs no confidence."""
+        summary = self.ledger.summary(entry.post_id) if entry.kind == "correction" else None
+        return summary is not None and (summary.source_hash != OUTDATED or summary.kind != "post")
+
+    def _hold(self, entry: Entry) -> Entry | None:
+        while self.ledger.draft(draft_id := _new_id()):
+            pass
+        now = self.clock.now()
+        return self.ledger.move(
+            entry, entry.state, State.REVIEW, draft_id=draft_id, held_at=now, due_at=0
+        )
+
+    def _untold(self, community: str) -> list[Entry]:
+        """For a draft, `due_at` is when the moderators are to be told of it."""
+        untold = []
+        for draft in self.ledger.due(
+            State.REVIEW, community, by=self.clock.now(), limit=_MOST_UNTOLD
+        ):
+            try:
+                post = self.eligibility.check_answerable(draft, draft.post)
+                self.eligibility.check_wanted(draft, post)
+            except Skip as skip:
+                self.outcomes.decline(draft, skip)
+            else:
+                untold.append(draft)
+        return untold
+
+    def _tell(self, community: str, drafts: list[Entry], account: str) -> None:
+        subject, markup, drafts = notice(self.forum.markdown, drafts, account)
+        # Recorded first, so that a notice that may have arrived is not repeated within the hour.
+        with self.ledger.transaction():
+            self.records.note_sent(NOTICE, community)
+            self._tell_again(drafts, after=_HOUR)
+        try:
+            self.forum.tell_moderators(community, subject, markup, everyone=True)
+        except (RateLimited, Unavailable) as error:
+            # Not raised: a limit on messages, or one community's fault, holds up nothing else.
+            log.warning(
+                "%s/%s: a notice of drafts must wait: %s", self.forum.name, community, error
+            )
+            self.records.forget_sent(NOTICE, community, only_last=True)
+            seconds = error.seconds if isinstance(error, RateLimited) else 0
+            self._tell_again(
+                self._untold(community) + drafts, after=max(seconds, self.outcomes.poll_seconds)
+            )
+        except (OutcomeUnknown, Refused, CommunityClosed) as error:
+            log.warning(
+                "%s/%s: a notice of drafts may be lost: %s", self.forum.name, community, error
+            )
+        else:
+            self._tell_again(drafts, after=2 * LIFETIME_SECONDS)
+
+    def _tell_again(self, drafts: list[Entry], *, after: float) -> None:
+        with self.ledger.transaction():
+            for draft in drafts:
+                self.ledger.note(draft, due_at=self.clock.now() + after)
+
+
+def _new_id() -> str:
+    """Two letters and four digits, which no word of a command looks like."""
+    letters = secrets.choice(_ID_LETTERS) + secrets.choice(_ID_LETTERS)
+    return f"{letters}{secrets.randbelow(10_000):04}"
