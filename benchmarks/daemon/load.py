@@ -1,63 +1,39 @@
 """Scenarios in real time, with the daemon in its own process."""
 
-import gzip
 import os
 import random
+import resource
 import signal
-import sqlite3
 import subprocess
 import time
 from bisect import bisect_left
 from collections import Counter
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from tests.daemon.stage import PATIENCE, trap
-from tldrbot.sandbox.faults import Fault
+from benchmarks.daemon.harness import (
+    UNLIMITED,
+    Figures,
+    Outcomes,
+    duplicates,
+    outcomes,
+    post_page,
+    real_pages,
+    start_quietly,
+    tally,
+)
+from tests.daemon.stage import PATIENCE, Stage, trap
+from tldrbot.sandbox.faults import Fault, FaultKind, Operation
+from tldrbot.sandbox.world import World
 from tldrbot.store.entries import OPEN_STATES
 
-UNLIMITED = "max_comments_per_hour: 1000000\nmax_post_age_minutes: 1 day"
-UNCLEAR = ("server-error", "drop", "truncate", "html", "empty")
+UNCLEAR: tuple[FaultKind, ...] = ("server-error", "drop", "truncate", "html", "empty")
+# A page at the edge of one of these limits falls on either side as the corpus grows.
+BORDERLINE = ("little-saved", "unsure")
 
 
-def data_folder():
-    return Path(os.environ["TLDRBOT_DATA"])
-
-
-def real_pages(sets=("aeb", "fundus")):
-    paths = [path for name in sets for path in (data_folder() / "pages" / name).glob("*.html.gz")]
-    # A saved redirect would send the bot on to a real site.
-    staying = [path for path in sorted(paths) if not path.name.startswith("redirect")]
-    return [gzip.decompress(path.read_bytes()) for path in staying]
-
-
-def post_page(stage, world, community, body):
-    """Under an address of its own, so that it has to be fetched and extracted."""
-    url = stage.site.add(f"/story/{len(world.posts)}", body, "text/html")
-    return world.add_post(community, url)
-
-
-def outcomes(stage):
-    with closing(sqlite3.connect(stage.database)) as connection:
-        rows = connection.execute("SELECT post_id, state, reason FROM entries").fetchall()
-    return {post_id: (state, reason) for post_id, state, reason in rows}
-
-
-def tally(ledger):
-    return dict(Counter(" ".join(outcome).strip() for outcome in ledger.values()).most_common())
-
-
-def duplicates(world):
-    return sum(len(world.bot_comments(post_id)) > 1 for post_id in world.posts)
-
-
-def start_quietly(stage, *arguments):
-    return stage.start("run", *arguments, output=subprocess.DEVNULL)
-
-
-def pages(stage):
+def pages(stage: Stage) -> Figures:
     """Every saved page once, in two runs. COMMENTS names a file to write the comments to."""
     world = stage.forum()
     stage.opt_in(world, "news", UNLIMITED)
@@ -72,16 +48,17 @@ def pages(stage):
     return {"comments by run": comments, "duplicates": duplicates(world), **tally(outcomes(stage))}
 
 
-def chaos(stage, posts=10_000, kills=50):
+def chaos(stage: Stage, posts: int = 10_000, kills: int = 50) -> Figures:
     """A tenth of all answers are faulty. Every other kill falls inside a reply's request."""
     chance, world, bodies = random.Random(1), stage.forum(), real_pages()
     stage.settings |= {"poll_seconds": 1, "resend_after_seconds": 2}
     world.history_lag = 1
     for number in range(20):
         stage.opt_in(world, f"sub{number}", UNLIMITED)
-    counts, victims = Counter(), []
+    counts = Counter[str]()
+    victims: list[subprocess.Popen[str]] = []
 
-    def decide(operation):
+    def decide(operation: Operation) -> Fault | None:
         if operation == "reply" and victims:
             victims.pop().kill()
             counts["kills inside a reply"] += 1
@@ -93,7 +70,7 @@ def chaos(stage, posts=10_000, kills=50):
             return Fault("write-limit" if operation == "reply" else "rate-limit", seconds=1)
         return Fault(chance.choice(UNCLEAR), stored=chance.random() < 0.5)
 
-    def post_half_a_batch():
+    def post_half_a_batch() -> None:
         for _ in range(posts // kills // 2):
             body = bodies[len(world.posts) % len(bodies)]
             post_page(stage, world, f"sub{chance.randrange(20)}", body)
@@ -104,7 +81,10 @@ def chaos(stage, posts=10_000, kills=50):
         daemon = start_quietly(stage)
         # So that the kills are spread over the whole work, and not all in its first minutes.
         _await_outcomes(stage, len(world.posts) - chance.randrange(posts // kills // 2))
-        victims.append(daemon) if kill % 2 else daemon.kill()
+        if kill % 2:
+            victims.append(daemon)
+        else:
+            daemon.kill()
         # Only now, so that a daemon that has caught up still has a reply to die in.
         post_half_a_batch()
         counts["kills"] += daemon.wait(timeout=600) == -signal.SIGKILL
@@ -113,8 +93,7 @@ def chaos(stage, posts=10_000, kills=50):
     return {"posts": len(world.posts), **counts, **_losses(world, ledger, len(bodies))}
 
 
-def _await_outcomes(stage, wanted, seconds=300):
-    time.sleep(3)  # For the first daemon to create the database.
+def _await_outcomes(stage: Stage, wanted: int, seconds: int = 300) -> Outcomes:
     for _ in range(seconds):
         time.sleep(1)
         ledger = outcomes(stage)
@@ -123,36 +102,44 @@ def _await_outcomes(stage, wanted, seconds=300):
     return ledger
 
 
-def _losses(world, ledger, pages):
-    """Lost: no outcome, or no comment although another post of the same page got one.
-
-    A page at the edge of `min_reduction` falls on either side as the corpus grows. That is a
-    decision, not a loss.
-    """
+def _losses(world: World, ledger: Outcomes, pages: int) -> Figures:
+    """Lost: no outcome, or no comment although another post of the same page got one."""
     page_of = {post_id: number % pages for number, post_id in enumerate(world.posts)}
     answered = {comment.post_id for comment in world.bot_comments()}
     summarizable = {page_of[post_id] for post_id in answered}
     lost = {
         post_id: ledger.get(post_id, ("unseen", ""))
         for post_id in world.posts.keys() - answered
-        if page_of[post_id] in summarizable or ledger.get(post_id, [""])[0] != "skipped"
+        if page_of[post_id] in summarizable or ledger.get(post_id, ("", ""))[0] != "skipped"
     }
-    lost = {post_id: outcome for post_id, outcome in lost.items() if outcome[1] != "little-saved"}
+    lost = {post_id: outcome for post_id, outcome in lost.items() if outcome[1] not in BORDERLINE}
     return {"duplicates": duplicates(world), "lost": tally(lost), "outcomes": tally(ledger)}
 
 
-def throughput(stage, posts=1000):
+def throughput(stage: Stage, posts: int = 1000) -> Figures:
+    """One pass over waiting posts, start-up included. Reddit lists at most 1,000."""
     world, bodies = stage.forum(), real_pages()
     stage.opt_in(world, "news", UNLIMITED)
     for number in range(posts):
         post_page(stage, world, "news", bodies[number % len(bodies)])
-    started = time.monotonic()
+    started, used = time.monotonic(), _childrens_cpu_seconds()
     start_quietly(stage, "--once").wait()
-    seconds = time.monotonic() - started
-    return {"articles a second": round(posts / seconds, 1), "comments": len(world.bot_comments())}
+    seconds, used = time.monotonic() - started, _childrens_cpu_seconds() - used
+    ledger = outcomes(stage)
+    finished = sum(state not in OPEN_STATES for state, _ in ledger.values())
+    return {
+        "articles a second": round(finished / seconds, 1),
+        "ms of CPU an article, workers included": round(1000 * used / finished),
+        "outcomes": tally(ledger),
+    }
 
 
-def quota(stage, minutes=10, posts_a_minute=12):
+def _childrens_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def quota(stage: Stage, minutes: int = 10, posts_a_minute: int = 12) -> Figures:
     """500 subreddits, each with a wiki page and old posts, from a cold start with the defaults."""
     chance, world, bodies = random.Random(1), stage.forum(quota=1000), real_pages()
     for number in range(500):
@@ -175,13 +162,13 @@ def quota(stage, minutes=10, posts_a_minute=12):
     }
 
 
-def stop(stage):
+def stop(stage: Stage) -> Figures:
     """Seconds from SIGTERM to the exit."""
     world = stage.forum()
     stage.opt_in(world, "news")
     stage.settings |= {"web": {"listen": "127.0.0.1:0"}, "resend_after_seconds": 0}
     stage.post_sample(world, "news")
-    seconds = {}
+    seconds: dict[str, float] = {}
     for fault in (Fault("hang"), Fault("write-limit", seconds=540)):
         replying = trap(world, "reply", fault)
         daemon = start_quietly(stage)
