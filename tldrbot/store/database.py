@@ -123,7 +123,7 @@ class Database:
         if loss:
             raise self._error(
                 f"{loss} while in use, so nothing more is posted or saved;"
-                f" start again, or remove {self.path.name}-wal and restore a backup first"
+                f" start again (to restore a backup, first remove {self.path.name}-wal)"
             )
 
     def verify(self) -> None:
