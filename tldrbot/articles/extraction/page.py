@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from tldrbot.articles.extraction.body.finder import Body
-from tldrbot.articles.extraction.body.headline import Headline
+from tldrbot.articles.extraction.body.headline import Headline, find_headline
+from tldrbot.articles.extraction.body.main_text import is_running_text, main_text
+from tldrbot.articles.extraction.body.story import Body, body_of, story_of
+from tldrbot.articles.extraction.parsing.formats import Source
 from tldrbot.articles.extraction.parsing.layout import Block, Layout
 from tldrbot.articles.extraction.parsing.metadata import Claims
 from tldrbot.articles.extraction.phrases import Phrases
 from tldrbot.articles.extraction.prose import stems_of
+from tldrbot.errors import Skip
+from tldrbot.language import detect_language
 from tldrbot.text import fold
 
+MAX_STORY_SIZE = 500_000
 # From this many blocks on, a page has a site's menus and footer around its content.
 _FULL_SITE_BLOCKS = 30
 
@@ -24,6 +29,7 @@ class Page:
     headline: Headline
     body: Body
     paragraphs: list[Block]
+    gaps: tuple[int, ...]
     language: str
     phrases: Phrases
 
@@ -64,3 +70,30 @@ class Page:
     def is_labelled(self, key: str) -> bool:
         """Whether a title labels the page as being of this kind."""
         return any(self.phrases.labels(key, title) for title in self.titles)
+
+
+def page_of(source: Source, layout: Layout, claims: Claims) -> Page | None:
+    """The page with its story picked out, or None if it has no prose."""
+    blocks = layout.blocks
+    headline = find_headline(blocks, claims)
+    prose = [b for b in blocks if b.is_prose and is_running_text(b) and b is not headline.block]
+    if sum(block.size for block in prose) > MAX_STORY_SIZE:
+        raise Skip("too-large", f"the page has more than {MAX_STORY_SIZE:,} characters of prose")
+    chosen = main_text(source.root, layout, headline.block) if source.is_web_page else prose
+    # A wall or a thread may be all the prose that there is, and the checks must see it.
+    body = body_of(chosen, headline.block) or body_of(prose, headline.block)
+    if body is None:
+        return None
+    language = detect_language([block.text for block in body.blocks])
+    phrases = Phrases(language)
+    paragraphs, gaps = story_of(body, blocks, headline, claims.description, phrases)
+    return Page(
+        layout=layout,
+        claims=claims,
+        headline=headline,
+        body=body,
+        paragraphs=paragraphs,
+        gaps=gaps,
+        language=language,
+        phrases=phrases,
+    )

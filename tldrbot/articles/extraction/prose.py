@@ -13,11 +13,11 @@ _QUOTATION_MARK = re.compile("[\"“„”«»「‘]|'(?<!\\w')")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _DENSE_PAIR = re.compile("(?=([\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7af]{2}))")
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufffe\uffff]")
+_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u2060\ufffe\uffff]")
 
 
 def clean_text(text: str) -> str:
-    """One line, without the soft hyphens and zero-width spaces that would split its words."""
+    """One line, without soft hyphens, zero-width spaces and direction marks."""
     text = " ".join(text.split())
     return text if text.isprintable() else one_line(one_line(_INVISIBLE.sub("", text)))
 

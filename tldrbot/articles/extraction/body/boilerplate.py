@@ -1,9 +1,11 @@
 """Telling a story's own paragraphs from the captions, promotions and notes set among them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
-from tldrbot.articles.extraction.body.finder import Body
+from tldrbot.articles.extraction.body.teasers import is_teaser
 from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block
 from tldrbot.articles.extraction.phrases import Phrases, own_words
 from tldrbot.articles.extraction.prose import letters_of, unquoted
@@ -12,13 +14,17 @@ from tldrbot.text import ends_sentence, fold
 # Promotions are short. A longer paragraph with such a phrase is story, more often than not.
 _MAX_PROMOTION_SIZE = 600
 _MAX_APPEAL_SIZE = 350
+_MAX_POINTER_SIZE = 200
+_MOST_APPEALS = 2
+_SMALL_BOX_BLOCKS = 3
 _MAX_CAPTION_SIZE = 300
 _MAX_HEADING_SIZE = 120
 _MAX_PULL_QUOTE_SIZE = 300
 # A paragraph is compared with this many on each side, which keeps the search linear.
 _PULL_QUOTE_REACH = 15
-# An arrow to another page, the signature of a social post, or a template that was never filled.
-_OPENING_SIGN = re.compile(r"[→►▶👉➡>]|[—–-] .{1,40}\(@\w+\)|\[[a-z_]+ \w+=|\{\{")
+_ARROWS = tuple("→►▶👉➡>")
+# The signature of a social post, or a template that was never filled.
+_OPENING_SIGN = re.compile(r"[—–-] .{1,40}\(@\w+\)|\[[a-z_]+ \w+=|\{\{")
 _AGENCY_CREDIT = re.compile(
     r"(?:[(/|.] ?(?:Getty Images|Shutterstock|iStock|Unsplash|Alamy)|via Getty Images"
     r"|/(?:AFP|AP|Reuters|REUTERS|EPA|dpa)|pic\.twitter\.com/\w+"
@@ -39,35 +45,112 @@ _SPEECH_DASHES = ("- ", "– ", "— ")
 _SPEECH_OPENERS = (*_SPEECH_DASHES, *"\"'“”„‘«»「")
 
 
-def without_furniture(body: Body, blocks: list[Block], title: str, phrases: Phrases) -> list[Block]:
-    """The blocks of the body that are the story's own prose, each once."""
-    story = list(_outside_endings(body, blocks, phrases))
-    words = {block: own_words(block.text) for block in story if block.size <= _MAX_PROMOTION_SIZE}
-    addressing = {block for block in words if phrases.find("reader", words[block])}
-    plain_size = sum(block.size for block in story if block.aside_share < 0.9)
-    is_plainly_set = 2 * plain_size > sum(block.size for block in story)
-    kept = [
+def boilerplate_among(
+    story: list[Block], blocks: list[Block], title: str, phrases: Phrases
+) -> dict[Block, str]:
+    """The blocks of the story that are not its own prose, each with a word for what it is."""
+    kinds = {block: kind for block in story if (kind := _kind_of(block, blocks, phrases))}
+    for kind, find in (
+        ("teaser", lambda rest: _teasers(rest, blocks)),
+        ("ending", lambda rest: _under_endings(rest, blocks, phrases)),
+        ("insert", lambda rest: _inserts(rest)),
+        ("caption", lambda rest: _boxed_captions(rest)),
+        ("boxed", lambda rest: _boxed(rest)),
+        ("italic", lambda rest: _italic_notes(rest, phrases)),
+        ("appeal", lambda rest: _appeals(rest, phrases)),
+        ("closing teaser", lambda rest: _closing_teasers(rest, blocks)),
+        ("edge", lambda rest: _edge_notes(rest, phrases)),
+        ("repeat", lambda rest: _repeats(rest, title)),
+    ):
+        kinds |= dict.fromkeys(find([block for block in story if block not in kinds]), kind)
+    return kinds
+
+
+def _kind_of(block: Block, blocks: list[Block], phrases: Phrases) -> str | None:
+    if _is_caption(block, phrases):
+        return "caption"
+    if _is_heading(block):
+        return "heading"
+    if _is_note(block, phrases):
+        return "note"
+    if block.size <= _MAX_PROMOTION_SIZE and _is_promotion(own_words(block.text), phrases):
+        return "promotion"
+    return None
+
+
+def _teasers(story: list[Block], blocks: list[Block]) -> list[Block]:
+    """Where they are many, they are the entries of a list article."""
+    teasers = [block for block in story if is_teaser(block, blocks)]
+    is_list = 3 * sum(block.size for block in teasers) > sum(block.size for block in story)
+    return [] if is_list else [block for block in teasers if block.size <= _MAX_CAPTION_SIZE]
+
+
+def _inserts(story: list[Block]) -> list[Block]:
+    """Key points above the story, and the tables and code in it."""
+    tags = Counter(block.box.tag for block in story)
+    first = next((block.index for block in story if block.box.tag == "p"), 0)
+    return [
         block
         for block in story
-        if not (is_plainly_set and block.aside_share >= 0.9 and not _cites(block, phrases))
-        and not _is_caption(block, phrases)
-        and not _is_heading(block)
-        and not _is_note(block, phrases)
-        and not _is_promotion(words.get(block, ""), phrases, is_addressing=block in addressing)
+        if (block.box.tag == "li" and block.index < first)
+        or (block.box.tag in ("td", "th", "pre") and 2 * tags[block.box.tag] < len(story))
     ]
-    kept = _without_closing_teasers(_without_appeals(kept, addressing, phrases), blocks)
-    return _without_repeats(_without_edge_notes(kept, phrases), title)
 
 
-def _without_edge_notes(story: list[Block], phrases: Phrases) -> list[Block]:
-    """Above and below a story, a site writes about the piece itself and about its writer."""
+def _boxed_captions(story: list[Block]) -> list[Block]:
+    """Short texts that share a small box with a picture, where few paragraphs do."""
+
+    def is_pictured(block: Block) -> bool:
+        boxes = takewhile(lambda box: box.end - box.start <= _SMALL_BOX_BLOCKS, block.box.lineage())
+        return any(box.pictures for box in boxes if box is not block.box or box.tag != "p")
+
+    pictured = [
+        b for b in story if b.size <= _MAX_CAPTION_SIZE and b.follows_picture and is_pictured(b)
+    ]
+    return pictured if 3 * sum(b.size for b in pictured) < sum(b.size for b in story) else []
+
+
+def _boxed(story: list[Block]) -> list[Block]:
+    """Short texts that have a box and a style to themselves, in a story that is set otherwise."""
+    holders = Counter(block.holder for block in story)
+    styles = Counter(block.style for block in story)
+    if max(holders.values(), default=0) < 3:
+        return []
+    first_shared = next(block.index for block in story if holders[block.holder] > 1)
+    return [
+        block
+        for block in story
+        if block.index > first_shared
+        and holders[block.holder] == 1
+        and (styles[block.style] == 1 or block is story[-1])
+        and block.holder.end - block.holder.start <= _SMALL_BOX_BLOCKS
+        and block.size <= _MAX_CAPTION_SIZE
+        and block.box.tag != "li"
+    ]
+
+
+def _italic_notes(story: list[Block], phrases: Phrases) -> list[Block]:
+    italic = [block for block in story if block.aside_share >= 0.9]
+    if 2 * sum(block.size for block in italic) >= sum(block.size for block in story):
+        return []
+    last_plain = max(block.index for block in story if block.aside_share < 0.9)
+    return [
+        block
+        for block in italic
+        if (block.index > last_plain or (block.follows_picture and block.size <= _MAX_CAPTION_SIZE))
+        and not _cites(block, phrases)
+    ]
+
+
+def _edge_notes(story: list[Block], phrases: Phrases) -> list[Block]:
+    """First and last paragraphs that are about the article itself, or about its writer."""
     if len(story) <= 3:
-        return story
-    notes = {block for block in (story[0], *story[-2:]) if _is_about_the_piece(block, phrases)}
+        return []
+    notes = [block for block in (story[0], *story[-2:]) if _is_about_the_piece(block, phrases)]
     name = _OPENING_NAME.match(story[-1].text)
     if name and phrases.find("biography", fold(story[-1].text[name.end() :][:80])):
-        notes.add(story[-1])
-    return [block for block in story if block not in notes]
+        notes.append(story[-1])
+    return notes
 
 
 def _is_about_the_piece(block: Block, phrases: Phrases) -> bool:
@@ -78,24 +161,27 @@ def _is_about_the_piece(block: Block, phrases: Phrases) -> bool:
     return bool(is_note) and not phrases.find("reporting", words)
 
 
-def _without_closing_teasers(story: list[Block], blocks: list[Block]) -> list[Block]:
-    """Drop a closing run of linked titles and blurbs. A list article links its headings instead."""
+def _closing_teasers(story: list[Block], blocks: list[Block]) -> list[Block]:
+    """A closing run of linked titles and blurbs. A list article links its headings instead."""
     end = len(story)
     while end > 3:
         above = blocks[story[end - 1].index - 1]
         if above.link_share < 0.9 or above.box.tag in HEADINGS:
             break
         end -= 1
-    return story[:end] if len(story) - end >= 2 else story
+    return story[end:] if len(story) - end >= 2 else []
 
 
-def _outside_endings(body: Body, blocks: list[Block], phrases: Phrases) -> Iterator[Block]:
-    """Leave out what stands under a heading such as `Related` or `Comments`."""
-    members = set(body.blocks)
-    total = sum(block.size for block in body.blocks)
+def _under_endings(story: list[Block], blocks: list[Block], phrases: Phrases) -> Iterator[Block]:
+    """What stands under a heading such as `Related` or `Comments`."""
+    members = set(story)
+    total = sum(block.size for block in story)
     passed = 0
     heading: Block | None = None
-    for block in blocks[body.blocks[0].index : body.blocks[-1].index + 1]:
+    for block in blocks[story[0].index : story[-1].index + 1] if story else ():
+        if phrases.find("legal", fold(block.text[:_MAX_HEADING_SIZE])) and passed:
+            yield from (other for other in story if other.index >= block.index)
+            return
         if (
             block.size < 45
             and not block.text.endswith(".")
@@ -104,10 +190,10 @@ def _outside_endings(body: Body, blocks: list[Block], phrases: Phrases) -> Itera
             heading = block
         elif block in members:
             if heading and _is_under(block, heading, blocks, is_late=2 * passed > total):
-                continue
-            heading = None
-            passed += block.size
-            yield block
+                yield block
+            else:
+                heading = None
+                passed += block.size
 
 
 def _is_under(block: Block, heading: Block, blocks: list[Block], *, is_late: bool) -> bool:
@@ -146,6 +232,7 @@ def _is_note(block: Block, phrases: Phrases) -> bool:
     return block.size <= _MAX_PROMOTION_SIZE and bool(
         "©" in block.text
         or _OPENING_SIGN.match(opening)
+        or (block.link_share and opening.startswith(_ARROWS))
         or _BYLINE.match(block.text)
         or _DATED_BYLINE.match(block.text)
         or _AGENCY_CREDIT.search(ending[-40:])
@@ -153,14 +240,17 @@ def _is_note(block: Block, phrases: Phrases) -> bool:
     )
 
 
-def _is_promotion(words: str, phrases: Phrases, *, is_addressing: bool) -> bool:
+def _is_promotion(words: str, phrases: Phrases) -> bool:
     """Whether the site speaks of itself here: its offers, its corrections or its cookies."""
     if words.startswith(_SPEECH_DASHES):
         return False
     if phrases.find("correction", words):
         return True
+    is_addressing = phrases.find("reader", words)
     keys = ("promotion", "promotion_topic", "consent") if is_addressing else ("promotion",)
-    return any(phrases.find(key, words) for key in keys) and not phrases.find("reporting", words)
+    # A paragraph of story may close with a pointer to another page.
+    opening = words if len(words) <= _MAX_POINTER_SIZE else words[: len(words) // 2]
+    return any(phrases.find(key, opening) for key in keys) and not phrases.find("reporting", words)
 
 
 def _cites(block: Block, phrases: Phrases) -> bool:
@@ -170,35 +260,38 @@ def _cites(block: Block, phrases: Phrases) -> bool:
     )
 
 
-def _without_appeals(blocks: list[Block], addressing: set[Block], phrases: Phrases) -> list[Block]:
-    """A report never turns to its reader: what does, at its end or by a link, is the site's."""
+def _appeals(blocks: list[Block], phrases: Phrases) -> list[Block]:
+    """Closing lines that address the reader, in a story that otherwise does not."""
     appeals = {
         block
-        for block in addressing.intersection(blocks)
-        if not block.text.startswith(_SPEECH_OPENERS)
+        for block in blocks
+        if block.size <= _MAX_PROMOTION_SIZE
+        and phrases.find("reader", own_words(block.text))
+        and not block.text.startswith(_SPEECH_OPENERS)
         and not phrases.find("reporting", fold(block.text))
     }
     end = len(blocks)
-    while end and blocks[end - 1] in appeals and blocks[end - 1].size <= _MAX_APPEAL_SIZE:
+    while (
+        end > max(len(blocks) - _MOST_APPEALS, 0)
+        and blocks[end - 1] in appeals
+        and blocks[end - 1].size <= _MAX_APPEAL_SIZE
+    ):
         end -= 1
     story = blocks[:end]
-    if len(story) < 3 or 4 * len(appeals.intersection(story)) > len(story):
-        return blocks
-    linked = {block for block in appeals if block.link_share > 0.15 and block.size < 250}
-    return [block for block in story if block is story[0] or block not in linked]
+    if len(story) < 3 or 10 * len(appeals.intersection(story)) > len(story):
+        return []
+    return blocks[end:]
 
 
-def _without_repeats(blocks: list[Block], title: str) -> list[Block]:
-    """Drop a second copy of a paragraph, and a pull quote that repeats part of one."""
+def _repeats(blocks: list[Block], title: str) -> Iterator[Block]:
+    """Second copies of a paragraph, and pull quotes that repeat part of one."""
     keys = [letters_of(block.text) for block in blocks]
     seen = {letters_of(title)} if len(blocks) > 1 else set()
-    kept = []
     for position, (block, key) in enumerate(zip(blocks, keys, strict=True)):
         nearby = keys[max(position - _PULL_QUOTE_REACH, 0) : position + _PULL_QUOTE_REACH]
         is_excerpt = 25 < block.size <= _MAX_PULL_QUOTE_SIZE and any(
             key in other and key != other for other in nearby
         )
-        if key not in seen and not is_excerpt:
-            kept.append(block)
+        if key in seen or is_excerpt:
+            yield block
         seen.add(key)
-    return kept

@@ -4,13 +4,12 @@ import re
 from collections import Counter
 
 from tldrbot.articles.extraction.body.teasers import is_teaser
+from tldrbot.articles.extraction.checks.kinds import refusal
 from tldrbot.articles.extraction.page import Page
 from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block
 from tldrbot.articles.extraction.phrases import own_words
 from tldrbot.articles.extraction.prose import stems_of
 from tldrbot.errors import Skip
-
-FRONT_PAGE = ("front-page", "the page lists stories or presents a site")
 
 _HOME_PATH = re.compile(
     r"/(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|home|default)(?:\.\w+)?)?(?:\?utm_.*)?"
@@ -26,8 +25,8 @@ _SAMPLE_BLOCKS = 20
 
 def check_front_page(page: Page) -> Skip | None:
     """Refuse a page that leads to stories, or presents a site, and tells none itself."""
-    if _is_front_by_claims(page) or _is_front_by_shape(page):
-        return Skip(*FRONT_PAGE)
+    if _is_front_by_claims(page) or _is_front_by_shape(page) or _is_one_of_many(page):
+        return refusal("front-page")
     return None
 
 
@@ -37,6 +36,15 @@ def lists_stories(blocks: list[Block]) -> bool:
     return (
         headlines >= 4 or sum(block.is_prose and is_teaser(block, blocks) for block in blocks) >= 3
     )
+
+
+def _is_one_of_many(page: Page) -> bool:
+    """Whether the body is one of several whole posts, each under a link, on a blog's front."""
+    if page.has_subject or page.claims.is_article:
+        return False
+    titles = [b for b in page.layout.blocks if b.box.tag in HEADINGS and b.link_share > 0.9]
+    posts = [b.box.parent for b in titles if b.box.parent and b.box.parent.tag == "article"]
+    return len(posts) >= 3 and any(post in posts for post in page.body.blocks[0].box.lineage())
 
 
 def _is_front_by_claims(page: Page) -> bool:

@@ -3,17 +3,19 @@
 import re
 
 from tldrbot.articles.extraction.page import Page
-from tldrbot.articles.extraction.parsing.layout import Block
+from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block
 from tldrbot.errors import Skip
 
-_CLOCK = r"(?:[01]?\d|2[0-3])(?:[:h][0-5]\d|\.[0-5]\d(?![\d.%]))"
+_CLOCK = r"(?:[01]?\d|2[0-3])(?:[:h][0-5]\d|\.[0-5]\d(?![\d.%]| (?-i:(?![ap]\.?m|u)[a-z])))"
 _OPENING_TIME = re.compile(
     rf"\W?{_CLOCK}|1?\d ?[ap]m\b|(?:vor|il y a|hace|há) \d+ ?(?:min|h|st)"
     r"|\d{1,3}(?:\+\d\d?)?(?: ?mins?\b(?!\.)|['’′] |\. min)"
     r"|(?:\d+|an?) ?(?:m|min\w*|h|hours?|hrs?|or[ae]) (?:ago|fa)\b",
     re.IGNORECASE,
 )
-_ANY_TIME = re.compile(rf"(?<![\d.])(?:{_CLOCK}|[0-2]\d[0-5]\d (?:GMT|UTC|[A-Z]{{1,3}}T)\b)")
+_ANY_TIME = re.compile(
+    rf"(?<![\d.])(?:{_CLOCK}(?! ?\))|[0-2]\d[0-5]\d (?:GMT|UTC|[A-Z]{{1,3}}T)\b)"
+)
 _YEAR = re.compile(r"\d{4}")
 _LIVE_PATH = re.compile(r"/live/|live-?(?:blog|ticker|updates|news)|/en-direct|/directo?/")
 
@@ -55,7 +57,9 @@ def _timed_entries(page: Page) -> list[Block]:
     stamp: Block | None = None
     for block in page.span:
         is_label = not block.is_prose and block.size < 50
-        has_clock = (is_label or block.opens_with_time) and _ANY_TIME.search(block.text[:50])
+        # A time at the end of a heading is a film's length or a race's result.
+        is_stamp = block.opens_with_time or (is_label and block.box.tag not in HEADINGS)
+        has_clock = is_stamp and _ANY_TIME.search(block.text[:50])
         is_bare_time = is_label and block.opens_with_time and not _YEAR.search(block.text)
         if has_clock or is_bare_time or _OPENING_TIME.match(block.text):
             stamp = block

@@ -2,6 +2,7 @@
 
 import re
 
+from tldrbot.articles.extraction.checks.kinds import refusal
 from tldrbot.articles.extraction.page import Page
 from tldrbot.articles.extraction.prose import stems_of
 from tldrbot.errors import Skip
@@ -22,11 +23,11 @@ def check_other_kinds(page: Page) -> Skip | None:
     """Refuse what is for sale, and what readers wrote to each other."""
     claims = page.claims
     if claims.types & _FORUM_TYPES or page.body.role == "comments":
-        return Skip("discussion", "the page is a thread of readers' posts")
+        return refusal("discussion")
     if claims.is_article or claims.types & {"review", "og:article"}:
         return None
     if claims.types & _OFFER_TYPES or (page.size < _MAX_PITCH_SIZE and _has_shop_button(page)):
-        return Skip("listing", "the page offers a product or a job")
+        return refusal("listing")
     return None
 
 
@@ -40,7 +41,8 @@ def check_substance(page: Page) -> Skip | None:
     """Refuse prose that is only a scrap, or is not what the page is about."""
     if not page.paragraphs:
         return Skip("no-text", "the page holds nothing but captions, notices and links")
-    if page.is_full_site and (_is_scrap(page) or _is_off_subject(page)):
+    is_lines = not page.has_subject and not any(block.is_prose for block in page.paragraphs)
+    if is_lines or (page.is_full_site and (_is_scrap(page) or _is_off_subject(page))):
         return Skip("no-text", "the page's only prose is not its story")
     return None
 

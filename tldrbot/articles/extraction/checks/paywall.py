@@ -43,10 +43,11 @@ def _scrambling(page: Page) -> str | None:
         if len(tail) >= max(_LEAST_SCRAMBLED_SIZE, min(page.size / 5, _STUB_SIZE)):
             break
     # Jumbled punctuation, or a box of its own, keeps the filler out of the paragraphs.
-    beyond = [block.text for block in _after_the_story(page) if block.size > _LEAST_FILLER_SIZE]
+    last = [*rest[-1:], *_after_the_story(page)]
+    beyond = [block.text for block in last if block.size > _LEAST_FILLER_SIZE]
     is_filled = len(tail) >= _LEAST_SCRAMBLED_SIZE and _is_filler(tail)
     if not is_filled and page.size < _STUB_SIZE:
-        is_filled = any(text.count(" ") > 10 and _is_filler(text) for text in beyond[:1])
+        is_filled = any(text.count(" ") > 10 and _is_filler(text) for text in beyond[:2])
     if is_filled and not _is_filler(first.text):
         return "the text is scrambled after its opening"
     return None
@@ -107,7 +108,9 @@ def _is_gate(block: Block, following: list[Block], page: Page, *, is_member: boo
         return False
     find, words = page.phrases.find, own_words(block.text)
     match = find("gate", words)
-    if not match and (match := find("read_on", words)):
+    # A guide may say `keep reading` and name a free trial, and then carry on at length.
+    is_open = page.size > 2 * _LONG_STUB_SIZE and not page.claims.is_locked
+    if not match and not is_open and (match := find("read_on", words)):
         offer = " ".join([words, *(own_words(other.text[:_MAX_GATE_SIZE]) for other in following)])
         match = match if find("pay", offer) else None
     if not match or find("reporting", words):

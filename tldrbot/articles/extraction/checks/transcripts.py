@@ -10,6 +10,7 @@ from tldrbot.articles.extraction.prose import size_of
 from tldrbot.errors import Skip
 from tldrbot.text import fold
 
+_LEAST_STORY_SIZE = 1500
 _SPEAKER = re.compile(
     r"(?:\W?[\d:]{4,8}\W{1,2})?([^\W\d][^:：!?,(\"“]{0,35})(?:[,(][^:：]{1,40})?[:：](?!\d|/)"
 )
@@ -23,7 +24,9 @@ def check_transcript(page: Page) -> Skip | None:
     members = set(page.body.blocks)
     spoken = [block for block in page.span if block in members or block.text.endswith("?")]
     turns = [(name, block) for block in spoken if (name := _speaker(block, page))]
-    is_labelled = page.is_labelled("transcript") and (len(turns) >= 2 or page.size > 1500)
+    is_labelled = page.is_labelled("transcript") and (
+        len(turns) >= 2 or page.size > _LEAST_STORY_SIZE
+    )
     is_staged = (
         turns and sum(bool(page.phrases.find("stage", fold(b.text[-40:]))) for b in spoken) > 1
     )
@@ -31,7 +34,7 @@ def check_transcript(page: Page) -> Skip | None:
         is_labelled
         or is_staged
         or any(
-            _is_dialogue(found, len(members))
+            _is_dialogue(found, len(members)) and not _is_appendix(found, page)
             for found in (
                 turns,
                 _turns_under_names(page.span, members),
@@ -41,6 +44,12 @@ def check_transcript(page: Page) -> Skip | None:
     ):
         return Skip("transcript", "the page is speech, set down turn by turn")
     return None
+
+
+def _is_appendix(turns: list[tuple[str, Block]], page: Page) -> bool:
+    """Whether most of a long story comes before the turns, as with closing questions and answers."""
+    before = sum(block.size for block in page.paragraphs if block.index < turns[0][1].index)
+    return before > max(page.size / 2, _LEAST_STORY_SIZE)
 
 
 def _is_dialogue(turns: list[tuple[str, Block]], paragraphs: int) -> bool:

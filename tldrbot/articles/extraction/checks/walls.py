@@ -20,6 +20,7 @@ from tldrbot.text import fold
 _SAMPLE_BLOCKS = 12
 _SAMPLE_CHARACTERS = 600
 _SHORT_SIZE = 400
+_LONG_SIZE = 1500
 _MAX_TITLE_WORDS = 6
 _LEAST_ADDRESSED = 0.3
 
@@ -114,7 +115,8 @@ class _Voice:
         parts = self._title_parts[:1] if wall.key == "notice" else self._title_parts
         is_titled = _is_named_in(parts, wall, self._page.phrases)
         is_impersonal = len(self._texts) > 2 and self._share(self._addressing) < _LEAST_ADDRESSED
-        if not is_titled and (wall.key == "notice" or is_impersonal):
+        is_too_long = wall is not _CONSENT and self._size > _LONG_SIZE
+        if not is_titled and (wall.key == "notice" or is_impersonal or is_too_long):
             return 0
         topical = self._having(f"{wall.key}_topic", self._unsourced)
         saying = self._having(wall.key, self._unsourced)
@@ -165,7 +167,7 @@ class _Voice:
             )
         is_briefly_headed = len(page.headline.text.split()) <= _MAX_TITLE_WORDS
         least_share = 0.4 if is_briefly_headed else 0.85
-        return addressed_share >= least_share and bool(for_site) and self._size < 1500
+        return addressed_share >= least_share and bool(for_site) and self._size < _LONG_SIZE
 
     def _turns_to_visitor(self) -> bool:
         """A wall says `you`. A company's own account of an outage says only `we`."""

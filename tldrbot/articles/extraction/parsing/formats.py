@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
@@ -27,8 +28,15 @@ _DATA_START = re.compile(
 )
 
 
-def load_document(page_bytes: bytes, content_type: str | None) -> Element:
-    """The document as a tree of HTML elements."""
+class Source(NamedTuple):
+    """A document as a tree of HTML elements. A plain text or a PDF is all body."""
+
+    root: Element
+    is_web_page: bool
+
+
+def load_document(page_bytes: bytes, content_type: str | None) -> Source:
+    """Raises `Skip` for bytes of another format, or past a limit."""
     kind = kind_of(content_type)
     if kind is None:
         name = one_line(media_type(content_type))[:80]
@@ -43,14 +51,21 @@ def load_document(page_bytes: bytes, content_type: str | None) -> Element:
     if len(_CONTROL_CHARACTER.findall(opening)) > len(opening) / 50 or _DATA_START.match(opening):
         raise Skip("unsupported-type", "the content is not HTML, text or PDF")
     is_html = _DOCUMENT_START.match if kind == "text" else _HTML_TAG.search
-    return parse_html(text) if is_html(opening) else _as_page(split_paragraphs(text))
+    if is_html(opening):
+        return Source(parse_html(text), is_web_page=True)
+    paragraphs = split_paragraphs(text)
+    # Text copied from a browser loses its headline with the other lines that are not sentences.
+    first_line = one_line(opening.lstrip().partition("\n")[0])[:_MAX_TITLE_CHARACTERS]
+    is_lost = paragraphs and not paragraphs[0].startswith(first_line[:10])
+    return _as_page(paragraphs, first_line if is_lost else "")
 
 
-def _as_page(paragraphs: list[str], title: str = "") -> Element:
+def _as_page(paragraphs: list[str], title: str) -> Source:
     """Plain text as HTML, so that the same checks apply. A short first line is the headline."""
     first = paragraphs[0] if paragraphs else ""
     heading = ""
     if len(paragraphs) > 1 and len(first) <= _MAX_TITLE_CHARACTERS and not ends_sentence(first):
         heading, paragraphs = f"<h1>{escape(first.strip('#=- '))}</h1>", paragraphs[1:]
     text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
-    return parse_html(f"<title>{escape(title)}</title><body>{heading}{text}")
+    root = parse_html(f"<title>{escape(title)}</title><body>{heading}{text}")
+    return Source(root, is_web_page=False)

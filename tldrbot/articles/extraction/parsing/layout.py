@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tldrbot.articles.extraction.parsing.markup import Element
 from tldrbot.articles.extraction.parsing.roles import Role
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
@@ -13,18 +14,17 @@ TEXT_TAGS = frozenset(("p", "li", "dd"))
 class Box:
     """An element that starts a new line. It holds the blocks from `start` up to `end`."""
 
+    element: Element
     tag: str
     parent: "Box | None"
     role: Role | None
-    # Equal for boxes that a template made alike: the same tags all the way from the root.
-    pattern: int
     first_class: str
     start: int
     end: int = 0
     pictures: int = 0
 
     def lineage(self) -> Iterator["Box"]:
-        """This box, then each one around it."""
+        """This box, then its parent, and so on to the root."""
         box: Box | None = self
         while box:
             yield box
@@ -40,6 +40,8 @@ class Block:
     text: str
     size: int
     box: Box
+    # Where the longest run of its text is in the tree: an element, and whether in its tail.
+    source: tuple[Element, bool]
     is_prose: bool
     link_share: float
     # Set in italics or small print, or inside an inline element that has a role.
@@ -49,10 +51,16 @@ class Block:
     ends_with_link: bool
     opens_with_time: bool
     follows_picture: bool
+    follows_embed: bool
+
+    @property
+    def style(self) -> tuple[str, str, str]:
+        """Equal for paragraphs that the page sets alike."""
+        return self.box.tag, self.box.first_class, self.holder.first_class
 
     @property
     def holder(self) -> Box:
-        """The box in which this block stands with its fellows."""
+        """The box that holds this paragraph and its neighbours."""
         return self.box.parent if self.box.tag in TEXT_TAGS and self.box.parent else self.box
 
 
@@ -65,3 +73,5 @@ class Layout:
     # `video`, `audio`, both or neither.
     players: set[str]
     menu_links: int
+    # Hidden elements, menus and whatever else gave no blocks.
+    unread: list[Element]

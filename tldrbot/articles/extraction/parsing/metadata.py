@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -16,11 +17,13 @@ _ARTICLE_TYPE = re.compile(r"(?:article|posting|^report)$")
 _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?(.+)", re.IGNORECASE)
 # A longer wait is a page that keeps itself fresh, not one that has moved.
 _MAX_REFRESH_SECONDS = 30
+_NAMES = ("id", "class")
+_MOST_SCRIPTS = 40
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claims:
-    """Any of these may be wrong, so none decides alone."""
+    """The page's statements about itself, any of which may be wrong."""
 
     # The headline as structured data and social cards give it, then the window's title.
     titles: list[str]
@@ -32,8 +35,12 @@ class Claims:
     path: str | None
     # Lower-case schema.org types of the page's main things, then `og:TYPE` and `twitter:CARD`.
     types: frozenset[str]
+    # Its generator, the names on its root and body, and the addresses of its first scripts.
+    software: str
+    meta_names: frozenset[str]
     is_article: bool
     is_locked: bool
+    has_scripts: bool
     # The length of the whole story in characters, or 0.
     full_size: int
 
@@ -56,9 +63,12 @@ def read_claims(root: Element, url: str | None) -> Claims:
         refresh_url=_refresh_url(meta.get("refresh", ""), base),
         path=_path_of(url, canonical, _absolute(meta.get("og:url"), base)),
         types=frozenset(types | _card_types(meta)),
+        software=_software(root, meta),
+        meta_names=frozenset(meta),
         is_article=any(map(_ARTICLE_TYPE.search, types)) or "article:published_time" in meta,
         is_locked=meta.get("article:content_tier") == "locked"
         or any(str(thing.get("isAccessibleForFree")).lower() == "false" for thing in things),
+        has_scripts=next(root.iter("script", "noscript"), None) is not None,
         full_size=_full_size(stories[0]) if stories else 0,
     )
 
@@ -74,6 +84,12 @@ def _meta_tags(root: Element) -> dict[str, str]:
 def _card_types(meta: dict[str, str]) -> set[str]:
     kind = meta.get("og:type", "").lower().partition(".")[0]
     return {f"og:{kind}", f"twitter:{meta.get('twitter:card', '').lower()}"}
+
+
+def _software(root: Element, meta: dict[str, str]) -> str:
+    outer = (element.get(name, "") for element in root.iter("html", "body") for name in _NAMES)
+    scripts = (script.get("src", "") for script in islice(root.iter("script"), _MOST_SCRIPTS))
+    return " ".join(text[:1000] for text in (meta.get("generator", ""), *outer, *scripts)).lower()
 
 
 def _window_title(root: Element) -> str | None:

@@ -26,6 +26,8 @@ _SAME_TYPE = 0.12
 _MARGIN_LINES = 2
 _LINE = re.compile(r"[^\r\n]+")
 _DIGITS = re.compile(r"\d+")
+_LINE_NUMBER = re.compile(r"(\d{1,4})(?: |$)")
+_LEAST_NUMBERED_LINES = 5
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^untitled|^microsoft ", re.IGNORECASE)
 
 
@@ -59,7 +61,7 @@ def _lines_by_page(document: pypdfium2.PdfDocument) -> Iterator[list[_Line]]:
             characters += text.count_chars()
             if characters > MAX_CHARACTERS:
                 raise Skip("too-large", f"the PDF has more than {MAX_CHARACTERS:,} characters")
-            yield list(_lines_of(text))
+            yield _without_line_numbers(list(_lines_of(text)))
 
 
 def _lines_of(text: pypdfium2.PdfTextPage) -> Iterator[_Line]:
@@ -67,6 +69,25 @@ def _lines_of(text: pypdfium2.PdfTextPage) -> Iterator[_Line]:
         middle = FPDFText_GetCharIndexFromTextIndex(text, (match.start() + match.end()) // 2)
         if words := clean_text(match[0]):
             yield _Line(words, FPDFText_GetFontSize(text, middle))
+
+
+def _without_line_numbers(lines: list[_Line]) -> list[_Line]:
+    """Court papers, bills and drafts count their lines in the margin."""
+    matches = {place: _LINE_NUMBER.match(line.text) for place, line in enumerate(lines)}
+    numbers = {place: int(match[1]) for place, match in matches.items() if match}
+    counting = {
+        place
+        for first, second in pairwise(numbers)
+        if numbers[second] == numbers[first] + 1
+        for place in (first, second)
+    }
+    if len(counting) < max(_LEAST_NUMBERED_LINES, len(lines) / 3):
+        return lines
+    bare = (
+        line._replace(text=line.text.partition(" ")[2]) if place in counting else line
+        for place, line in enumerate(lines)
+    )
+    return [line for line in bare if line.text]
 
 
 def _without_margins(pages: list[list[_Line]]) -> list[_Line]:

@@ -9,7 +9,9 @@ from typing import Literal, get_args
 
 from tldrbot.articles.extraction.parsing.markup import Element
 
-Role = Literal["hidden", "comments", "notice", "caption", "quote", "aside", "standfirst", "story"]
+Role = Literal[
+    "hidden", "comments", "notice", "caption", "quote", "advert", "aside", "standfirst", "story"
+]
 _PRECEDENCE: tuple[Role, ...] = get_args(Role)
 
 _TAG_ROLES: dict[str, Role] = {
@@ -19,7 +21,8 @@ _TAG_ROLES: dict[str, Role] = {
     "dialog": "notice",
 }
 _ARIA_ROLES: dict[str, Role] = {
-    **dict.fromkeys(("navigation", "complementary", "contentinfo", "note", "tooltip"), "aside"),
+    **dict.fromkeys(("navigation", "complementary", "contentinfo", "note"), "aside"),
+    "tooltip": "hidden",
     **dict.fromkeys(("dialog", "alertdialog", "alert"), "notice"),
     "comment": "comments",
 }
@@ -80,6 +83,8 @@ class RoleReader:
         if "hidden" in attributes:
             # React streams a page's parts as hidden `S:1`, `S:2`, and shows them at once.
             return not identifier.startswith("S:")
+        if "popover" in attributes:
+            return True
         if "amp-access-hide" in attributes or attributes.get("subscriptions-section") == "content":
             return True
         if "style" in attributes and _hides(attributes["style"]):

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from tldrbot.articles.extraction.parsing.inline import inline_text, picture_text, without_tex
 from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block, Box, Layout
 from tldrbot.articles.extraction.parsing.markup import Element
 from tldrbot.articles.extraction.parsing.roles import Role, RoleReader
 from tldrbot.articles.extraction.prose import clean_text, is_prose, size_of
 from tldrbot.errors import Skip
 from tldrbot.text import ends_sentence
+from tldrbot.values import NOT_TEXT
 
 MAX_DEPTH = 500
 # lxml takes quadratic time to list them.
@@ -25,20 +27,23 @@ _BOX_TAGS = HEADINGS | frozenset(
      "table", "td", "th", "tr", "ul")
 )  # fmt: skip
 _UNREAD_TAGS = frozenset(
-    ("audio", "canvas", "datalist", "del", "iframe", "math", "noembed", "noframes", "noscript",
+    ("audio", "canvas", "datalist", "iframe", "noembed", "noframes", "noscript",
      "object", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title",
      "video", "meta", "link", "source", "input")
 )  # fmt: skip
 _PICTURE_TAGS = frozenset(("img", "amp-img", "video", "picture"))
 _WORDLESS_TAGS = _UNREAD_TAGS | _PICTURE_TAGS | {"br"}
+_DRAWN_TAGS = frozenset(("img", "amp-img", "svg", "canvas", "object", "select"))
 _PLAYER_TAGS = frozenset(("audio", "video", "iframe"))
 _AUDIO_PLAYER = re.compile("audio|podcast|episode|soundcloud|spotify")
 _VIDEO_PLAYER = re.compile("video|player|youtube|vimeo|/embed/")
+_EMBEDDED_POST = re.compile(
+    r"twitter|tweet|//x\.com|instagram|facebook|tiktok|bsky|bluesky|mastodon|reddit|truthsocial"
+)
 _ASIDE_TYPE_TAGS = frozenset(("em", "i", "small", "cite"))
 _MARKING_TAGS = _ASIDE_TYPE_TAGS | {"time", "b", "strong"}
 _SENTENCE_END = re.compile(r"[a-zß-ÿ]{4}$|(?:[^\W\d_]{2}|\d\d|[%)])[.!?…][\"”’»]?$")
-_PARENTHESIS = re.compile(r" ?\(\D{8,40}\) ?")
-_FOOTNOTE_MARK = re.compile(r"\[?\d{1,3}\]?|\[.{1,20}\]")
+_DROP_CAP = re.compile(r"[\"“„«‘]?[^\W\d_]")
 
 
 def lay_out(root: Element) -> Layout:
@@ -48,8 +53,10 @@ def lay_out(root: Element) -> Layout:
 
 @dataclass(slots=True)
 class _Line:
-    """A block in the making."""
+    """The block that is being read."""
 
+    source: tuple[Element, bool]
+    longest: int = 0
     pieces: list[str] = field(default_factory=list)
     length: int = 0
     link_length: int = 0
@@ -76,10 +83,14 @@ class _Walk:
     def __init__(self, root: Element) -> None:
         self._root = root
         self._roles = RoleReader(root)
-        self._patterns: dict[tuple[int, str], int] = {}
-        self._contexts = [_Context(Box("html", None, None, 0, "", 0))]
-        self._line = _Line()
-        self._after_picture = False
+        self._contexts = [_Context(Box(root, "html", None, None, "", 0))]
+        self._around_main = {
+            outer for main in islice(root.iter("main"), 1) for outer in main.iterancestors()
+        }
+        self._source = (root, False)
+        self._line = _Line(self._source)
+        self._after_picture = self._after_embed = False
+        self._unread: list[Element] = []
         self._blocks: list[Block] = []
         self._hidden_sizes: dict[int, int] = {}
         self._players: set[str] = set()
@@ -100,6 +111,7 @@ class _Walk:
                 is_skipping = True
                 continue
             if text:
+                self._source = (element, event == "end")
                 self._add_text(text)
         self._end_line()
         self._contexts[0].box.end = len(self._blocks)
@@ -108,17 +120,21 @@ class _Walk:
             hidden_sizes=self._hidden_sizes,
             players=self._players,
             menu_links=self._menu_links,
+            unread=self._unread,
         )
 
     def _enter(self, element: Element) -> bool:
         """Open the element, unless its content is not to be read."""
         tag = str(element.tag)
+        if tag == "template" and element.get("shadowrootmode", element.get("shadowroot")):
+            tag = element.tag = "div"
         if tag in _WORDLESS_TAGS:
             self._pass_over(tag, element)
             return False
         if not element.text and not len(element):
             if tag in _BOX_TAGS:
                 self._end_line()
+            self._after_embed |= bool(_EMBEDDED_POST.search(tag + element.get("class", "")))
             return False
         if len(self._contexts) > MAX_DEPTH:
             raise Skip("too-large", f"the page nests elements more than {MAX_DEPTH} deep")
@@ -126,6 +142,9 @@ class _Walk:
             raise Skip("too-large", f"an element has more than {MAX_ATTRIBUTES:,} attributes")
         attributes = dict(element.items())
         role = self._roles.role_of(tag, attributes)
+        # Some sites hide the whole page until their scripts have loaded.
+        if role == "hidden" and element in self._around_main:
+            role = None
         if role == "hidden":
             self._note_hidden(element)
         elif (
@@ -134,41 +153,62 @@ class _Walk:
             # Menus are a quarter of a page's elements, and only their number of links matters.
             self._menu_links += sum(1 for _ in element.iter("a"))
             self._end_line()
-        elif not self._is_annotation(tag, element):
-            self._contexts.append(self._context_in(tag, attributes, role))
+        elif (text := self._inline_text(tag, element)) is not None:
+            if text:
+                self._add_text(text)
+        else:
+            self._contexts.append(self._context_in(element, attributes, role))
             return True
+        self._unread.append(element)
         return False
 
-    def _is_annotation(self, tag: str, element: Element) -> bool:
-        """A footnote's mark, or a link's `(opens a new window)`: no part of the sentence."""
-        if tag == "span" and self._contexts[-1].in_link:
-            return bool(_PARENTHESIS.fullmatch(element.text or ""))
-        return tag == "sup" and _is_footnote_mark(element)
+    def _inline_text(self, tag: str, element: Element) -> str | None:
+        if tag in _BOX_TAGS and tag != "button":
+            return None
+        return inline_text(element, tag, self._before(), in_link=self._contexts[-1].in_link)
+
+    def _before(self) -> str:
+        line = self._line
+        return "" if line.after_break else "".join(piece[-30:] for piece in line.pieces[-3:])
 
     def _pass_over(self, tag: str, element: Element) -> None:
         if tag == "br":
             self._break_line()
         if tag in _PLAYER_TAGS:
             self._note_player(tag, element)
-        if tag in _PICTURE_TAGS:
+        if tag in _DRAWN_TAGS and (
+            text := picture_text(element, self._before(), in_link=self._contexts[-1].in_link)
+        ):
+            self._add_text(text)
+        elif tag == "script" and element.get("type", "").startswith("math/"):
+            self._add_text(NOT_TEXT)
+        elif tag in _PICTURE_TAGS:
             self._contexts[-1].box.pictures += 1
             self._after_picture = True
 
-    def _context_in(self, tag: str, attributes: dict[str, str], role: Role | None) -> _Context:
-        outer = self._contexts[-1]
+    def _context_in(
+        self, element: Element, attributes: dict[str, str], role: Role | None
+    ) -> _Context:
+        tag, outer = str(element.tag), self._contexts[-1]
+        if tag == "button" and (element.tail or "").strip():
+            return outer
+        if outer.box.tag in HEADINGS and tag in ("div", "p") and role is None:
+            self._add_text(" ")
+            return outer
         # A role on an inline element may be a name in mid-sentence, which must stay in place.
         if tag in _BOX_TAGS or role == "caption" or (role and "-" in tag):
             self._end_line()
-            pattern = self._patterns.setdefault((outer.box.pattern, tag), len(self._patterns) + 1)
             first_class = attributes.get("class", "").strip().partition(" ")[0]
-            box = Box(tag, outer.box, role, pattern, first_class, len(self._blocks))
+            box = Box(element, tag, outer.box, role, first_class, len(self._blocks))
             return _Context(box, outer.in_link)
         is_link = tag == "a" and not attributes.get("href", "#").startswith("#")
         if is_link or role or tag in _MARKING_TAGS:
             return _Context(
                 outer.box,
                 outer.in_link or is_link,
-                outer.in_aside or bool(role) or tag in _ASIDE_TYPE_TAGS,
+                outer.in_aside
+                or role not in (None, "story", "standfirst")
+                or tag in _ASIDE_TYPE_TAGS,
                 outer.in_time or tag == "time",
                 outer.in_bold or tag in ("b", "strong"),
             )
@@ -202,6 +242,8 @@ class _Walk:
         elif _starts_new_sentence(line.pieces[-1], text):
             line.pieces.append(" ")
         line.pieces.append(text)
+        if length > line.longest:
+            line.longest, line.source = length, self._source
         line.length += length
         line.link_length += length * context.in_link
         line.aside_length += length * context.in_aside
@@ -231,16 +273,19 @@ class _Walk:
         line = self._line
         if not line.pieces:
             return
-        self._line = _Line()
-        text, box = clean_text("".join(line.pieces)), self._contexts[-1].box
+        self._line = _Line(self._source)
+        text, box = without_tex(clean_text("".join(line.pieces))), self._contexts[-1].box
         if not text:
             return
+        if text[0].islower() and self._blocks and _DROP_CAP.fullmatch(self._blocks[-1].text):
+            text = self._blocks[-1].text + text
         self._blocks.append(
             Block(
                 index=len(self._blocks),
                 text=text,
                 size=size_of(text),
                 box=box,
+                source=line.source,
                 is_prose=box.tag not in HEADINGS and is_prose(text),
                 link_share=line.link_length / line.length,
                 aside_share=line.aside_length / line.length,
@@ -249,11 +294,14 @@ class _Walk:
                 ends_with_link=line.ends_with_link,
                 opens_with_time=line.opens_with_time,
                 follows_picture=line.follows_picture,
+                follows_embed=self._after_embed,
             )
         )
+        self._after_embed = False
 
     def _note_player(self, tag: str, element: Element) -> None:
-        name = element.get("src", "") if tag == "iframe" else tag
+        name = element.get("src") or element.get("data-src", "") if tag == "iframe" else tag
+        self._after_embed |= bool(_EMBEDDED_POST.search(name))
         if _AUDIO_PLAYER.search(name):
             self._players.add("audio")
         elif _VIDEO_PLAYER.search(name):
@@ -267,14 +315,6 @@ class _Walk:
 
 
 def _starts_new_sentence(before: str, text: str) -> bool:
-    """Whether two elements that touch are two sentences or labels, which styles would set apart."""
+    """Whether the texts of two touching elements are separate sentences or labels."""
     opens = text[0].isupper() or text[0] in "“„¿¡"
     return opens and bool(_SENTENCE_END.search(before[-4:]))
-
-
-def _is_footnote_mark(element: Element) -> bool:
-    if next(islice(element.iter(), 6, None), None) is not None:
-        return False
-    text = "".join(element.itertext()).strip()
-    is_marked = text.startswith("[") or element.find("a") is not None
-    return is_marked and bool(_FOOTNOTE_MARK.fullmatch(text))

@@ -1,0 +1,110 @@
+"""The figures by which an extractor is judged on saved pages."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import lxml.html
+
+import tldrbot
+from training.saved_pages import SavedPage
+
+Extractor = Callable[[SavedPage], tldrbot.Article | None]
+
+_LEAST_PLAIN_CHARACTERS = 120
+_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’“»«)」]*$")
+_PLAIN = "//p[not(ancestor::li | ancestor::dl | ancestor::table | ancestor::figure | ancestor::blockquote)]"  # noqa: E501
+# Enough letters to know a paragraph by, though a footnote's mark was taken out of it.
+_KEY_LETTERS = 60
+
+
+@dataclass(frozen=True)
+class Share:
+    count: int
+    total: int
+
+    @classmethod
+    def of(cls, outcomes: Iterable[bool]) -> "Share":
+        results = list(outcomes)
+        return cls(sum(results), len(results))
+
+    @property
+    def value(self) -> float:
+        return self.count / self.total
+
+    def __str__(self) -> str:
+        return f"{self.value:.1%} ({self.count} of {self.total})"
+
+
+def ours(page: SavedPage) -> tldrbot.Article | None:
+    try:
+        return tldrbot.extract(page.content, url=page.url, content_type=page.content_type)
+    except tldrbot.Skip:
+        return None
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def plain_paragraphs(page: SavedPage) -> list[str]:
+    """Long, whole lines of the true body that are a plain `<p>` in the page, but for the last."""
+    root = lxml.html.document_fromstring(page.content, lxml.html.HTMLParser(encoding="utf-8"))
+    tagged = {letters(paragraph.text_content()) for paragraph in root.xpath(_PLAIN)}
+    lines = [
+        line
+        for line in map(str.strip, page.body.splitlines())
+        if len(line) >= _LEAST_PLAIN_CHARACTERS and _SENTENCE_END.search(line)
+    ]
+    return [line for line in lines if letters(line) in tagged][:-1]
+
+
+def missing(paragraphs: list[str], article: tldrbot.Article) -> list[bool]:
+    """For each paragraph, whether the article lacks it."""
+    text = letters("".join(article.paragraphs))
+    return [
+        key[:_KEY_LETTERS] not in text and key[-_KEY_LETTERS:] not in text
+        for key in map(letters, paragraphs)
+    ]
+
+
+def judge_mixed_pages(pages: list[SavedPage], extractor: Extractor) -> dict[str, Share]:
+    """The figures for WCXB. Its documentation may fairly be read or refused, and is left out."""
+    results = [(page, extractor(page)) for page in pages if page.kind != "documentation"]
+    articles = [(page, article) for page, article in results if page.kind == "article"]
+    lost = [missing(plain_paragraphs(page), article) for page, article in articles if article]
+    return {
+        "paragraphs lost": Share.of(is_lost for story in lost for is_lost in story),
+        "openings lost": Share.of(story[0] for story in lost if story),
+        "articles accepted": Share.of(article is not None for _, article in articles),
+        "other pages refused": Share.of(
+            article is None for page, article in results if page.kind != "article"
+        ),
+    }
+
+
+def judge_news(pages: list[SavedPage], extractor: Extractor) -> dict[str, Share]:
+    """The figures for sets in which every page is a news story."""
+    read = [(page, article) for page in pages if (article := extractor(page))]
+    return {
+        "news accepted": Share(len(read), len(pages)),
+        "quoted sentences in the body": Share.of(
+            letters(sentence) in body
+            for page, article in read
+            for body in [letters(page.body)]
+            for sentence in quoted(article)
+        ),
+        "standfirsts kept": Share.of(
+            not any(missing(page.standfirst, article))
+            for page, article in read
+            if page.standfirst and all(map(_SENTENCE_END.search, page.standfirst))
+        ),
+    }
+
+
+def quoted(article: tldrbot.Article) -> list[str]:
+    try:
+        return tldrbot.summarize(article).sentences
+    except tldrbot.Skip:
+        return []
