@@ -20,7 +20,7 @@ loopback = [ipaddress.ip_network("127.0.0.1/32")]
 reader = Reader(clock=SystemClock(), per_host_delay_seconds=0, allow_networks=loopback)
 for url in sys.stdin:
     reader.submit(url).result()
-    print("tldrbot.articles.extraction.steps" in sys.modules, flush=True)
+    print("tldrbot.articles.extraction.page" in sys.modules, flush=True)
 """
 
 

@@ -47,7 +47,7 @@ def check_transcript(page: Page) -> Skip | None:
 
 
 def _is_appendix(turns: list[tuple[str, Block]], page: Page) -> bool:
-    """Whether most of a long story comes before the turns, as with closing questions and answers."""
+    """Whether the turns only close a long story, as a list of common questions does."""
     before = sum(block.size for block in page.paragraphs if block.index < turns[0][1].index)
     return before > max(page.size / 2, _LEAST_STORY_SIZE)
 

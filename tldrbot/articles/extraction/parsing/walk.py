@@ -125,16 +125,11 @@ class _Walk:
 
     def _enter(self, element: Element) -> bool:
         """Open the element, unless its content is not to be read."""
+        if element.tag == "template" and element.get("shadowrootmode", element.get("shadowroot")):
+            element.tag = "div"
         tag = str(element.tag)
-        if tag == "template" and element.get("shadowrootmode", element.get("shadowroot")):
-            tag = element.tag = "div"
-        if tag in _WORDLESS_TAGS:
+        if tag in _WORDLESS_TAGS or not (element.text or len(element)):
             self._pass_over(tag, element)
-            return False
-        if not element.text and not len(element):
-            if tag in _BOX_TAGS:
-                self._end_line()
-            self._after_embed |= bool(_EMBEDDED_POST.search(tag + element.get("class", "")))
             return False
         if len(self._contexts) > MAX_DEPTH:
             raise Skip("too-large", f"the page nests elements more than {MAX_DEPTH} deep")
@@ -172,6 +167,10 @@ class _Walk:
         return "" if line.after_break else "".join(piece[-30:] for piece in line.pieces[-3:])
 
     def _pass_over(self, tag: str, element: Element) -> None:
+        if tag in _BOX_TAGS:
+            self._end_line()
+        if tag == "div" or "-" in tag:
+            self._after_embed |= bool(_EMBEDDED_POST.search(tag + element.get("class", "")))
         if tag == "br":
             self._break_line()
         if tag in _PLAYER_TAGS:
