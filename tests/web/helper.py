@@ -92,7 +92,7 @@ class Site:
             created=then,
             seen_at=then,
             updated_at=then,
-            **{"post": post, "state": State.REPLIED, **fields},
+            **{"post": post, "state": State.REPLIED, "is_summary": True, **fields},
         )
         self.services.database.put("entries", as_columns(vars(entry)))
         return entry

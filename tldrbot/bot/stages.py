@@ -24,6 +24,7 @@ from tldrbot.store.figures import Figures, read_figures
 from tldrbot.store.forum_status import ForumStatus
 from tldrbot.store.inbox import InboxRecords
 from tldrbot.store.ledger import Ledger
+from tldrbot.store.reports import Selection
 
 _WEEK_SECONDS = 7 * 24 * 3600
 
@@ -39,10 +40,8 @@ class Stages:
 
         def week_of(community: str) -> Figures:
             since = clock.now() - _WEEK_SECONDS
-            found = read_figures(
-                database, since=since, by="all", forum=forum.name, community=community
-            )
-            return found.get("", Figures())
+            week = Selection(since=since, forum=forum.name, community=community)
+            return read_figures(database, week).get("", Figures())
 
         ledger = Ledger(database, forum.name, clock, only_post=only_post)
         records = InboxRecords(database, forum.name, clock)

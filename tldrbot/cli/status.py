@@ -19,7 +19,8 @@ _LEADING_REASONS = 8
 
 def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Show the bot's health, communities, queue and outcomes."""
-    from tldrbot.bot.reporting.status import read_status, read_tally
+    from tldrbot.bot.reporting.report import read_tally
+    from tldrbot.bot.reporting.status import read_status
     from tldrbot.store.corpus import StoredCorpus
     from tldrbot.store.database import Database
     from tldrbot.store.lock import is_in_use

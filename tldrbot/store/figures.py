@@ -1,20 +1,11 @@
 """Outcomes and readers' response, added up. They are numbers only, so they outlast the text."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from tldrbot.store.database import Database
 from tldrbot.store.entries import CORRECTION
+from tldrbot.store.reports import GROUPS, Grouping, Selection
 
-Grouping = Literal["all", "community", "site", "confidence"]
-
-_GROUPS = {
-    "all": "''",
-    "community": "forum || '/' || community",
-    "site": "site",
-    # The lower end of its tenth, in percent.
-    "confidence": "ifnull(CAST(min(CAST(confidence * 10 AS INTEGER), 9) * 10 AS TEXT), '')",
-}
 _IS_POST = "summons_id = ''"
 _IS_SUMMARY = "is_summary AND state IN ('replied', 'retracted')"
 _COLUMNS = f"""
@@ -43,14 +34,13 @@ class Figures:
 
 
 def read_figures(
-    database: Database, *, since: float, by: Grouping, forum: str = "", community: str = ""
+    database: Database, selection: Selection, by: Grouping = "all"
 ) -> dict[str, Figures]:
-    """For the entries first seen after `since`, by group. An empty key is an unknown group."""
+    """By group. An empty key is an unknown group."""
     rows = database.query(
-        f"SELECT {_GROUPS[by]}, {_COLUMNS} FROM entries WHERE updated_at >= :since"
-        " AND seen_at >= :since AND :forum IN ('', forum) AND :community IN ('', community)"
+        f"SELECT {GROUPS[by]}, {_COLUMNS} FROM entries WHERE {selection.condition}"
         " GROUP BY 1 ORDER BY 1",
-        {"since": since, "forum": forum, "community": community},
+        vars(selection),
     )
     return {
         group: replace(Figures(*map(int, counts)), mean_score=score)

@@ -1,33 +1,125 @@
-"""Questions about the ledger as a whole, for the status page and the terminal."""
+"""Counting and listing the ledger's entries, for the status page and the terminal."""
 
 from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
 
+from tldrbot.reasons import Reason, reason_of
 from tldrbot.store.database import Database
-from tldrbot.store.entries import OPEN_STATES, Entry, State
+from tldrbot.store.entries import CORRECTION, OPEN_STATES, SILENT_STATES, Entry, State
 
-_OPEN = ", ".join(f"'{state}'" for state in OPEN_STATES)
+Grouping = Literal["all", "community", "site", "confidence"]
+
+# An outcome is an entry's state, but for these two.
+ANSWERED = "answered"  # A summons got a refusal or a pointer, which is no summary.
+NOT_CORRECTED = "not-corrected"  # A correction came to nothing, which is no silent post.
+QUEUED = "queued"  # In a `Selection`, any state that is not final.
+
+GROUPS = {
+    "all": "''",
+    "community": "forum || '/' || community",
+    "site": "site",
+    # The lower end of its tenth, in percent.
+    "confidence": "ifnull(CAST(min(CAST(confidence * 10 AS INTEGER), 9) * 10 AS TEXT), '')",
+}
+_IS_OPEN = f"state IN {tuple(map(str, OPEN_STATES))}"
+_OUTCOME = f"""CASE
+    WHEN state IN ('replied', 'retracted') AND NOT is_summary THEN '{ANSWERED}'
+    WHEN state IN ('skipped', 'failed') AND summons_id = '{CORRECTION}' THEN '{NOT_CORRECTED}'
+    ELSE state END"""
+_IS_SILENT = f"{_OUTCOME} IN ('skipped', 'failed')"
 
 
-def queue_depths(database: Database, forum: str) -> Counter[str]:
-    """Entries without an outcome, by community."""
-    rows = database.query(
-        f"SELECT community, count(*) FROM entries WHERE forum = ? AND state IN ({_OPEN})"
-        " GROUP BY community",
+def outcome_of(entry: Entry) -> str:
+    if entry.state in (State.REPLIED, State.RETRACTED) and not entry.is_summary:
+        return ANSWERED
+    if entry.state in SILENT_STATES and entry.kind == "correction":
+        return NOT_CORRECTED
+    return entry.state.value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """The entries whose state last changed at `since` or later. An empty field selects all."""
+
+    since: float = 0
+    forum: str = ""
+    community: str = ""
+    site: str = ""
+    outcome: str = ""
+    reason: str = ""  # Without an outcome, only among the skips and failures.
+    by_forum: bool | None = None
+
+    @property
+    def condition(self) -> str:
+        """SQL, whose parameters are the fields."""
+        exact = ("forum", "community", "site", "reason", "by_forum")
+        tests = [f"{name} = :{name}" for name in exact if getattr(self, name) not in ("", None)]
+        if self.outcome:
+            tests.append(_IS_OPEN if self.outcome == QUEUED else f"{_OUTCOME} = :outcome")
+        elif self.reason:
+            tests.append(_IS_SILENT)
+        return " AND ".join(["updated_at >= :since", *tests])
+
+
+def queue_depths(database: Database, forum: str) -> dict[str, Counter[State]]:
+    """Entries without an outcome, by community and state."""
+    depths: dict[str, Counter[State]] = {}
+    for community, state, count in database.query(
+        f"SELECT community, state, count(*) FROM entries WHERE forum = ? AND {_IS_OPEN}"
+        " GROUP BY 1, 2",
         (forum,),
-    )
-    return Counter(dict(map(tuple, rows)))
+    ):
+        depths.setdefault(community, Counter())[State(state)] = count
+    return depths
 
 
-def outcome_counts(database: Database, *, since: float) -> Counter[tuple[int, State, str]]:
-    """Outcomes by whole hours after `since`, state and reason."""
+def count_sent(database: Database, forum: str, community: str, *, since: float) -> int:
+    sql = "SELECT count(*) FROM entries WHERE forum = ? AND community = ? AND sent_at > ?"
+    return int(database.query(sql, (forum, community, since))[0][0])
+
+
+def outcome_counts(database: Database, selection: Selection) -> Counter[tuple[int, str]]:
+    """By whole hours after `selection.since`, and outcome."""
     rows = database.query(
-        "SELECT CAST((updated_at - :since) / 3600 AS INTEGER), state, reason, count(*) FROM entries"
-        f" WHERE updated_at >= :since AND state NOT IN ({_OPEN}) GROUP BY 1, 2, 3",
-        {"since": since},
+        f"SELECT CAST((updated_at - :since) / 3600 AS INTEGER), {_OUTCOME}, count(*) FROM entries"
+        f" WHERE {selection.condition} AND NOT {_IS_OPEN} GROUP BY 1, 2",
+        vars(selection),
     )
-    return Counter({(hour, State(state), reason): count for hour, state, reason, count in rows})
+    return Counter({(hour, outcome): count for hour, outcome, count in rows})
 
 
-def recent_entries(database: Database, *, limit: int) -> list[Entry]:
-    rows = database.query("SELECT * FROM entries ORDER BY updated_at DESC LIMIT ?", (limit,))
+def reason_counts(
+    database: Database, selection: Selection, by: Grouping = "all"
+) -> dict[str, Counter[Reason]]:
+    """The reasons of skips and failures, by group."""
+    counts: dict[str, Counter[Reason]] = {}
+    for group, code, by_forum, count in database.query(
+        f"SELECT {GROUPS[by]}, reason, by_forum, count(*) FROM entries"
+        f" WHERE {selection.condition} AND {_IS_SILENT} GROUP BY 1, 2, 3",
+        vars(selection),
+    ):
+        counts.setdefault(group, Counter())[reason_of(code, by_forum=by_forum)] += count
+    return counts
+
+
+def count_entries(database: Database, selection: Selection) -> int:
+    sql = f"SELECT count(*) FROM entries WHERE {selection.condition}"
+    return int(database.query(sql, vars(selection))[0][0])
+
+
+def list_entries(
+    database: Database, selection: Selection, *, limit: int, offset: int = 0
+) -> list[Entry]:
+    """Newest first."""
+    rows = database.query(
+        f"SELECT * FROM entries WHERE {selection.condition}"
+        " ORDER BY updated_at DESC, rowid DESC LIMIT :limit OFFSET :offset",
+        vars(selection) | {"limit": limit, "offset": offset},
+    )
+    return [Entry.from_row(row) for row in rows]
+
+
+def entries_where(database: Database, condition: str, *parameters: object) -> list[Entry]:
+    rows = database.query(f"SELECT * FROM entries WHERE {condition}", parameters)
     return [Entry.from_row(row) for row in rows]

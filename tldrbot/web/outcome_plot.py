@@ -24,16 +24,16 @@ class OutcomePlot:
     bars: list[list[Segment]]  # One for each hour, oldest first.
 
 
-def outcome_plot(counts: Mapping[tuple[int, State, str], int], *, hours: int) -> OutcomePlot:
-    by_hour: list[Counter[State]] = [Counter() for _ in range(hours)]
-    for (hour, state, _), count in counts.items():
+def outcome_plot(counts: Mapping[tuple[int, str], int], *, hours: int) -> OutcomePlot:
+    by_hour: list[Counter[str]] = [Counter() for _ in range(hours)]
+    for (hour, state), count in counts.items():
         # An outcome of this very moment, or from before the clock was set back, is past the end.
         by_hour[min(hour, hours - 1)][state] += count
     axis = linear_axis(0, max(each.total() for each in by_hour), least_step=1)
     return OutcomePlot(axis, [_stacked(each, axis) for each in by_hour])
 
 
-def _stacked(counts: Counter[State], axis: Axis) -> list[Segment]:
+def _stacked(counts: Counter[str], axis: Axis) -> list[Segment]:
     segments, total = [], 0
     for state in _BOTTOM_TO_TOP:
         if count := counts[state]:

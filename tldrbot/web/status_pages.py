@@ -4,7 +4,8 @@ from flask import abort, render_template
 
 from tldrbot.bot.context import Services
 from tldrbot.bot.reporting.explanations import explain_entry
-from tldrbot.bot.reporting.status import REPORTED_SECONDS, CommunityStatus, read_status, read_tally
+from tldrbot.bot.reporting.report import read_tally
+from tldrbot.bot.reporting.status import CommunityStatus, read_status
 from tldrbot.store import reports
 from tldrbot.store.ledger import Ledger
 from tldrbot.web.outcome_plot import outcome_plot
@@ -24,8 +25,8 @@ def overview_page(services: Services) -> str:
         communities={
             forum.name: sorted(forum.communities, key=_urgency) for forum in status.forums
         },
-        plot=outcome_plot(tally.hourly, hours=REPORTED_SECONDS // 3600),
-        recent=reports.recent_entries(database, limit=_RECENT_POSTS),
+        plot=outcome_plot(tally.hourly, hours=24),
+        recent=reports.list_entries(database, reports.Selection(), limit=_RECENT_POSTS),
     )
 
 
