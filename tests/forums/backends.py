@@ -20,16 +20,13 @@ BACKENDS = ("reddit", "lemmy-0.19", "lemmy-1.0")
 class Backend:
     name: str
     world: World
-    sandbox: RedditSandbox | LemmySandbox
+    sandbox: RedditSandbox | LemmySandbox | None  # None on a real server.
     new_forum: Callable[..., Forum]  # A fresh client, not logged in. Takes the client's options.
     mention: str
-    suffix: str = ""
-
-    def community(self, short):
-        return short + self.suffix
-
-    def user(self, short):
-        return short + self.suffix
+    page_size: int = 50
+    link: str = "https://paper.example/story"
+    community: Callable[[str], str] = str  # The full name, from a short one.
+    user: Callable[[str], str] = str
 
 
 @contextmanager
@@ -44,6 +41,7 @@ def open_backend(name, clock, folder):
                 sandbox=sandbox,
                 new_forum=partial(RedditForum, clock=clock, **sandbox.settings),
                 mention=f"u/{BOT}",
+                page_size=100,
             )
         return
     with LemmySandbox(world, version=name.removeprefix("lemmy-"), comment_limit=None) as sandbox:
@@ -54,5 +52,6 @@ def open_backend(name, clock, folder):
             sandbox=sandbox,
             new_forum=partial(LemmyForum, clock=clock, token_file=token_file, **sandbox.settings),
             mention=f"@{BOT}@{HOST}",
-            suffix=f"@{HOST}",
+            community=f"{{}}@{HOST}".format,
+            user=f"{{}}@{HOST}".format,
         )

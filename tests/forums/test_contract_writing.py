@@ -23,22 +23,22 @@ def sent(world, operation):
     return [each for _, each in world.requests].count(operation)
 
 
-def test_a_reply_is_stored_and_found_again(forum, world, post, clock):
+def test_a_reply_is_stored_and_found_again(forum, world, post):
     markup = f"Über {forum.markdown.link('the story', post.url)} 🙂"
     comment = reply(forum, post, markup)
     [stored] = world.bot_comments()
     assert (stored.id, stored.body, stored.parent_id) == (comment.id, markup, None)
     assert (comment.post_id, comment.community, comment.body) == (post.id, post.community, markup)
-    assert (comment.parent_id, comment.created) == (None, clock.now())
+    assert (comment.parent_id, comment.created) == (None, stored.created)
     assert comment.id in comment.permalink
     assert forum.own_comments(since=0) == forum.own_comments_under(post.id) == [comment]
 
 
-def test_a_nested_reply_is_found_among_many_comments(forum, world, post):
+def test_a_nested_reply_is_found_among_many_comments(backend, forum, world, post):
     top = world.add_comment(post.id, "ada", "Top")
     summons = world.add_comment(post.id, "bob", "Well?", parent_id=top.id)
     comment = reply(forum, post, parent_id=summons.id)
-    for _ in range(120):
+    for _ in range(backend.page_size + 10):
         world.add_comment(post.id, "cy", "Later")
     [found] = forum.own_comments_under(post.id)
     assert (found.id, found.parent_id, found.body) == (comment.id, summons.id, comment.body)
@@ -49,11 +49,12 @@ def test_own_comments_under_another_post_do_not_count(forum, world, news, post):
     assert forum.own_comments_under(post.id) == []
 
 
-def test_own_comments_reach_back_over_several_pages(forum, world, post, clock):
+def test_own_comments_reach_back_over_several_pages(backend, forum, world, post):
     world.add_comment(post.id, BOT, "Old")
-    clock.sleep(1000)
-    recent = {world.add_comment(post.id, BOT, "Recent").id for _ in range(130)}
-    assert {comment.id for comment in forum.own_comments(since=clock.now() - 500)} == recent
+    world.clock.sleep(1000)
+    recent = [world.add_comment(post.id, BOT, "Recent") for _ in range(backend.page_size + 10)]
+    found = forum.own_comments(since=recent[0].created)
+    assert {comment.id for comment in found} == {comment.id for comment in recent}
 
 
 @pytest.mark.parametrize("kind", SPOILT)
@@ -85,13 +86,13 @@ def test_a_write_that_hangs_leaves_the_outcome_unknown(backend, world, post):
     assert len(world.bot_comments()) == 1
 
 
-def test_a_limit_on_comments_lets_reading_go_on(forum, world, post, clock):
+def test_a_limit_on_comments_lets_reading_go_on(forum, world, post):
     world.faults.inject("reply", Fault("write-limit"))
     with pytest.raises(RateLimited) as raised:
         reply(forum, post)
     assert raised.value.writes_only
     assert forum.own_comments_under(post.id) == []
-    clock.sleep(raised.value.seconds)
+    world.clock.sleep(raised.value.seconds)
     assert reply(forum, post).post_id == post.id
 
 
@@ -180,3 +181,34 @@ def test_a_message_is_not_sent_twice(forum, world, news, kind):
     with pytest.raises(OutcomeUnknown):
         forum.tell_moderators(news.name, "Settings", "Line 2 is wrong")
     assert len(world.letters) == 1
+
+
+def test_an_edit_replaces_the_text_and_may_be_repeated(forum, world, post):
+    comment = reply(forum, post)
+    for _ in range(2):
+        forum.edit(comment.id, "Corrected", language="en")
+    assert [(each.id, each.body) for each in world.bot_comments()] == [(comment.id, "Corrected")]
+
+
+def test_an_edit_never_brings_a_deleted_comment_back(forum, world, post):
+    comment = reply(forum, post)
+    forum.delete(comment.id)
+    with pytest.raises(Refused) as raised:
+        forum.edit(comment.id, "Corrected", language="en")
+    assert (raised.value.reason, world.comments[comment.id].deleted) == ("deleted", True)
+
+
+@pytest.mark.parametrize("kind", SPOILT)
+def test_a_spoilt_edit_is_not_called_done(forum, world, post, kind):
+    comment = reply(forum, post)
+    world.faults.inject("edit", Fault(kind))
+    with pytest.raises(OutcomeUnknown):
+        forum.edit(comment.id, "Corrected", language="en")
+    assert sent(world, "edit") == 1
+
+
+def test_every_moderator_can_be_told(backend, forum, world, news):
+    news.moderators.append("ada")
+    forum.tell_moderators(news.name, "A draft", "Approve it?", everyone=True)
+    expected = [news.name] if backend.name == "reddit" else ["moderator", "ada"]
+    assert [letter.recipient for letter in world.letters] == expected

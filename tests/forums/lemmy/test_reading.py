@@ -15,7 +15,6 @@ def test_a_remote_community_is_followed_once(rig, forum, clock):
     [post] = listed(forum, REMOTE)
     assert (post.community, post.created) == (REMOTE, clock.now() - 86_400)
     listed(rig.new_forum(), REMOTE)
-    listed(forum)
     assert len(rig.sent("POST /community/follow")) == 1
 
 
@@ -46,14 +45,14 @@ def test_a_community_that_is_not_found_by_name_is_resolved(rig, forum):
         listed(forum, "wrold@far.example")
 
 
-def test_a_poll_costs_one_request_where_followed_and_two_elsewhere(rig, forum):
+def test_a_poll_costs_one_request(rig, forum):
     rig.world.add_community(REMOTE)
-    for name, cost in ((REMOTE, 1), (NEWS, 2)):
+    for name in (REMOTE, NEWS):
         rig.add_post(name)
         listed(forum, name)
         rig.requests.clear()
         forum.new_posts([name], since=0, is_known=lambda _: True)
-        assert len(rig.requests) == cost
+        assert len(rig.requests) == 1
 
 
 def test_a_community_keeps_the_name_that_it_was_asked_by(rig, forum):
@@ -68,7 +67,8 @@ def test_a_community_keeps_the_name_that_it_was_asked_by(rig, forum):
 def test_a_page_of_pinned_posts_does_not_stop_the_paging(rig, forum):
     pinned = {rig.add_post(pinned=True).id for _ in range(50)}
     fresh = rig.add_post()
-    assert forum.new_posts([NEWS], since=0, is_known=pinned.__contains__)[-1].id == fresh.id
+    posts = forum.new_posts([NEWS], since=0, is_known=pinned.__contains__)
+    assert fresh.id in [post.id for post in posts]
 
 
 def test_pictures_and_films_are_media(rig, forum):

@@ -3,10 +3,19 @@
 from collections.abc import Iterator
 
 from tldrbot.forums.errors import CommunityClosed
-from tldrbot.forums.lemmy.communities import Communities, banned_from, is_shut_out
-from tldrbot.forums.lemmy.session import Session
+from tldrbot.forums.lemmy.communities import (
+    FOLLOWS_FRESH_SECONDS,
+    MOST_COMMUNITIES,
+    Communities,
+    banned_from,
+    is_shut_out,
+)
+from tldrbot.forums.lemmy.session import PAGE_SIZE, Session
 from tldrbot.forums.lemmy.shapes import CommunityView
 from tldrbot.forums.values import Finding
+
+# Besides the inbox: two pages of posts, and the look-ups of scores and before comments.
+_REQUESTS_PER_POLL = 15
 
 
 def account_findings(session: Session) -> Iterator[Finding]:
@@ -26,20 +35,38 @@ def account_findings(session: Session) -> Iterator[Finding]:
         "the account hides posts with media or blocked keywords; turn that off in its settings": (
             account.hides_media or bool(account.keyword_blocks)
         ),
+        "the instance ignores downvotes, also those from other servers, so delete_below_score "
+        "has no effect; if you need it, use another instance": not identity.counts_downvotes,
     }
     yield from (Finding("warning", text) for text, applies in faults.items() if applies)
 
 
 def capacity_findings(session: Session, communities: int, poll_seconds: float) -> Iterator[Finding]:
-    session.refresh()
+    per_poll = _REQUESTS_PER_POLL + len(session.identity.dialect.mailboxes)
     count, seconds = session.transport.limits.rates["comment"]
-    yield Finding("ok", f"the instance allows {count} comments in {seconds} seconds")
-    count, seconds = session.transport.limits.rates["message"]
-    most = int(count * poll_seconds / seconds / 3)
-    if communities > most:
-        yield Finding("warning", f"its limits allow about {most} communities; raise poll_seconds")
+    hourly = count * 3600 // seconds
+    comments = f"the instance allows {count} comments in {seconds} seconds, or {hourly} an hour"
+    if communities > hourly:
+        yield Finding(
+            "warning",
+            f"{comments}, which {communities} communities share; if they get more links than "
+            "that, ask the admins to raise the limit",
+        )
     else:
-        yield Finding("ok", f"its limits allow about {most} communities")
+        yield Finding("ok", comments)
+    count, seconds = session.transport.limits.rates["message"]
+    spare = (count / seconds - per_poll / poll_seconds) * FOLLOWS_FRESH_SECONDS
+    most = min(max(int(spare) * PAGE_SIZE, 0), MOST_COMMUNITIES)
+    requests = f"its limit of {count} requests in {seconds} seconds allows {most} communities"
+    if communities > most:
+        fix = (
+            "use a second account on another instance"
+            if most == MOST_COMMUNITIES
+            else "raise poll_seconds"
+        )
+        yield Finding("warning", f"{requests}, not {communities}; {fix}")
+    else:
+        yield Finding("ok", requests)
 
 
 def community_findings(

@@ -1,47 +1,47 @@
 """Finding and following communities, and the account's standing in them."""
 
-from dataclasses import dataclass
+import math
 
+from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed
-from tldrbot.forums.lemmy.dialects import COMMUNITY, FOLLOW, RESOLVE
+from tldrbot.forums.lemmy.dialects import COMMUNITY, FOLLOW
 from tldrbot.forums.lemmy.session import Session
 from tldrbot.forums.lemmy.shapes import (
     Community,
     CommunityAnswer,
     CommunityView,
+    FollowAnswer,
     ResolvedCommunity,
     parse,
+    parse_each,
 )
 from tldrbot.forums.lemmy.transport import Json, OddAnswer, Rejected
 
+MOST_COMMUNITIES = 1000
+FOLLOWS_FRESH_SECONDS = 60
 _BAN_CODES = ("banned_from_community", "person_is_banned_from_community", "site_ban")
-
-
-@dataclass(frozen=True)
-class _Known:
-    id: int
-    languages: list[int] | None
 
 
 class Communities:
     """Ids and languages are remembered. Bans, moderators and sidebars are always read afresh."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, clock: Clock) -> None:
         self._session = session
-        self._known: dict[str, _Known] = {}
-        self._joined: set[str] = set()
+        self._clock = clock
         self._names: dict[int, str] = {}
+        self._languages: dict[str, list[int] | None] = {}
         self._untagged: set[str] = set()
+        self._follows_read_at = -math.inf
+        self.joined: dict[str, CommunityView] = {}  # As each was last seen.
 
     def name_of(self, community: Community) -> str:
+        """The name that the operator uses for it."""
         return self._names.get(community.id, community.handle.lower())
 
-    def read(self, name: str) -> CommunityAnswer:
-        """Changes nothing."""
+    def read(self, name: str, *, follow: bool = False) -> CommunityAnswer:
         try:
             answer = self._session.proven(
-                lambda: parse(CommunityAnswer, self._find(name)),
-                unless=lambda answer: answer.view.has_followed,
+                lambda: self._read(name, follow), unless=lambda answer: answer.view.has_followed
             )
         except Rejected as rejected:
             if rejected.code in _BAN_CODES:
@@ -49,47 +49,68 @@ class Communities:
             if rejected.is_not_found or rejected.code == "deleted":
                 raise self._missing(name) from None
             raise
-        community = answer.view.community
-        if community.deleted or community.removed or community.local_removed:
-            raise self._missing(name)
-        self._known[name] = _Known(community.id, answer.discussion_languages)
-        self._names[community.id] = name
+        self._languages[name] = answer.discussion_languages
+        self._names[answer.view.community.id] = name
         return answer
 
-    def join(self, name: str) -> CommunityAnswer:
-        """Read it, and follow it if its posts would not arrive otherwise."""
-        answer = self.read(name)
-        view = answer.view
-        wanted = self.needs_follow(view) and not view.has_followed
-        if wanted and not view.ban and not self._session.read_only:
-            self._follow(name, view.community.id)
+    def join(self, name: str) -> CommunityView:
+        """Read it and follow it, so that the listing of followed communities has its posts."""
+        view = self.read(name, follow=not self._session.read_only).view
         if is_shut_out(view):
-            self._joined.discard(name)
+            self.joined.pop(name, None)
             raise CommunityClosed(
                 "private", f"{name} is private; its moderators must approve the bot's request"
             )
-        self._joined.add(name)
-        return answer
+        self.joined[name] = view
+        return view
 
-    def enter(self, name: str) -> CommunityAnswer:
+    def enter(self, name: str) -> CommunityView:
         """Join it, and make sure that the account may comment there."""
-        answer = self.join(name)
-        if answer.view.ban:
+        view = self.join(name)
+        if view.ban:
             raise banned_from(name)
-        return answer
+        return view
 
-    def joined_id(self, name: str) -> int:
-        if name not in self._joined:
-            self.join(name)
-        return self._known[name].id
+    def followed(self) -> dict[str, CommunityView]:
+        """Those that the account follows, 50 to a request. A lost follow must be made again."""
+        listing = self._session.identity.dialect.followed
+        views = self._session.proven(
+            lambda: [
+                view
+                for page in self._session.pages(listing)
+                for view in parse_each(CommunityView, page)
+                if view.has_followed and not (view.community.is_gone or is_shut_out(view))
+            ],
+            unless=bool,
+        )
+        found = {self.name_of(view.community): view for view in views}
+        others = {name: view for name, view in self.joined.items() if not self.is_listed(view)}
+        self.joined, self._follows_read_at = others | found, self._clock.monotonic()
+        return found
+
+    def refresh_follows(self) -> None:
+        if self._clock.monotonic() - self._follows_read_at >= FOLLOWS_FRESH_SECONDS:
+            self.followed()
+
+    def is_listed(self, view: CommunityView) -> bool:
+        """Whether the listings of followed communities include this one."""
+        lists_pending = self._session.identity.dialect.lists_pending_follows
+        return view.has_followed if lists_pending else view.is_accepted
 
     def needs_follow(self, view: CommunityView) -> bool:
-        community = view.community
-        local = (
-            self._session.is_home(community.host) if community.local is None else community.local
-        )
-        # Lemmy lists a hidden community's comments only to its followers.
-        return not local or community.hidden or community.visibility in ("private", "unlisted")
+        """Whether the bot misses posts or comments there unless it follows."""
+        return not self.is_local(view.community) or view.community.is_unlisted
+
+    def is_local(self, community: Community) -> bool:
+        return self._session.is_home(community.host) if community.local is None else community.local
+
+    def remote_url(self, name: str) -> str | None:
+        """The community's own server, if that is another one and is the one in its name."""
+        host = name.partition("@")[2]
+        if not host or self._session.is_home(host):
+            return None
+        community = (self.joined.get(name) or self.read(name).view).community
+        return f"{community.scheme}://{host}" if community.host == host else None
 
     def language_id(self, name: str, code: str | None) -> int | None:
         """None unless the community allows the language and the account would see the comment."""
@@ -97,13 +118,22 @@ class Communities:
         wanted = identity.language_ids.get(code or "")
         if wanted is None or not identity.account.reads(wanted) or name in self._untagged:
             return None
-        if name not in self._known:
+        if name not in self._languages:
             self.read(name)
-        allowed = self._known[name].languages
+        allowed = self._languages[name]
         return wanted if allowed == [] or wanted in (allowed or ()) else None
 
     def send_no_language(self, name: str) -> None:
         self._untagged.add(name)
+
+    def _read(self, name: str, follow: bool) -> CommunityAnswer:
+        answer = parse(CommunityAnswer, self._find(name))
+        view = answer.view
+        if view.community.is_gone:
+            raise self._missing(name)
+        if follow and not view.has_followed and not view.ban:
+            return answer.model_copy(update={"view": self._follow(name, view)})
+        return answer
 
     def _find(self, name: str) -> Json:
         short, _, host = name.partition("@")
@@ -111,29 +141,36 @@ class Communities:
             return self._session.read(COMMUNITY, name=short)
         try:
             return self._session.read(COMMUNITY, name=name)
-        except Rejected as rejected:
-            if not rejected.is_not_found or (community_id := self._resolve(name)) is None:
+        except (Rejected, OddAnswer) as error:
+            # 1.0 answers `unknown` when the other server has no such name, as for its own faults.
+            is_unsure = error.is_not_found if isinstance(error, Rejected) else error.status == 400
+            if not is_unsure:
                 raise
-        return self._session.read(COMMUNITY, id=community_id)
+        return self._session.read(COMMUNITY, id=self._resolve(name))
 
-    def _resolve(self, name: str) -> int | None:
+    def _resolve(self, name: str) -> int:
         try:
-            return parse(ResolvedCommunity, self._session.read(RESOLVE, q=f"!{name}")).id
+            answer = self._session.read(self._session.identity.dialect.resolve, q=f"!{name}")
         except (Rejected, OddAnswer) as error:
             if not error.is_final:
                 raise
-            return None
+            raise Rejected("not_found", error.status) from None
+        return parse(ResolvedCommunity, answer).id
 
-    def _follow(self, name: str, community_id: int) -> None:
+    def _follow(self, name: str, view: CommunityView) -> CommunityView:
         try:
-            self._session.read(FOLLOW, community_id=community_id, follow=True)
+            answer = self._session.read(FOLLOW, community_id=view.community.id, follow=True)
         except Rejected as rejected:
+            if closure := closure_of(rejected, name):
+                raise closure from None
+            if not self.needs_follow(view):
+                return view
             # One community's objection must not pass for an outage of the whole instance.
-            shut = CommunityClosed("private", f"the bot cannot follow {name}: {rejected}")
-            raise closure_of(rejected, name) or shut from None
+            raise CommunityClosed("private", f"the bot cannot follow {name}: {rejected}") from None
+        return parse(FollowAnswer, answer).view
 
     def _missing(self, name: str) -> CommunityClosed:
-        self._joined.discard(name)
+        self.joined.pop(name, None)
         return CommunityClosed(
             "missing",
             f"{name} is deleted, misspelt, or on a server that the bot's instance cannot reach",

@@ -1,7 +1,7 @@
 """How the requests of Lemmy's two APIs differ. `shapes` covers their answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 # Lemmy counts requests in separate buckets; "message" is its name for the general one.
@@ -13,6 +13,8 @@ class Route:
     method: str
     path: str
     bucket: Bucket = "message"
+    # The "couldnt_" errors after which nothing was stored.
+    sure_refusals: tuple[str, ...] = ("couldnt_find_post", "couldnt_find_community")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +40,8 @@ class Mailbox:
 @dataclass(frozen=True, kw_only=True)
 class Dialect:
     prefix: str
+    fixed_windows: bool  # Otherwise a rate limit refills evenly.
+    lists_pending_follows: bool
     login: Route
     login_options: Mapping[str, bool]
     validate: Route
@@ -45,26 +49,34 @@ class Dialect:
     save_settings: Route
     person: Route
     delete: Route
+    resolve: Route
+    followed: Listing
     posts: Listing
+    followed_posts: str
+    all_posts: str
     history: Listing
     history_author: str
     thread: Listing
     thread_author: str | None
+    pinned_first: Listing
     mailboxes: tuple[Mailbox, ...]
+
+    def full(self, route: Route) -> Route:
+        return replace(route, path=self.prefix + route.path)
 
 
 SITE = Route("GET", "/site")
 COMMUNITY = Route("GET", "/community")
-RESOLVE = Route("GET", "/resolve_object", "search")
 FOLLOW = Route("POST", "/community/follow")
 POST = Route("GET", "/post")
 COMMENT = Route("GET", "/comment")
 REPLY = Route("POST", "/comment", "comment")
 EDIT = Route("PUT", "/comment")
 DISTINGUISH = Route("POST", "/comment/distinguish")
-PRIVATE_MESSAGE = Route("POST", "/private_message")
+PRIVATE_MESSAGE = Route("POST", "/private_message", sure_refusals=("couldnt_create",))
 
 _SHOW_ALL = {"show_nsfw": "true", "show_read": "true", "show_hidden": "true"}
+_ALL_TIME = {"time_range_seconds": "0"}  # Or the default of the site or the account applies.
 
 
 def _numbered(path: str, key: str, **query: str) -> Listing:
@@ -77,6 +89,8 @@ def _by_cursor(path: str, key: str = "items", **query: str) -> Listing:
 
 V3 = Dialect(
     prefix="/api/v3",
+    fixed_windows=False,
+    lists_pending_follows=True,
     login=Route("POST", "/user/login", "register"),
     login_options={},
     validate=Route("GET", "/user/validate_auth"),
@@ -84,11 +98,18 @@ V3 = Dialect(
     save_settings=Route("PUT", "/user/save_user_settings"),
     person=Route("GET", "/user"),
     delete=Route("POST", "/comment/delete"),
+    resolve=Route("GET", "/resolve_object"),
+    followed=_numbered(
+        "/community/list", "communities", type_="Subscribed", sort="Old", show_nsfw="true"
+    ),
     posts=_by_cursor("/post/list", "posts", sort="New", **_SHOW_ALL),
+    followed_posts="Subscribed",
+    all_posts="All",
     history=_numbered("/user", "comments", sort="New"),
     history_author="person_id",
     thread=_numbered("/comment/list", "comments", sort="New", type_="All"),
     thread_author=None,
+    pinned_first=_numbered("/comment/list", "comments", sort="New", type_="All"),
     mailboxes=(
         Mailbox(
             listing=_numbered("/user/mention", "mentions", sort="New"),
@@ -113,6 +134,8 @@ V3 = Dialect(
 
 V4 = Dialect(
     prefix="/api/v4",
+    fixed_windows=True,
+    lists_pending_follows=False,
     login=Route("POST", "/account/auth/login", "register"),
     login_options={"stay_logged_in": True},  # Or the token lasts a week.
     validate=Route("GET", "/account/validate_auth"),
@@ -120,11 +143,16 @@ V4 = Dialect(
     save_settings=Route("PUT", "/account/settings/save"),
     person=Route("GET", "/person"),
     delete=Route("DELETE", "/comment"),
-    posts=_by_cursor("/post/list", sort="new", **_SHOW_ALL),
-    history=_by_cursor("/comment/list", sort="new", type_="all"),
+    resolve=Route("GET", "/resolve_object", "search"),
+    followed=_by_cursor("/community/list", type_="subscribed", sort="old", show_nsfw="true"),
+    posts=_by_cursor("/post/list", sort="new", **_SHOW_ALL, **_ALL_TIME),
+    followed_posts="subscribed",
+    all_posts="all",
+    history=_by_cursor("/comment/list", sort="new", type_="all", **_ALL_TIME),
     history_author="creator_id",
-    thread=_by_cursor("/comment/list", sort="new", type_="all"),
+    thread=_by_cursor("/comment/list", sort="new", type_="all", **_ALL_TIME),
     thread_author="creator_id",
+    pinned_first=_by_cursor("/comment/list", sort="top", type_="all", **_ALL_TIME),
     mailboxes=(
         Mailbox(
             listing=_by_cursor("/account/notification/list", type_="all"),

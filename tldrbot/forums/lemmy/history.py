@@ -1,4 +1,4 @@
-"""Looking for comments, above all the account's own: what is not found here may be sent again."""
+"""Finding comments. The bot may send a comment again if it is not found, so none may be missed."""
 
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -54,9 +54,8 @@ def own_comments_under(session: Session, post_id: str) -> list[CommentView]:
 
 
 def pinned_comments(session: Session, post_id: str) -> list[CommentView]:
-    """They come first in a thread, so one page holds them."""
     try:
-        page = next(session.pages(session.identity.dialect.thread, post_id=post_id), [])
+        page, _ = session.page(session.identity.dialect.pinned_first, {"post_id": post_id})
     except (Rejected, OddAnswer) as error:
         if not error.is_final:
             raise
@@ -72,7 +71,7 @@ def pinned_comments(session: Session, post_id: str) -> list[CommentView]:
 def _as_every_reader(
     session: Session, read: Callable[[bool], list[CommentView]]
 ) -> list[CommentView]:
-    """The account's settings can hide its own comments from it; a visitor then sees more."""
+    """Read as the account, and also as a visitor if the account's settings hide its comments."""
     account = session.identity.account
     views = session.proven(lambda: read(False))
     if not account.shows_bots or not account.reads(_UNDETERMINED):

@@ -90,7 +90,7 @@ class Inbox:
 
     def _entries(self, is_known: Callable[[str], bool]) -> Iterator[_Entry]:
         for mailbox in self._session.identity.dialect.mailboxes:
-            latest, _ = self._session.page(mailbox.listing, unread_only="false")
+            latest, _ = self._session.page(mailbox.listing, {"unread_only": "false"})
             yield from reversed(list(self._entries_in(mailbox, latest)))
             if len(latest) < PAGE_SIZE:
                 continue

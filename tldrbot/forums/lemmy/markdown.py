@@ -73,7 +73,7 @@ def closes_spoiler(line: str) -> bool:
 
 
 def _without_spoilers(markup: str) -> str:
-    """What the author hid must not be quoted in the open."""
+    """The text with its spoiler blocks blanked, so that they are never quoted."""
     kept, depth = [], 0
     for line in markup.splitlines():
         depth += spoiler_title(line) is not None

@@ -1,4 +1,4 @@
-"""Which API an instance speaks. PieFed answers on Lemmy's routes too, so they cannot tell."""
+"""Which API an instance speaks, by its nodeinfo: PieFed answers on Lemmy's routes too."""
 
 import re
 

@@ -1,5 +1,6 @@
 """One account's login, and requests made in its name."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ PAGE_SIZE = 50  # The most that Lemmy allows.
 MAX_PAGES = 40
 
 _REFRESH_SECONDS = 3600
+_READ_ONLY_TRUST_SECONDS = 60
 # Not `site_ban`: outside the login, 1.0 says that when a community's server has banned the account.
 _BAD_TOKEN_CODES = ("incorrect_login", "not_logged_in", "instance_is_private")
 _TWO_FACTOR = "the account uses two-factor login; turn that off for the bot"
@@ -42,7 +44,8 @@ class Identity:
     dialect: Dialect
     account: Account
     language_ids: Mapping[str, int]
-    read_at: float
+    counts_downvotes: bool
+    read_at: float  # Monotonic.
 
 
 class Session:
@@ -62,6 +65,7 @@ class Session:
         self._password = password
         self._token: str | None = None
         self._identity: Identity | None = None
+        self._proven_at = -math.inf
 
     @property
     def identity(self) -> Identity:
@@ -73,7 +77,7 @@ class Session:
     def refresh(self) -> None:
         """Now and then, notice an upgrade to 1.0, new rate limits or changed account settings."""
         identity = self.identity
-        if self._clock.now() - identity.read_at >= _REFRESH_SECONDS:
+        if self._clock.monotonic() - identity.read_at >= _REFRESH_SECONDS:
             dialect = identity.dialect
             # It has been Lemmy so far, so a page that says otherwise is a passing fault.
             with suppress(LoginRefused):
@@ -81,7 +85,7 @@ class Session:
             self._identify(dialect)
 
     def show_nsfw(self) -> None:
-        """Otherwise Lemmy hides the account's own comments under an NSFW post from it."""
+        """Turn on Show NSFW, without which Lemmy hides the account's comments under such posts."""
         identity = self.identity
         if not identity.account.shows_nsfw and not self.read_only:
             self.read(identity.dialect.save_settings, show_nsfw=True)
@@ -92,25 +96,25 @@ class Session:
         return host in (self.identity.account.person.host, urlsplit(self.transport.url).netloc)
 
     def read(self, route: Route, **values: object) -> Json:
-        """Also for a write that is harmless twice. A public route may answer it anonymously."""
+        """A read, or a write that is harmless twice. A public route may ignore the token."""
         dialect = self.identity.dialect
         return self._signed(dialect, lambda: self._read(dialect, route, values))
 
     def write(self, route: Route, **values: object) -> Json:
-        """Sent again only after Lemmy has said that it does not know the token."""
+        """Send it once, or a second time if Lemmy refused the token."""
         if self.read_only:
             raise Refused("read-only", "this run writes nothing to Lemmy")
         dialect = self.identity.dialect
-        full = _under(dialect, route)
+        full = dialect.full(route)
         return self._signed(dialect, lambda: self.transport.write(full, values, self._token))
 
     def page(
-        self, listing: Listing, *, anonymous: bool = False, **query: object
+        self, listing: Listing, query: Mapping[str, object], *, anonymous: bool = False
     ) -> tuple[list[object], str | None]:
         """The items of one page, and the cursor of the next if Lemmy gives one."""
         query = {**listing.query, **query, "limit": PAGE_SIZE}
         if anonymous:
-            answer = self.transport.read(_under(self.identity.dialect, listing.route), query, None)
+            answer = self.transport.read(self.identity.dialect.full(listing.route), query, None)
         else:
             answer = self.read(listing.route, **query)
         if not isinstance(items := answer.get(listing.key), list):
@@ -126,7 +130,7 @@ class Session:
         for number in range(1, MAX_PAGES + 1):
             if not listing.by_cursor:
                 query["page"] = number
-            items, cursor = self.page(listing, anonymous=anonymous, **query)
+            items, cursor = self.page(listing, query, anonymous=anonymous)
             if not items or items == previous:
                 return
             yield items
@@ -137,10 +141,10 @@ class Session:
             previous = items
 
     def proven(self, read: Callable[[], T], *, unless: Callable[[T], bool] = lambda _: False) -> T:
-        """The result or refusal of reads that were surely made as the account.
+        """Call `read`, and call it again after a new login if the token turns out to be bad.
 
         Lemmy ignores a bad token on public routes, so the token is checked afterwards, `unless`
-        the result itself shows that it was good.
+        the result itself shows that it was good. A run that writes nothing checks it less often.
         """
         dialect = self.identity.dialect
         for _ in range(2):
@@ -151,7 +155,9 @@ class Session:
                 if self._is_still_good(dialect, token):
                     raise
             else:
-                if (unless(result) and token == self._token) or self._is_still_good(dialect, token):
+                age = self._clock.monotonic() - self._proven_at
+                is_sure = unless(result) or (self.read_only and age < _READ_ONLY_TRUST_SECONDS)
+                if (is_sure and token == self._token) or self._is_still_good(dialect, token):
                     return result
         raise Unavailable("Lemmy keeps forgetting the bot's login")
 
@@ -160,7 +166,7 @@ class Session:
         answer = self._signed(dialect, lambda: self._own_details(dialect))
         account = parse(Account, answer.get("my_user", answer))
         site = parse(Site, answer if dialect.account == SITE else self._read(dialect, SITE, {}))
-        self.transport.limits.learn(site.limits)
+        self.transport.limits.learn(site.limits, fixed_windows=dialect.fixed_windows)
         languages = {language.code: language.id for language in site.all_languages}
         if not account.person.bot_account and not self.read_only:
             # Settings that are left out stay as they are.
@@ -168,12 +174,17 @@ class Session:
             person = account.person.model_copy(update={"bot_account": True})
             account = account.model_copy(update={"person": person})
         self._identity = Identity(
-            dialect=dialect, account=account, language_ids=languages, read_at=self._clock.now()
+            dialect=dialect,
+            account=account,
+            language_ids=languages,
+            counts_downvotes=site.settings.downvotes not in (False, "disable"),
+            read_at=self._clock.monotonic(),
         )
         return self._identity
 
     def _is_still_good(self, dialect: Dialect, token: str | None) -> bool:
         self._signed(dialect, lambda: self._validate(dialect))
+        self._proven_at = self._clock.monotonic()
         return token == self._token and token is not None
 
     def _validate(self, dialect: Dialect) -> None:
@@ -207,7 +218,7 @@ class Session:
 
     def _log_in(self, dialect: Dialect) -> str:
         values = {"username_or_email": self._login_name(), "password": self._password}
-        route = _under(dialect, dialect.login)
+        route = dialect.full(dialect.login)
         try:
             answer = self.transport.read(route, {**values, **dialect.login_options}, None)
         except Rejected as rejected:
@@ -224,7 +235,7 @@ class Session:
         raise Unavailable("Lemmy's answer to the login holds no token")
 
     def _login_name(self) -> str:
-        """People copy `@name@host` from their profile, but Lemmy would take it for an email."""
+        """The bare name: people copy `@name@host`, which Lemmy would take for an email address."""
         given = self._token_file.username
         name, _, host = given.removeprefix("@").partition("@")
         is_handle = given.startswith("@") or host.lower() == urlsplit(self.transport.url).hostname
@@ -234,8 +245,4 @@ class Session:
         return LoginRefused(f"{self.transport.url} refused the login: {why}")
 
     def _read(self, dialect: Dialect, route: Route, values: Mapping[str, object]) -> Json:
-        return self.transport.read(_under(dialect, route), values, self._token)
-
-
-def _under(dialect: Dialect, route: Route) -> Route:
-    return replace(route, path=dialect.prefix + route.path)
+        return self.transport.read(dialect.full(route), values, self._token)

@@ -86,6 +86,20 @@ class Community(Actor):
     removed: bool = False
     local_removed: bool = False
     hidden: bool = False
+    address: str = _at("actor_id", "ap_id")
+
+    @property
+    def scheme(self) -> str:
+        return "http" if self.address.startswith("http://") else "https"
+
+    @property
+    def is_gone(self) -> bool:
+        return self.deleted or self.removed or self.local_removed
+
+    @property
+    def is_unlisted(self) -> bool:
+        """Lemmy lists its posts and comments only to its followers."""
+        return self.hidden or self.visibility in ("private", "unlisted")
 
 
 class Standing(Shape):
@@ -107,14 +121,18 @@ class Standing(Shape):
 
 class CommunityView(Standing):
     community: Community
+    local_followers: int = _at("counts.subscribers_local", "community.subscribers_local", default=1)
 
 
 class Moderator(Shape):
     moderator: Person
 
 
-class CommunityAnswer(Shape):
+class FollowAnswer(Shape):
     view: CommunityView = _at("community_view")
+
+
+class CommunityAnswer(FollowAnswer):
     moderators: list[Moderator]
     # Lemmy lists none where all are allowed.
     discussion_languages: list[int] | None = None
@@ -138,10 +156,15 @@ class Post(Shape):
     local: bool = True
     published: _Time = _at("published", "published_at")
     featured_community: bool = False
+    featured_local: bool = False
     nsfw: bool = False
     locked: bool = False
     removed: bool = False
     deleted: bool = False
+
+    @property
+    def is_pinned(self) -> bool:
+        return self.featured_community or self.featured_local
 
 
 class Tag(Shape):
@@ -240,9 +263,15 @@ class Language(Shape):
     code: str
 
 
+class SiteSettings(Shape):
+    slur_filter_regex: str = ""
+    downvotes: bool | str = _at("enable_downvotes", "comment_downvotes", default=True)
+
+
 class Site(Shape):
     all_languages: list[Language] = []
     limits: dict[str, Any] = _at("site_view.local_site_rate_limit", default={})
+    settings: SiteSettings = _at("site_view.local_site")
 
 
 class NodeinfoLink(Shape):

@@ -18,11 +18,10 @@ Json = dict[str, Any]
 
 _READ_PAUSES = (0.25, 0.75)
 _RATE_LIMIT_CODES = ("rate_limit_error", "too_many_requests")
-_NOT_FOUND_CODES = ("not_found", "couldnt_find_post", "couldnt_find_community")
 
 
 class Rejected(Unavailable):
-    """Lemmy named its objection. Callers translate the codes that they expect."""
+    """Lemmy answered with an error code. Callers translate the codes that they expect."""
 
     is_final = True
 
@@ -37,12 +36,12 @@ class Rejected(Unavailable):
 
 
 class OddAnswer(Unavailable):
-    """Something answered, but not as Lemmy answers a request that it understood."""
+    """An answer that is neither a result nor an error code, such as a proxy's error page."""
 
     def __init__(self, detail: str, status: int) -> None:
         super().__init__(detail)
         self.status = status
-        # The route is not there, so asking again is vain.
+        # The route is not there, so asking again will not help.
         self.is_final = status in (301, 308, 404)
 
 
@@ -55,7 +54,7 @@ class Transport:
         self._http.headers["User-Agent"] = f"tldrbot/{version('tldrbot')}"
 
     def read(self, route: Route, values: Mapping[str, object], token: str | None) -> Json:
-        """Also for a request that does no harm when it arrives twice."""
+        """A read, or a write that does no harm when it arrives twice. Only GETs are retried."""
         pauses = iter(_READ_PAUSES if route.method == "GET" else ())
         while True:
             try:
@@ -64,7 +63,7 @@ class Transport:
                 if failure.timed_out or (pause := next(pauses, None)) is None:
                     raise Unavailable(f"cannot reach {self.url}: {failure}") from None
             except OddAnswer as odd:
-                if odd.is_final or (pause := next(pauses, None)) is None:
+                if odd.is_final or odd.status == 400 or (pause := next(pauses, None)) is None:
                     raise
             self._clock.sleep(pause)
 
@@ -78,7 +77,7 @@ class Transport:
             raise OutcomeUnknown(str(odd)) from None
         except Rejected as rejected:
             # Lemmy stores a comment in several steps, and says "couldn't" when any of them fails.
-            if rejected.code.startswith("couldnt_") and rejected.code not in _NOT_FOUND_CODES:
+            if rejected.code.startswith("couldnt_") and rejected.code not in route.sure_refusals:
                 raise OutcomeUnknown(str(rejected)) from None
             raise
 
@@ -91,8 +90,7 @@ class Transport:
             raise self.limits.refusal(route.bucket, response.headers)
         if status == 429:  # A proxy's limit, which covers every route.
             raise self.limits.refusal("message", response.headers)
-        if route.bucket == "message":
-            self.limits.note(response.headers)
+        self.limits.note(route.bucket, response.headers)
         if status == 200 and body is not None and not code:
             return body
         if 400 <= status < 500 and code != "unknown" and re.fullmatch("[a-z0-9_]{1,60}", code):

@@ -40,8 +40,13 @@ def site(call: Call, *, release: str, rates: dict[str, tuple[int, int]]) -> Json
         limits[call.pick(bucket, f"{bucket}_max_requests")] = count
         limits[call.pick(f"{bucket}_per_second", f"{bucket}_interval_seconds")] = seconds
     languages = [{"id": number, "code": code, "name": code} for code, number in LANGUAGES.items()]
+    downvotes, pattern = call.instance.downvotes, call.instance.slur_filter
+    settings = call.pick(
+        {"enable_downvotes": downvotes}, {"comment_downvotes": "all" if downvotes else "disable"}
+    )
+    settings |= {"slur_filter_regex": pattern} if pattern else {}
     return {
-        "site_view": {"local_site_rate_limit": limits},
+        "site_view": {"local_site": settings, "local_site_rate_limit": limits},
         "version": release,
         "all_languages": languages,
         "discussion_languages": [],

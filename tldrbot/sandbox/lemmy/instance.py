@@ -48,6 +48,10 @@ class Instance:
     show_bot_accounts: bool = True
     show_nsfw: bool = False
     bio: str = "A bot that quotes three sentences of each linked article."
+    slur_filter: str = ""
+    downvotes: bool = True
+    default_time_range: int = 0  # Seconds back that 1.0's listings reach unless asked otherwise.
+    messages_off: set[str] = field(default_factory=set)  # People who accept none, on 1.0.
     account_languages: list[str] = field(default_factory=list)
     community_languages: dict[str, list[str]] = field(default_factory=dict)
     comment_languages: dict[str, int] = field(default_factory=dict)
@@ -76,6 +80,12 @@ class Instance:
         if (comment := self.world.comments.get(str(comment_id))) is None:
             raise self.not_found("comment")
         return comment
+
+    def follows(self, community: Community) -> bool:
+        """A ban ends a follow."""
+        if community.bot_banned:
+            self.followed.discard(community.name)
+        return community.name in self.followed
 
     def bot_moderates(self, post: Post) -> bool:
         return BOT in self.world.communities[post.community].moderators

@@ -6,19 +6,18 @@ from tldrbot.clock import Clock
 
 
 class TokenBucket:
-    """As in 0.19: it refills evenly and says nothing about itself."""
+    """As in 0.19: it refills by whole requests, and each success discards the fraction."""
 
     def __init__(self, clock: Clock, count: int, seconds: int) -> None:
         self._clock, self._count, self._seconds = clock, count, seconds
-        self._left, self._counted_at = float(count), clock.now()
+        self._left, self._counted_at = count, int(clock.monotonic())
 
     def take(self) -> bool:
-        now = self._clock.now()
-        refilled = (now - self._counted_at) * self._count / self._seconds
-        self._left, self._counted_at = min(self._count, self._left + refilled), now
-        if self._left < 1 - 1e-6:
+        now = int(self._clock.monotonic())
+        refilled = (now - self._counted_at) * self._count // self._seconds
+        if (left := min(self._count, self._left + refilled)) == 0:
             return False
-        self._left -= 1
+        self._left, self._counted_at = left - 1, now
         return True
 
     def headers(self) -> dict[str, str]:
@@ -33,8 +32,8 @@ class FixedWindow:
         self._used, self._ends_at = 0, -math.inf
 
     def take(self) -> bool:
-        if self._clock.now() >= self._ends_at:
-            self._used, self._ends_at = 0, self._clock.now() + self._seconds
+        if self._clock.monotonic() >= self._ends_at:
+            self._used, self._ends_at = 0, self._clock.monotonic() + self._seconds
         self._used += 1
         return self._used <= self._count
 
@@ -42,5 +41,5 @@ class FixedWindow:
         return {
             "x-ratelimit-limit": str(self._count),
             "x-ratelimit-remaining": str(max(0, self._count - self._used)),
-            "x-ratelimit-reset": str(math.ceil(self._ends_at - self._clock.now())),
+            "x-ratelimit-reset": str(math.ceil(self._ends_at - self._clock.monotonic())),
         }

@@ -1,17 +1,22 @@
 """The stand-in's routes for reading communities, posts, comments and the inbox."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from tldrbot.sandbox.lemmy import shapes
 from tldrbot.sandbox.lemmy.instance import HOST, LANGUAGES, Call, Json, Objection, is_local
 from tldrbot.sandbox.world import BOT, Comment, Community, Notice, Post
 
-T = TypeVar("T", Post, Comment, Notice)
+T = TypeVar("T", Post, Comment, Notice, Community)
+Dated = TypeVar("Dated", Post, Comment)
 
 
 def community(call: Call) -> Json:
-    found = _asked_community(call, "id", "name")
+    if "id" in call.values:
+        found = call.instance.community(call.instance.communities.name(call.values["id"]))
+    else:
+        found = _named_community(call, call.values["name"])
     languages = call.instance.community_languages.get(found.name, [])
     return {
         "community_view": shapes.community_view(call, found),
@@ -20,25 +25,42 @@ def community(call: Call) -> Json:
     }
 
 
+def communities(call: Call) -> Json:
+    """Only the followed ones: the bot asks for no other list."""
+    followed = [each for each in call.world.communities.values() if _is_in_feed(call, each)]
+    return _page(call, "communities", followed, shapes.community_view)
+
+
 def resolve(call: Call) -> Json:
-    if not call.values["q"].startswith("!"):
-        for each in call.world.posts.values():
-            if shapes.post_address(each) == call.values["q"]:
-                view = shapes.post_view(call, each)
-                return dict(call.pick({"post": view}, {"type_": "post", **view}))
-        raise call.instance.not_found("object")
-    view = shapes.community_view(call, _named_community(call, call.values["q"].removeprefix("!")))
-    return dict(call.pick({"community": view}, {"type_": "community", **view}))
+    asked = call.values["q"]
+    with suppress(Objection):
+        if asked.startswith("!"):
+            kind, view = "community", shapes.community_view(call, _named_community(call, asked[1:]))
+        else:
+            at = {shapes.post_address(each): each.id for each in call.world.posts.values()}
+            kind, view = "post", shapes.post_view(call, call.instance.post(at.get(asked)))
+        return dict(call.pick({kind: view}, {"type_": kind, **view}))
+    raise Objection(call.pick("couldnt_find_object", "resolve_object_failed"))
 
 
 def posts(call: Call) -> Json:
-    found = _asked_community(call, "community_id", "community_name")
-    arrives = not found.closed and (is_local(found.name) or found.name in call.instance.followed)
+    sources = list(call.world.communities.values())
+    if is_one := "community_id" in call.values:
+        name = call.instance.communities.name(call.values["community_id"])
+        sources = [each for each in sources if each.name == name]
+    elif call.values["type_"] == call.pick("Subscribed", "subscribed"):
+        sources = [each for each in sources if _is_in_feed(call, each)]
+    listed = [
+        call.world.posts[post_id]
+        for each in sources
+        if not each.closed and (is_local(each.name) or each.name in call.instance.followed)
+        for post_id in each.post_ids
+    ]
     nsfw = call.signed_in and call.asks("show_nsfw")
-    listed = [call.world.posts[each] for each in reversed(found.post_ids) if arrives]
     listed = [each for each in listed if not (each.removed or each.deleted or each.nsfw > nsfw)]
-    listed.sort(key=lambda each: (each.pinned, each.created), reverse=True)
-    answer = _page(call, "posts", listed, shapes.post_view)
+    pins_first = is_one and not call.instance.is_v4
+    listed.sort(key=lambda each: (pins_first and each.pinned, each.created, int(each.id)))
+    answer = _page(call, "posts", _in_time_range(call, listed[::-1]), shapes.post_view)
     if views := answer.get("posts"):  # 0.19 gives a cursor even with the last page.
         answer["next_page"] = f"P{views[-1]['post']['id']}"
     return answer
@@ -72,8 +94,8 @@ def comments(call: Call) -> Json:
     if call.instance.is_v4 and "creator_id" in call.values:
         author = call.instance.people.name(call.values["creator_id"])
         found = [each for each in found if each.author == author]
-    listed = _visible(call, found)
-    if "post_id" in call.values:
+    listed = _in_time_range(call, _visible(call, found))
+    if "post_id" in call.values and call.values.get("sort") != "new":
         listed.sort(key=lambda each: not each.pinned)
     return _page(call, "comments", listed, shapes.comment_view)
 
@@ -93,32 +115,39 @@ def person(call: Call) -> Json:
 
 
 def mentions(call: Call) -> Json:
-    return _page(call, "mentions", _notices(call, "mention"), _comment_notice)
+    return _page(call, "mentions", _notices(call, "mention"), notice_view)
 
 
 def replies(call: Call) -> Json:
-    return _page(call, "replies", _notices(call, "reply"), _comment_notice)
+    return _page(call, "replies", _notices(call, "reply"), notice_view)
 
 
 def private_messages(call: Call) -> Json:
-    return _page(call, "private_messages", _notices(call, "private"), _subject)
+    return _page(call, "private_messages", _notices(call, "private"), notice_view)
 
 
 def notifications(call: Call) -> Json:
     return _page(call, "items", _notices(call, "mention", "reply", "private"), _notification)
 
 
-def _asked_community(call: Call, id_key: str, name_key: str) -> Community:
-    if id_key in call.values:
-        return call.instance.community(call.instance.communities.name(call.values[id_key]))
-    return _named_community(call, call.values[name_key])
-
-
 def _named_community(call: Call, name: str) -> Community:
     name = name.lower() if "@" in name else f"{name.lower()}@{HOST}"
     if not (is_local(name) or call.signed_in or name in call.instance.followed):
         raise call.instance.not_found("community")  # Only a user makes Lemmy ask another server.
+    if call.instance.is_v4 and not is_local(name) and name not in call.world.communities:
+        raise Objection("unknown")
     return call.instance.community(name)
+
+
+def _is_in_feed(call: Call, source: Community) -> bool:
+    return call.signed_in and call.instance.follows(source) and not source.closed
+
+
+def _in_time_range(call: Call, items: list[Dated]) -> list[Dated]:
+    seconds = int(call.values.get("time_range_seconds", call.instance.default_time_range))
+    if not (call.instance.is_v4 and seconds):
+        return items
+    return [each for each in items if each.created > call.world.clock.now() - seconds]
 
 
 def _visible(call: Call, found: Iterable[Comment]) -> list[Comment]:
@@ -142,9 +171,9 @@ def _page(call: Call, v3_key: str, items: Sequence[T], show: Callable[[Call, T],
     limit = int(call.values.get("limit", call.pick(10, 20)))
     if not 1 <= limit <= 50:
         raise Objection(call.pick(f"couldnt_get_{v3_key}", "invalid_fetch_limit"))
-    if call.values.get("sort") not in (None, call.pick("New", "new")):
+    if call.values.get("sort") not in call.pick((None, "New", "Old"), (None, "new", "old", "top")):
         raise Objection("unknown")
-    cursors = [f"P{each.id}" for each in items]
+    cursors = [f"P{each.name if isinstance(each, Community) else each.id}" for each in items]
     start = (int(call.pick(call.values.get("page", 1), 1)) - 1) * limit
     if cursor := call.values.get("page_cursor"):
         start = cursors.index(cursor) + 1
@@ -190,7 +219,9 @@ def _notice(call: Call, notice: Notice) -> Json:
     }
 
 
-def _comment_notice(call: Call, notice: Notice) -> Json:
+def notice_view(call: Call, notice: Notice) -> Json:
+    if notice.kind == "private":
+        return _subject(call, notice)
     key = "person_mention" if notice.kind == "mention" else "comment_reply"
     recipient = shapes.person(call, BOT)
     return {key: _notice(call, notice), "recipient": recipient, **_subject(call, notice)}

@@ -1,6 +1,6 @@
 """Which handler answers which request, in each version."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from tldrbot.sandbox.faults import Operation
@@ -11,6 +11,7 @@ Routes = dict[str, tuple[Operation, Callable[[Call], Json]]]
 
 _BOTH: Routes = {
     "GET /community": ("community", reads.community),
+    "GET /community/list": ("community", reads.communities),
     "GET /resolve_object": ("community", reads.resolve),
     "POST /community/follow": ("community", writes.follow),
     "GET /post/list": ("list", reads.posts),
@@ -62,7 +63,14 @@ V4: Routes = {
 # All other routes share the general limit, which Lemmy calls "message".
 BUCKETS = {
     "POST /comment": "comment",
-    "GET /resolve_object": "search",
     "POST /user/login": "register",
     "POST /account/auth/login": "register",
 }
+
+
+def operation_of(route: str, query: Mapping[str, str]) -> Operation:
+    """What a request such as "GET /post" counts as, for faults. The site's facts are "login"."""
+    if route == "GET /comment/list" and "post_id" in query:
+        return "thread"
+    found = V3.get(route) or V4.get(route)
+    return found[0] if found else "login"

@@ -13,7 +13,7 @@ from tldrbot.sandbox.lemmy.limiter import FixedWindow, TokenBucket
 from tldrbot.sandbox.server import LoopbackServer, Request, Response, json_response
 from tldrbot.sandbox.world import BOT, PASSWORD, World
 
-_RELEASES = {"0.19": "0.19.20", "1.0": "1.0.0-beta.2"}
+_RELEASES = {"0.19": "0.19.20", "1.0": "1.0.0-beta.1"}
 _STATUSES = {"incorrect_login": 401, "not_found": 404}
 
 
@@ -59,22 +59,29 @@ class LemmySandbox:
         route = f"{request.method} {request.path.removeprefix(self._prefix)}"
         carry_out: Callable[[], Response]
         if request.path.startswith(self._prefix) and route in self._api:
-            operation = self._api[route][0]
-            if route == "GET /comment/list" and "post_id" in request.query:
-                operation = "thread"
             carry_out = partial(self._limited, route, request)
         elif request.path in self._documents:
-            operation, carry_out = "login", partial(json_response, self._documents[request.path])
+            carry_out = partial(json_response, self._documents[request.path])
         else:
             return Response(404)
+        operation = routes.operation_of(route, request.query)
         with self.world.lock:
             self.world.requests.append((self.world.clock.now(), operation))
-            return self.world.faults.apply(operation, carry_out, self._refuse)
+            return self.world.faults.apply(
+                operation, carry_out, partial(refusal, is_v4=self.instance.is_v4)
+            )
 
     def _limited(self, route: str, request: Request) -> Response:
-        limiter = self._limiters[routes.BUCKETS.get(route, "message")]
-        response = self._handle(route, request) if limiter.take() else self._too_many()
-        return replace(response, headers={**response.headers, **limiter.headers()})
+        buckets = [routes.BUCKETS.get(route, "message")]
+        if self.instance.is_v4:  # There the general limit also covers routes with their own.
+            own = "search" if route == "GET /resolve_object" else buckets[0]
+            buckets = list(dict.fromkeys(["message", own]))
+        if not all(self._limiters[bucket].take() for bucket in buckets):
+            return refusal(Fault("rate-limit"), is_v4=self.instance.is_v4)
+        response = self._handle(route, request)
+        return replace(
+            response, headers={**response.headers, **self._limiters[buckets[0]].headers()}
+        )
 
     def _handle(self, route: str, request: Request) -> Response:
         instance = self.instance
@@ -89,17 +96,15 @@ class LemmySandbox:
         except (KeyError, ValueError) as error:  # A parameter is missing or malformed.
             return json_response({"error": "unknown", "message": repr(error)}, 400)
 
-    def _too_many(self, seconds: int | None = None) -> Response:
-        if not self.instance.is_v4:
-            return json_response({"error": "rate_limit_error"}, 400)
-        headers = {"retry-after": str(seconds)} if seconds else {}
-        return json_response({"error": "too_many_requests"}, 429, headers)
 
-    def _refuse(self, fault: Fault) -> Response:
-        match fault.kind:
-            case "rate-limit" | "write-limit":
-                return self._too_many(fault.seconds)
-            case "forbidden":
-                return json_response({"error": "forbidden"}, 403)
-            case _:
-                return json_response({})
+def refusal(fault: Fault, *, is_v4: bool) -> Response:
+    """Neither version states how long a rate limit lasts."""
+    match fault.kind:
+        case "rate-limit" | "write-limit" if is_v4:
+            return json_response({"error": "too_many_requests"}, 429)
+        case "rate-limit" | "write-limit":
+            return json_response({"error": "rate_limit_error"}, 400)
+        case "forbidden":
+            return json_response({"error": "forbidden"}, 403)
+        case _:
+            return json_response({})

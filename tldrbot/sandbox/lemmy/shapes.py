@@ -31,20 +31,25 @@ def community(call: Call, source: Community) -> Json:
     return {
         **_actor(call, call.instance.communities.number(source.name), name, host, "c"),
         "title": name.title(),
-        call.pick("description", "sidebar"): _sidebar(source),
+        call.pick("description", "sidebar"): sidebar_with(source.settings),
         "removed": False,
         "nsfw": False,
         "posting_restricted_to_mods": False,
         **call.pick(
             {"visibility": "Public", "hidden": False},
-            {"visibility": visibility, "local_removed": False, **_NO_REPORTS, **_sizes(source)},
+            {
+                "visibility": visibility,
+                "local_removed": False,
+                **_NO_REPORTS,
+                **_sizes(call, source),
+            },
         ),
     }
 
 
 def community_view(call: Call, source: Community) -> Json:
     shown = community(call, source)
-    counts = {"community_id": shown["id"], **published(call), **_sizes(source)}
+    counts = {"community_id": shown["id"], **published(call), **_sizes(call, source)}
     extras = call.pick({"blocked": False, "counts": counts}, {"tags": []})
     return {"community": shown, **_standing(call, source), **extras}
 
@@ -142,7 +147,7 @@ def _in_thread(call: Call, post: Post, author: str) -> Json:
 
 
 def _standing(call: Call, source: Community) -> Json:
-    follows = call.signed_in and source.name in call.instance.followed
+    follows = call.signed_in and call.instance.follows(source)
     banned = call.signed_in and source.bot_banned
     if not call.instance.is_v4:
         state = "Subscribed" if follows else "NotSubscribed"
@@ -192,16 +197,22 @@ def _tag(call: Call, name: str, community_name: str) -> Json:
     }
 
 
-def _sidebar(source: Community) -> str:
+def sidebar_with(settings: str | None) -> str:
     rules = "Link to the source, and be kind."
-    if source.settings is None:
+    if settings is None:
         return rules
     # Four backticks, in case the settings hold a fence of their own.
-    return f"{rules}\n\n::: spoiler Bot settings\n````tldrbot\n{source.settings}\n````\n:::"
+    return f"{rules}\n\n::: spoiler Bot settings\n````tldrbot\n{settings}\n````\n:::"
 
 
-def _sizes(source: Community) -> Json:
-    sizes = {"subscribers": 1, "subscribers_local": 1, "posts": len(source.post_ids), "comments": 0}
+def _sizes(call: Call, source: Community) -> Json:
+    followers = int(is_local(source.name) or source.name in call.instance.followed)
+    sizes = {
+        "subscribers": 1,
+        "subscribers_local": followers,
+        "posts": len(source.post_ids),
+        "comments": 0,
+    }
     return sizes | {f"users_active_{period}": 1 for period in _ACTIVITY}
 
 

@@ -1,6 +1,8 @@
 """The stand-in's routes that change something."""
 
-from tldrbot.sandbox.lemmy import shapes
+import re
+
+from tldrbot.sandbox.lemmy import reads, shapes
 from tldrbot.sandbox.lemmy.instance import LANGUAGES, Call, Json, Objection
 from tldrbot.sandbox.world import BOT, Comment, Community, Letter, Post
 
@@ -63,6 +65,8 @@ def private_message(call: Call) -> Json:
     call.require_login()
     if (recipient := call.instance.people.name(call.values["recipient_id"])) is None:
         raise call.instance.not_found("person")
+    if call.instance.is_v4 and recipient in call.instance.messages_off:
+        raise Objection("couldnt_create")
     body = _checked_text(call)
     call.world.letters.append(Letter(recipient=recipient, body=body))
     number, now = len(call.world.letters), call.world.clock.now()
@@ -77,12 +81,15 @@ def mark_read(call: Call, *, key: str, kind: str | None = None) -> Json:
     for notice in call.world.inbox:
         if notice.id == str(call.values[key]) and kind in (None, notice.kind):
             notice.read = call.values["read"]
-            return {"success": True}
+            view = f"{key.removesuffix('_id')}_view"
+            return dict(call.pick({view: reads.notice_view(call, notice)}, {"success": True}))
     raise call.instance.not_found(key.removesuffix("_id"))
 
 
 def _checked_text(call: Call) -> str:
     content: str = call.values["content"]
+    if pattern := call.instance.slur_filter:
+        content = re.sub(pattern, "*removed*", content, flags=re.IGNORECASE)
     if len(content.encode("utf-16-le")) > 20_000:
         raise Objection("invalid_body_field")
     return content
