@@ -30,8 +30,8 @@ class Backend:
 
 
 @contextmanager
-def open_backend(name, clock, folder):
-    """An empty forum with its rate limits lifted."""
+def open_backend(name, clock, folder, comment_limit=None):
+    """An empty forum with its rate limits lifted, unless Lemmy is given a `comment_limit`."""
     world = World(clock)
     if name == "reddit":
         with RedditSandbox(world, quota=None) as sandbox:
@@ -44,7 +44,9 @@ def open_backend(name, clock, folder):
                 page_size=100,
             )
         return
-    with LemmySandbox(world, version=name.removeprefix("lemmy-"), comment_limit=None) as sandbox:
+    with LemmySandbox(
+        world, version=name.removeprefix("lemmy-"), comment_limit=comment_limit
+    ) as sandbox:
         token_file = folder / "lemmy-token.json"
         yield Backend(
             name=name,

@@ -266,9 +266,9 @@ def test_pages_read_together_are_those_read_singly(forum, world, news):
     forum.settings_page(news.name)
     world.edit_settings(news.name, "enabled: no")
     page = forum.settings_page(news.name)
-    assert forum.settings_pages().get(news.name, page) == page
+    assert forum.settings_pages([news.name]).get(news.name, page) == page
     news.bot_banned = True
-    assert news.name not in forum.settings_pages()
+    assert news.name not in forum.settings_pages([news.name])
 
 
 def test_the_capacity_check_objects_only_to_too_many(forum):

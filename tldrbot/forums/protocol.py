@@ -108,8 +108,8 @@ class Forum(Protocol):
     def settings_page(self, community: str) -> SettingsPage | None:
         """None if there surely is none; `Refused` if there may be one that cannot be read."""
 
-    def settings_pages(self) -> Mapping[str, SettingsPage | None]:
-        """The pages of many communities as they are now, where a few requests bring them all.
+    def settings_pages(self, communities: Sequence[str]) -> Mapping[str, SettingsPage | None]:
+        """The pages of these communities and perhaps others, as they are now, where that is cheap.
 
         A community that is left out must be asked for with `settings_page`.
         """

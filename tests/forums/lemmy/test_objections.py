@@ -1,7 +1,7 @@
 import pytest
 
 from tests.forums.lemmy.rig import NEWS, reply
-from tldrbot.forums.errors import CommunityClosed
+from tldrbot.forums.errors import CommunityClosed, Unavailable
 from tldrbot.sandbox.server import json_response
 
 
@@ -22,3 +22,27 @@ def test_a_moderator_who_blocks_the_bot_is_passed_over(rig, forum):
     rig.overrides["POST /private_message"] = block_once
     forum.tell_moderators(NEWS, "Subject", "Text")
     assert [letter.recipient for letter in rig.world.letters] == ["deputy"]
+
+
+def test_a_moderator_who_accepts_no_messages_is_passed_over(rig, forum, version):
+    rig.news.moderators.append("deputy")
+    rig.instance.messages_off.add("moderator")
+    forum.tell_moderators(NEWS, "Subject", "Text")
+    told = {"0.19": "moderator", "1.0": "deputy"}[version]
+    assert [letter.recipient for letter in rig.world.letters] == [told]
+
+
+def test_a_misspelt_remote_community_is_missing_and_an_outage_is_not(rig, forum):
+    with pytest.raises(CommunityClosed, match="misspelt"):
+        forum.confirm_open("wrold@far.example")
+    assert len(rig.sent("GET /community")) == 1
+    fault = json_response({"error": "unknown", "message": "Pool timed out"}, 400)
+    rig.answer("GET /community", fault)
+    rig.answer("GET /resolve_object", fault)
+    with pytest.raises(Unavailable):
+        forum.confirm_open("world@far.example")
+
+
+def test_the_check_says_that_downvotes_are_ignored(rig):
+    rig.instance.downvotes = False
+    assert "delete_below_score" in rig.new_forum().check_account()[-1].text

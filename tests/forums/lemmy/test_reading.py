@@ -180,3 +180,28 @@ def test_the_inbox_ignores_own_messages_and_deleted_summons(rig, forum, post):
     rig.world.notify("private", BOT, body="Done")
     rig.world.add_comment(post.id, "ada", "@tldrbot").deleted = True
     assert [message.kind for message in forum.inbox(since=0)] == ["other"]
+
+
+def test_the_sites_default_time_range_hides_nothing(rig, forum, post, clock):
+    comment = reply(forum, post)
+    rig.instance.default_time_range = 60
+    clock.sleep(120)
+    assert forum.own_comments(since=0) == forum.own_comments_under(post.id) == [comment]
+    assert [each.id for each in listed(forum)] == [post.id]
+
+
+def test_a_post_from_another_server_is_found_by_its_own_address(rig, forum):
+    rig.world.add_community(REMOTE)
+    rig.add_post(REMOTE)
+    rig.add_post()
+    [post] = listed(forum, REMOTE)
+    assert post.origin.startswith("https://far.example/post/")
+    assert (forum.post_id_at(post.origin), listed(forum)[0].origin) == (post.id, "")
+
+
+def test_the_listing_of_a_community_that_nobody_here_follows_is_cut(rig, forum):
+    rig.world.add_community(REMOTE)
+    assert forum.listing(REMOTE, after=None).is_cut
+    assert rig.instance.followed == set()
+    forum.confirm_open(REMOTE)
+    assert not forum.listing(REMOTE, after=None).is_cut

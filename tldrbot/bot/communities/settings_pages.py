@@ -56,8 +56,9 @@ class SettingsPages:
         self._budget = max(self._budget, min(self._budget + earned, _CHECKS_AT_ONCE))
         self._budget_at = now
         self._checks = {name: self._checks[name] for name in self._checks.keys() & records.keys()}
-        if now - self._all_read_at >= self.period and any(map(self._is_due, records.values())):
-            self._check_all_at_once()
+        due = [name for name in self.communities.open_names() if self._is_due(records[name])]
+        if due and (now - self._all_read_at >= self.period or not all(map(self._is_tried, due))):
+            self._check_all_at_once(due)
         for record in sorted(filter(self._is_due, records.values()), key=self._checked_at):
             if self._budget < 1 or not self.limits.has_spare_quota():
                 return
@@ -104,9 +105,9 @@ class SettingsPages:
             period = min(period, self.limits.poll_seconds)
         return self.clock.monotonic() - self._checks[record.name].at >= period
 
-    def _check_all_at_once(self) -> None:
+    def _check_all_at_once(self, due: list[str]) -> None:
         try:
-            pages = self.forum.settings_pages()
+            pages = self.forum.settings_pages(due)
         except (Refused, Unavailable) as error:
             log.warning("%s: the settings are read one by one: %s", self.forum.name, error)
             pages = {}

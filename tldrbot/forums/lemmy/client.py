@@ -117,8 +117,12 @@ class LemmyForum:
     def settings_page(self, community: str) -> SettingsPage | None:
         return settings_in(self._communities.enter(community).community.sidebar)
 
-    def settings_pages(self) -> dict[str, SettingsPage | None]:
-        views = self._communities.followed().items()
+    def settings_pages(self, communities: Sequence[str]) -> dict[str, SettingsPage | None]:
+        followed = self._communities.followed()
+        others, _ = self._communities.join_each(
+            name for name in communities if name not in followed
+        )
+        views = (followed | others).items()
         return {name: settings_in(view.community.sidebar) for name, view in views if not view.ban}
 
     def confirm_open(self, community: str) -> None:

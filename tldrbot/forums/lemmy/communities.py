@@ -1,9 +1,13 @@
 """Finding and following communities, and the account's standing in them."""
 
+import logging
 import math
+from collections.abc import Iterable
+
+from cachetools import TTLCache
 
 from tldrbot.clock import Clock
-from tldrbot.forums.errors import CommunityClosed
+from tldrbot.forums.errors import CommunityClosed, ForumError, RateLimited, Unavailable
 from tldrbot.forums.lemmy.dialects import COMMUNITY, FOLLOW
 from tldrbot.forums.lemmy.session import Session
 from tldrbot.forums.lemmy.shapes import (
@@ -17,8 +21,12 @@ from tldrbot.forums.lemmy.shapes import (
 )
 from tldrbot.forums.lemmy.transport import Json, OddAnswer, Rejected
 
+_log = logging.getLogger(__name__)
+
 MOST_COMMUNITIES = 1000
 FOLLOWS_FRESH_SECONDS = 60
+_JOINING_SECONDS = 60  # Then the bot's other work gets its turn.
+_FAILURES_OF_AN_OUTAGE = 3
 _BAN_CODES = ("banned_from_community", "person_is_banned_from_community", "site_ban")
 
 
@@ -32,6 +40,7 @@ class Communities:
         self._languages: dict[str, list[int] | None] = {}
         self._untagged: set[str] = set()
         self._follows_read_at = -math.inf
+        self._failures = TTLCache[str, ForumError](MOST_COMMUNITIES, 60, clock.monotonic)
         self.joined: dict[str, CommunityView] = {}  # As each was last seen.
 
     def name_of(self, community: Community) -> str:
@@ -63,6 +72,28 @@ class Communities:
             )
         self.joined[name] = view
         return view
+
+    def join_each(self, names: Iterable[str]) -> tuple[dict[str, CommunityView], list[ForumError]]:
+        """Join as many as time and the rate limit allow. One that has just failed is not tried."""
+        views, errors, outages = {}, [], 0
+        deadline = self._clock.monotonic() + _JOINING_SECONDS
+        for name in names:
+            if failure := self._failures.get(name):
+                errors.append(failure)
+                continue
+            if outages == _FAILURES_OF_AN_OUTAGE or self._clock.monotonic() > deadline:
+                break
+            try:
+                views[name] = self.join(name)
+            except RateLimited as limit:
+                return views, [*errors, limit]
+            except (CommunityClosed, Unavailable) as error:
+                self._failures[name] = error
+                errors.append(error)
+                if isinstance(error, Unavailable):
+                    _log.warning("lemmy/%s cannot be read yet: %s", name, error)
+                    outages += 1
+        return views, errors
 
     def enter(self, name: str) -> CommunityView:
         """Join it, and make sure that the account may comment there."""

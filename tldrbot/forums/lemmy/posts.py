@@ -1,6 +1,5 @@
 """Listing posts and looking them up."""
 
-import logging
 from collections.abc import Callable, Collection, Sequence
 
 from tldrbot.forums.errors import CommunityClosed, Unavailable
@@ -21,18 +20,14 @@ from tldrbot.forums.lemmy.views import post_of
 from tldrbot.forums.paging import is_last_needed
 from tldrbot.forums.values import Listing, Post
 
-_log = logging.getLogger(__name__)
-
 # With more unfollowed communities than this, as in a dry run, all the instance's posts are listed.
 _MOST_LISTED_SINGLY = 5
-_FAILURES_OF_AN_OUTAGE = 3
 
 
 class Posts:
     def __init__(self, session: Session, communities: Communities) -> None:
         self._session = session
         self._communities = communities
-        self._failing: set[str] = set()
         self._paged: tuple[str, CommunityView] | None = None
 
     def new(
@@ -89,22 +84,13 @@ class Posts:
         """A community whose server does not answer is left for later, and holds up no other."""
         communities = self._communities
         communities.refresh_follows()
-        errors = []
-        new = (name for name in names if name not in communities.joined)
-        for name in sorted(new, key=self._failing.__contains__):
-            try:
-                communities.join(name)
-            except Unavailable as error:
-                if name not in self._failing:
-                    _log.warning("lemmy/%s cannot be listed yet: %s", name, error)
-                self._failing.add(name)
-                errors.append(error)
-                if len(errors) == _FAILURES_OF_AN_OUTAGE:
-                    break
-        self._failing = self._failing.intersection(names) - communities.joined.keys()
+        _, errors = communities.join_each(
+            [name for name in names if name not in communities.joined]
+        )
         views = {name: communities.joined[name] for name in names if name in communities.joined}
-        if not views:
-            raise errors[0]
+        for error in errors:
+            if not (views and isinstance(error, Unavailable)):
+                raise error
         return views
 
     def _new_in(self, name: str, since: float, is_known: Callable[[str], bool]) -> list[Post]:

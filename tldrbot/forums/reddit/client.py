@@ -170,7 +170,7 @@ class RedditForum:
     def settings_page(self, community: str) -> SettingsPage | None:
         return subreddits.settings_page(self._api, community)
 
-    def settings_pages(self) -> dict[str, SettingsPage | None]:
+    def settings_pages(self, communities: Sequence[str]) -> dict[str, SettingsPage | None]:
         """Reddit has no request for several wiki pages."""
         return {}
 

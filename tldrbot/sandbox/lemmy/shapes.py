@@ -160,10 +160,11 @@ def _standing(call: Call, source: Community) -> Json:
 
 
 def _actor(call: Call, number: int, name: str, host: str, kind: str) -> Json:
+    scheme = "http" if host.startswith("127.") else "https"
     return {
         "id": number,
         "name": name,
-        call.pick("actor_id", "ap_id"): f"https://{host}/{kind}/{name}",
+        call.pick("actor_id", "ap_id"): f"{scheme}://{host}/{kind}/{name}",
         "local": is_local(f"{name}@{host}"),
         "deleted": False,
         "instance_id": 1 if host == HOST else 2,
