@@ -38,15 +38,18 @@ def matching_pattern(url: str, patterns: Iterable[str]) -> str | None:
     if not host:
         return None
     path = _with_ends(parse_url(urlsplit(url.strip()).geturl()).request_uri)
-    for pattern in patterns:
-        wanted_host, slash, wanted_path = pattern.partition("/")
-        if "*" in pattern and not slash and _fits(f"{host}{path}", f"*{pattern}*"):
-            return pattern
-        on_host = _fits(f".{host}", f"*.{wanted_host.removeprefix('*.')}")
-        ending = wanted_path if wanted_path.endswith("*") else f"{_with_ends(wanted_path)}*"
-        if on_host and _fits(path, "/" + unquote(ending).lstrip("/")):
-            return pattern
-    return None
+    return next((pattern for pattern in patterns if _covers(pattern, host, path)), None)
+
+
+def _covers(pattern: str, host: str, path: str) -> bool:
+    wanted_host, slash, wanted_path = pattern.partition("/")
+    if not slash and pattern.startswith("*") and not pattern.startswith("*."):
+        return _fits(f"{host}{path}", f"{pattern}*")  # As in `*sponsored*`.
+    ending = unquote(wanted_path) if wanted_path.endswith("*") else f"{_with_ends(wanted_path)}*"
+    # In `*/opinion/*` the first star may run on into the path.
+    start = "*/" if wanted_host == "*" else "/"
+    is_on_host = _fits(f".{host}", f"*.{wanted_host.removeprefix('*.')}")
+    return is_on_host and _fits(path, start + ending.lstrip("/"))
 
 
 def _with_ends(path: str) -> str:

@@ -5,6 +5,7 @@ tests, and tests/daemon runs everything together.
 """
 
 import json
+import re
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache
@@ -112,6 +113,18 @@ class Rig:
     def summon(self, post, author="reader"):
         return self.world.add_comment(post.id, author, f"{self.backend.mention} please")
 
+    def write(self, author, body, **details):
+        """Send the bot a private message."""
+        return self.world.notify("private", author, body=body, **details)
+
+    def answer(self, comment, author, body):
+        return self.world.add_comment(comment.post_id, author, body, parent_id=comment.id)
+
+    def drafts(self):
+        """The ids that the moderators were asked to approve, in order."""
+        text = " ".join(letter.body for letter in self.world.letters)
+        return list(dict.fromkeys(re.findall(r"`approve (\w+)`", text)))
+
     def start(self, *, once=False):
         """A new run: only the database remembers the last one."""
         path = self.folder / "tldrbot.yaml"
@@ -172,6 +185,10 @@ def open_rig(name, clock, folder):
             yield rig
         finally:
             rig.database.close()
+
+
+def other_story(url):
+    return Story(article=sample_article(1), url=url, keys=(url,))
 
 
 def quotes(comment):

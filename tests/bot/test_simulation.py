@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,21 +18,27 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from tests.bot.rig import open_rig
+from tests.bot.rig import open_rig, quotes, sample_article
 from tests.forums.backends import BACKENDS
+from tldrbot.bot.pipeline import quoting, review
+from tldrbot.bot.pipeline.comment import OUTDATED_NOTE
 from tldrbot.bot.pipeline.recovery import Recovery
 from tldrbot.errors import ReadFailed
 from tldrbot.forums.errors import LoginRefused
 from tldrbot.sandbox.clock import FakeClock
 from tldrbot.sandbox.faults import Fault
-from tldrbot.store.entries import OPEN_STATES
+from tldrbot.store.database import StorageError
+from tldrbot.store.entries import OPEN_STATES, State
 from tldrbot.store.ledger import Ledger
 
 HISTORIES = int(os.environ.get("SIMULATED_HISTORIES", "12"))
+BURST = int(os.environ.get("SIMULATED_BURST", "1"))  # Multiplies the number of new posts.
+DAY = 86400
 LAG = 100  # Below resend_after_seconds, as the promise requires.
 UNCLEAR = st.sampled_from(["server-error", "drop", "truncate", "html", "empty"])
 READS = st.sampled_from(["login", "list", "lookup", "history", "thread", "community", "inbox"])
-COMMUNITIES = st.sampled_from(["news", "other"])
+COMMUNITIES = st.sampled_from(["news", "other", "reviewed"])
+SETTINGS = "max_post_age_minutes: 1 day\nmax_comments_per_hour: 100000\nmin_confidence: 0"
 
 
 class Crash(BaseException):
@@ -39,22 +46,28 @@ class Crash(BaseException):
 
 
 class Simulation(RuleBasedStateMachine):
-    def __init__(self, backend):
+    def __init__(self, backend, totals):
         super().__init__()
+        self.totals = totals
         self.stack = ExitStack()
         folder = Path(self.stack.enter_context(TemporaryDirectory()))
         self.rig = self.stack.enter_context(open_rig(backend, FakeClock(), folder))
         self.world = self.rig.world
         self.world.history_lag = LAG
         for short in ("news", "other"):
-            self.rig.opt_in(short, "max_post_age_minutes: 1 day\nmax_comments_per_hour: 1000")
+            self.rig.opt_in(short, SETTINGS)
+        self.reviewed = self.rig.opt_in("reviewed", f"{SETTINGS}\nreview: all")
         self.posts, self.summonses = [], []
+        self.approved = {OUTDATED_NOTE}
+        self.rejected = set()
 
     @rule(short=COMMUNITIES, count=st.integers(1, 3), flaky=st.booleans())
     def new_posts(self, short, count, flaky):
-        for _ in range(count):
+        # A listing reaches back only so far.
+        unseen = len(self.posts) - len(self.rig.ledger.of_posts(post.id for post in self.posts))
+        for _ in range(min(count * BURST, 600 - unseen)):
             self.posts.append(self.rig.post(self.rig.backend.community(short)))
-        if flaky:
+        if flaky and self.posts:
             self.rig.links.answers[self.posts[-1].url] = [ReadFailed("timeout", "slow", 0)]
 
     @rule(kind=UNCLEAR, stored=st.booleans())
@@ -131,6 +144,64 @@ class Simulation(RuleBasedStateMachine):
         self.rig.clock.sleep(LAG)
         self.rig.lose_database()
 
+    @rule()
+    def lose_database_under_the_live_bot(self):
+        self.run(1)
+        self.new_posts("news", 1, flaky=False)
+        for path in self.rig.folder.glob("tldrbot.db*"):
+            path.unlink()
+        before = len(self.rig.comments())
+        with suppress(StorageError):
+            self.run(30)
+        assert len(self.rig.comments()) == before, "posted without a database"
+        self.lose_database()
+
+    @rule(error=st.sampled_from([0, 300, -300, DAY, -DAY]))
+    def set_the_clock(self, error):
+        if self.rig.bot is None and error > self.rig.bot_clock.error:
+            self.rig.start()  # Between runs, a step ahead cannot be told from time going by.
+        self.rig.bot_clock.error = error
+        self.run(1)
+
+    @rule(column=st.sampled_from(["file_settings", "page_settings"]))
+    def spoil_stored_settings(self, column):
+        sql = f"UPDATE communities SET {column} = ? WHERE name = ?"
+        self.rig.database.execute(sql, ['{"sentences": 0}', self.rig.news])
+        self.rig.bot = None
+
+    @precondition(lambda self: self.posts)
+    @rule(data=st.data(), fault=st.none() | UNCLEAR, stored=st.booleans())
+    def edit_a_link(self, data, fault, stored):
+        self.posts[data.draw(st.integers(0, len(self.posts) - 1))].url += "-edited"
+        if fault:
+            self.world.faults.inject("edit", Fault(fault, stored=stored))
+
+    @precondition(lambda self: self.rig.comments())
+    @rule(command=st.sampled_from(["redo", "redo without 2"]))
+    def ask_for_a_redo(self, command):
+        self.rig.answer(self.rig.comments()[-1], "moderator", command)
+
+    @rule(verbs=st.lists(st.sampled_from(["approve", "reject"]), min_size=1, max_size=2))
+    def review_a_draft(self, verbs):
+        self.new_posts("reviewed", 1, flaky=False)
+        self.run(30)
+        for draft in self.rig.ledger.in_state(State.REVIEW)[:1]:
+            for verb in verbs:
+                self.decide(verb, draft)
+
+    def decide(self, verb, draft):
+        self.rig.write("moderator", f"{verb} {draft.draft_id}")
+        if verb == "approve":
+            self.approved.add(draft.body)
+        else:
+            self.rejected.add(draft.post_id)
+
+    @invariant()
+    def nothing_unapproved_is_posted(self):
+        for post_id in self.world.communities[self.reviewed].post_ids:
+            for comment in self.world.bot_comments(post_id):
+                assert comment.body in self.approved or not quotes(comment), "unapproved"
+
     @invariant()
     def nothing_is_posted_twice(self):
         comments = self.rig.comments()
@@ -143,25 +214,54 @@ class Simulation(RuleBasedStateMachine):
             self.world.faults.clear()
             for community in self.world.communities.values():
                 community.bot_banned, community.closed = False, None
-            for _ in range(4):
+            self.set_the_clock(0)
+            for _ in range(5):
                 self.run(1000)
+                for draft in self.rig.ledger.in_state(State.REVIEW):
+                    self.approved.add(draft.body)
+                    review.approve(self.rig.ledger, self.rig.bot_clock, draft)
+                self.run(1)
+            self.totals["posts"] += len(self.posts)
+            self.totals["comments"] += len(self.rig.comments())
             self.nothing_is_posted_twice()
+            self.nothing_unapproved_is_posted()
             self.nothing_is_lost()
 
     def nothing_is_lost(self):
         answered = {comment.parent_id for comment in self.rig.comments()}
         for post in self.posts:
             thread = self.rig.ledger.thread(post.id)
-            assert not [entry for entry in thread if entry.state in OPEN_STATES], "unfinished"
-            if not (post.locked or post.removed):
-                assert any("TL;DR" in each.body for each in self.rig.comments(post)), "lost"
+            story = [(each.kind, each.state.value, each.reason) for each in thread]
+            assert not [entry for entry in thread if entry.state in OPEN_STATES], f"unfinished: {story}"
+            if not (post.locked or post.removed or post.id in self.rejected):
+                assert any("TL;DR" in each.body for each in self.rig.comments(post)), f"lost: {story}"
+                summaries = [each.body for each in self.rig.standing(post) if quotes(each)]
+                assert all(f"({post.url})" in body for body in summaries), f"outdated: {story}"
                 waiting = {each.id for each in self.summonses if each.post_id == post.id}
-                assert waiting <= answered, "unanswered"
+                assert waiting <= answered, f"unanswered: {story}"
+
+
+@pytest.fixture(autouse=True)
+def each_summary_worked_out_once(monkeypatch):
+    """Every link leads to the same article, and summarizing has its own tests."""
+    summarize, digest = quoting.summarize_for_posting, quoting.digest_of(sample_article(), ())
+    usual = cache(
+        lambda: summarize(
+            sample_article(), corpus=None, method="ranked", sentences=3, max_characters=900
+        )
+    )
+    monkeypatch.setattr(quoting, "digest_of", lambda *_: digest)
+    monkeypatch.setattr(
+        quoting,
+        "summarize_for_posting",
+        lambda *a, **k: summarize(*a, **k) if k["leave_out"] else usual(),
+    )
 
 
 def simulate(backend, histories):
+    totals = Counter()
     run_state_machine_as_test(
-        lambda: Simulation(backend),
+        lambda: Simulation(backend, totals),
         settings=settings(
             max_examples=histories,
             stateful_step_count=25,
@@ -170,6 +270,7 @@ def simulate(backend, histories):
             suppress_health_check=list(HealthCheck),
         ),
     )
+    print(backend, dict(totals))
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

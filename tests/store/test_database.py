@@ -82,3 +82,26 @@ def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):
 def test_a_new_database_is_private(tmp_path):
     Database(tmp_path / "state" / "tldrbot.db").close()
     assert (tmp_path / "state" / "tldrbot.db").stat().st_mode & 0o077 == 0
+
+
+def test_every_table_of_format_2_is_filled_and_keeps_its_rows(tmp_path):
+    path = write(tmp_path / "old.db", (FORMATS / "2.sql").read_text("utf-8"))
+    with closing(sqlite3.connect(path)) as old:
+        names = [
+            name for (name,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
+        ]
+        before = {name: old.execute(f"SELECT * FROM {name}").fetchall() for name in names}
+    before["forum_status"] = before.pop("pulses")
+    with Database(path) as database:
+        for name, rows in before.items():
+            after = database.query(f"SELECT * FROM {name}")
+            assert [tuple(row)[: len(rows[0])] for row in after] == rows
+
+
+@pytest.mark.parametrize(("was_drafted", "stage"), [(1, "forum"), (0, "fetching")])
+def test_a_stored_forbidden_says_who_refused(tmp_path, clock, was_drafted, stage):
+    failed = "UPDATE entries SET state = 'failed', reason = 'forbidden', is_summary = {0},"
+    failed += " final_url = iif({0}, 'https://news.example/bridge', '') WHERE post_id = 'aaa';"
+    script = (FORMATS / "2.sql").read_text("utf-8") + failed.format(was_drafted)
+    with Database(write(tmp_path / "old.db", script)) as database:
+        assert Ledger(database, "reddit", clock).get("aaa").cause.stage == stage

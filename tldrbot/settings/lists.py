@@ -79,6 +79,10 @@ def _domain(typed: str) -> str:
 def _url_pattern(typed: str) -> str:
     pattern = re.sub(r"^(?:(?:https?|\*):)?//|#.*", "", folded(typed))
     host, slash, path = pattern.partition("/")
+    if not host:
+        raise ValueError(
+            f"{shown(typed)} names no site; write it like example.com{pattern} or *{pattern}"
+        )
     if "*" not in host:
         host = _domain(host)
     return f"{host}{slash}{path}"

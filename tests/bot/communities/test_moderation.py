@@ -173,3 +173,31 @@ def test_sticky_pins_but_displaces_nothing_and_never_causes_a_second_reply(rig):
     pins = [[comment.pinned for comment in rig.comments(post)] for post in (failing, free, taken)]
     assert pins == [[False], [True], [False]]
     assert notice.pinned
+
+
+def test_no_comment_goes_out_on_settings_over_a_minute_old(rig):
+    rig.run()
+    rig.world.edit_settings(rig.news, "enabled: no")
+    rig.post()
+    rig.run(after=61)
+    assert not rig.comments()
+
+
+def test_a_comment_waits_while_an_outage_hides_the_settings(rig):
+    rig.run()
+    post = rig.post()
+    rig.world.faults.always = lambda asked: Fault("server-error") if asked == "community" else None
+    rig.run(after=61)
+    assert rig.outcome(post) == ("ready", "")
+    rig.world.faults.clear()
+    rig.run()
+    assert len(rig.comments(post)) == 1
+
+
+def test_moderators_who_list_a_path_as_a_domain_hear_once_of_the_key_for_it(rig):
+    for sentences in (1, 2):
+        page = f"deny_domains: [example.com/opinion]\nsentences: {sentences}"
+        rig.world.edit_settings(rig.news, page)
+        assert sentences_now(rig) == sentences
+    [letter] = rig.world.letters
+    assert "deny_urls" in letter.body.replace("\\", "")

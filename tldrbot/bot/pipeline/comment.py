@@ -21,6 +21,7 @@ _LONGEST_TITLE = 300
 _FIELD = re.compile(r"\{(title|url|reduction|keywords)\}")
 # Markup that runs on past its own paragraph, and so could hide the notice.
 _OPENS_BLOCK = re.compile(r"```|~~~|:::|<(?=[!?A-Za-z])")
+_STANDARD_HEADER = re.compile(r"\*\*TL;DR\*\* of \[.*\]\((\S+)\) \(\d+% shorter\)")
 _QUOTE_LINE = re.compile(r"^>(.*)", re.MULTILINE)
 
 
@@ -78,6 +79,12 @@ def is_summary(comment: Comment) -> bool:
     """For an own comment that the ledger does not know. Pointers and refusals quote nothing."""
     is_blanked = comment.deleted or comment.removed or comment.body == OUTDATED_NOTE
     return comment.parent_id is None or is_blanked or _QUOTE_LINE.search(comment.body) is not None
+
+
+def linked_source(comment: Comment) -> str | None:
+    """The address that a summary's standard header links to."""
+    found = _STANDARD_HEADER.match(comment.body)
+    return found[1] if found else None
 
 
 def quoted_hashes(comment: Comment) -> list[str]:

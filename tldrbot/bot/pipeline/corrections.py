@@ -7,8 +7,9 @@ import logging
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from urllib.parse import unquote
 
-from tldrbot.bot.pipeline.comment import OUTDATED_NOTE
+from tldrbot.bot.pipeline.comment import OUTDATED_NOTE, linked_source
 from tldrbot.bot.pipeline.eligibility import Eligibility
 from tldrbot.bot.pipeline.outcomes import Outcomes
 from tldrbot.bot.reporting.telemetry import label
@@ -16,7 +17,7 @@ from tldrbot.clock import Clock
 from tldrbot.errors import Skip, TldrbotError
 from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, Refused, Unavailable
 from tldrbot.forums.protocol import Forum
-from tldrbot.forums.values import Post
+from tldrbot.forums.values import Comment, Post
 from tldrbot.store.entries import (
     CORRECTION,
     OUTDATED,
@@ -25,6 +26,7 @@ from tldrbot.store.entries import (
     Entry,
     State,
     about,
+    link_hash,
     source_hash,
 )
 from tldrbot.store.ledger import Ledger
@@ -95,6 +97,13 @@ class Corrections:
                 elif entry.state in SILENT_STATES and entry.kind == "post":
                     self.ledger.note(entry, source_hash=fields["source_hash"])
                     self._reconsider(entry, post)
+
+    def check_recovered(self, entry: Entry, comment: Comment, post: Post) -> None:
+        """The ledger cannot know what such a summary is about, but its header may say."""
+        linked = linked_source(comment) if post.kind == "link" and post.url else None
+        is_unknown = entry.reason == "recovered" or not entry.source_hash
+        if is_unknown and linked and link_hash(unquote(linked)) != link_hash(unquote(post.url)):
+            self.ledger.note(entry, source_hash=OUTDATED)
 
     def blank_outdated(self) -> bool:
         """Take an outdated summary's quotes down, if its correction does not come at once."""

@@ -92,6 +92,8 @@ class Retraction:
                 self.recovery.note_disappearance(entry, comment)
             elif comment:
                 self._weigh(entry, comment)
+                if post:
+                    self.corrections.check_recovered(entry, comment, post)
         for post in filter(None, posts.values()):
             self.corrections.follow(post)
 
