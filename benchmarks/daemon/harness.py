@@ -62,9 +62,9 @@ def duplicates(world: World) -> int:
 
 
 def memory_mb(pid: int) -> list[int]:
-    """The proportional set size (PSS) of a process, and of each of its children. Linux only."""
+    """The proportional set size (PSS) of a process, and of each descendant. Linux only."""
     sizes = []
-    for process in (parent := psutil.Process(pid), *parent.children()):
+    for process in (parent := psutil.Process(pid), *parent.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
             # A child that has not yet started its program still shows its parent's memory.
             if process is parent or process.cmdline() != parent.cmdline():

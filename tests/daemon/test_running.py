@@ -12,6 +12,7 @@ import pytest
 
 from tests.daemon.stage import PATIENCE, ended, trap
 from tldrbot.sandbox.faults import Fault
+from tldrbot.sandbox.news import sample_pages
 from tldrbot.sandbox.world import PASSWORD
 
 LEMMY_NEWS = "news@lemmy.example"
@@ -144,6 +145,17 @@ def test_json_logs_are_one_object_a_line_and_text_stays_text(stage, world):
     [outcome] = [line for line in lines if line.get("post") == post.id]
     assert (outcome["outcome"], outcome["reason"]) == ("skipped", "self-post")
     assert all(line["message"].isprintable() for line in lines)
+
+
+def test_a_page_that_is_slow_to_normalize_holds_up_no_other_post_and_no_stop(stage, world):
+    word = "a" + "\u0301" * 245_000 + "\u0316" * 245_000
+    page = sample_pages()[0].body.replace(b".</p>", f" {word}.</p>".encode(), 1)
+    world.add_post("news", stage.site.add("/slow", page))
+    ordinary = stage.post_sample(world, "news", 1)
+    daemon = stage.start("run")
+    assert any(f"{ordinary.id}" in line and "replied" in line for line in daemon.stderr)
+    daemon.terminate()
+    assert ended(daemon).returncode == 0
 
 
 def test_sighup_is_answered_and_ignored(stage, world):

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -25,7 +26,6 @@ workers = Workers(1, seconds=600)
 print(workers.submit(os.getpid).result(), flush=True)
 workers.submit(unicodedata.normalize, "NFKC", SLOW_TEXT).result()
 """
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and Linux's SIGIO")
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,14 @@ def test_a_job_that_computes_too_long_fails_for_good():
     assert fault == ("extraction-timeout", None)
 
 
-@on_linux
+def test_workers_that_cannot_start_say_how_to_find_out_why(monkeypatch):
+    monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    with Workers() as workers:
+        fault = workers.submit(os.getpid).exception(WAIT)
+    assert (fault.reason, "shows why" in fault.detail) == ("worker-crash", True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 def test_a_job_that_takes_too_much_memory_costs_only_itself(workers):
     page = {"url": "https://news.example/a", "content_type": None}
     assert fault_of(workers, bytearray, 2**30) == ("out-of-memory", None)
@@ -98,7 +105,6 @@ def test_closing_fails_running_waiting_and_later_jobs():
     assert [future.exception(0).reason for future in futures] == ["stopped"] * 3
 
 
-@on_linux
 def test_a_worker_that_is_stuck_in_native_code_ends_with_a_killed_parent():
     with subprocess.Popen([sys.executable, "-c", PARENT], stdout=subprocess.PIPE) as parent:
         worker = psutil.Process(int(parent.stdout.readline()))

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import psutil
 import pytest
@@ -28,7 +29,11 @@ for url in sys.stdin:
 def new_workers():
     """Gives the worker processes that this test has started."""
     before = set(psutil.Process().children())
-    return lambda: list(set(psutil.Process().children()) - before)
+    return lambda: workers_of(set(psutil.Process().children()) - before)
+
+
+def workers_of(fork_servers):
+    return [worker for server in fork_servers for worker in server.children()]
 
 
 def test_a_worker_that_hangs_or_dies_costs_one_page_at_most(clock, site, new_workers):
@@ -40,22 +45,20 @@ def test_a_worker_that_hangs_or_dies_costs_one_page_at_most(clock, site, new_wor
         hang = fault_of(reader, next(urls))
         assert (hang.reason, hang.retry_after, new_workers()) == ("extraction-timeout", 0, [])
 
-        crashed = reader.submit(url := next(urls))
-        until(new_workers)
-        new_workers()[0].kill()
-        crash = crashed.exception(WAIT)
-        assert (crash.reason, crash.retry_after) == ("worker-crash", 0)
-        assert read(reader, url).url == url
+        crash = reader.workers.submit(os.abort).exception(WAIT)
+        assert (crash.reason, crash.retry_after, new_workers()) == ("worker-crash", 0, [])
+        assert read(reader, url := next(urls)).url == url
 
 
-def test_a_worker_that_died_while_idle_costs_nothing(reader, site):
-    read(reader, site.add("/before", BARRIER.body))
-    (worker,) = [
-        p for p in psutil.Process().children() if "tldrbot.articles.workers.worker" in p.cmdline()
-    ]
-    worker.kill()
-    until(lambda: has_ended(worker) and worker.num_threads() == 1)
-    assert read(reader, site.add("/after", BARRIER.body)).article.title == BARRIER.title
+def test_a_worker_or_its_fork_server_that_died_while_idle_costs_nothing(clock, site, new_workers):
+    with make_reader(clock, workers=1) as reader:
+        read(reader, site.add("/before", BARRIER.body))
+        for number, choose in enumerate((lambda worker: worker, psutil.Process.parent)):
+            (worker,) = new_workers()
+            (victim := choose(worker)).kill()
+            until(partial(has_ended, victim))
+            assert read(reader, site.add(f"/{number}", BARRIER.body)).article.title == BARRIER.title
+            until(partial(has_ended, worker))
 
 
 def test_closing_fails_what_is_unfinished_and_leaves_nothing(clock, site, other_site, new_workers):
@@ -65,10 +68,11 @@ def test_closing_fails_what_is_unfinished_and_leaves_nothing(clock, site, other_
         futures = [reader.submit(site.add_response(f"/{number}", hang)) for number in range(5)]
         futures.append(reader.submit(other_site.add("/story", BARRIER.body)))
         until(new_workers)
-        new_workers()[0].suspend()
+        (worker := new_workers()[0]).suspend()
+        server = worker.parent()
     futures.append(reader.submit(f"{site.url}/late"))
     assert {future.exception(0).reason for future in futures} == {"stopped"}
-    assert new_workers() == []
+    until(lambda: has_ended(worker) and has_ended(server))
     until(lambda: not any("reader" in t.name for t in set(threading.enumerate()) - threads))
 
 
@@ -87,10 +91,11 @@ def test_workers_outlive_ctrl_c_but_not_a_killed_parent_and_get_no_secrets(site)
             return parent.stdout.readline() != "False\n"
 
         assert not parent_loads_the_extractor("/before")
-        (worker,) = psutil.Process(parent.pid).children()
+        (server,) = psutil.Process(parent.pid).children()
+        (worker,) = server.children()
         assert "TLDRBOT_LEMMY__PASSWORD" not in worker.environ()
         os.killpg(parent.pid, signal.SIGINT)
         assert not parent_loads_the_extractor("/after")
-        assert psutil.Process(parent.pid).children() == [worker]
+        assert psutil.Process(parent.pid).children(recursive=True) == [server, worker]
         parent.kill()
-    until(lambda: has_ended(worker))
+    until(lambda: has_ended(worker) and has_ended(server))

@@ -1,29 +1,23 @@
 """Runs work on strangers' text in processes, which can be killed when it takes too much."""
 
 import mmap
-import os
 import pickle
-import select
 import signal
-import socket
-import subprocess
-import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec, Self, TypeVar
 
+from tldrbot.articles.workers.forking import ForkServer, is_readable
 from tldrbot.errors import ReadFailed, TldrbotError
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MODULE = "tldrbot.articles.workers.worker"
 _MEGABYTE = 2**20
-_START_SECONDS = 60
 _CHECK_SECONDS = 0.02
 # A job's limit is in processor time. One that uses none is given this many times as long,
 # and a little more.
@@ -46,11 +40,12 @@ class Workers:
 
     def __init__(self, size: int = 2, *, seconds: float = 10.0, memory_mb: int = 400) -> None:
         self.size = size
-        self._start = partial(_Worker, seconds=seconds, memory_mb=memory_mb)
+        self._seconds = seconds
+        self._memory_mb = memory_mb
         self._threads = ThreadPoolExecutor(size, thread_name_prefix="worker")
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
-        self._busy: set[_Worker] = set()
+        self._server: ForkServer | None = None
         self._is_closed = False
 
     def __enter__(self) -> Self:
@@ -77,69 +72,80 @@ class Workers:
         """End every process at once, and fail the unfinished jobs as `stopped`."""
         with self._lock:
             self._is_closed = True
-            for worker in self._busy:
-                worker.kill()
-            while self._idle:
-                self._idle.pop().close()
+        if self._server:
+            self._server.close()
         self._threads.shutdown()
+        while self._idle:
+            self._idle.pop().close()
 
     def _run(self, job: Callable[[], T]) -> T:
-        worker, keep = self._take(), False
         try:
-            outcome: T | TldrbotError = worker.run(job)
-            keep = not worker.should_retire()
-        except ReadFailed as fault:
-            outcome = stopped() if self._is_closed else fault
-        finally:
-            with self._lock:
-                self._busy.remove(worker)
-                if keep and not self._is_closed:
-                    self._idle.append(worker)
-                else:
-                    worker.close()
+            with self._worker() as worker:
+                outcome: T | TldrbotError = worker.run(job)
+        except ReadFailed:
+            if not self._is_closed:
+                raise
+            outcome = stopped()
         if isinstance(outcome, TldrbotError):
             raise outcome
         return outcome
 
-    def _take(self) -> "_Worker":
-        with self._lock:
-            if self._is_closed:
-                raise stopped()
-            while self._idle and not self._idle[-1].is_alive():
-                self._idle.pop().close()
-            worker = self._idle.pop() if self._idle else self._start()
-            self._busy.add(worker)
-            return worker
-
-
-class _Worker:
-    def __init__(self, *, seconds: float, memory_mb: int) -> None:
-        self._seconds = seconds
-        self._memory_mb = memory_mb
-        self._jobs = 0
-        self._starting_mb = 0.0
+    @contextmanager
+    def _worker(self) -> Iterator["_Worker"]:
+        """An idle one or a new one. It is kept unless the block fails or it has grown old."""
+        worker = self._take()
         try:
-            self._socket, theirs = socket.socketpair()
-            with theirs:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", _MODULE, str(seconds), str(memory_mb)],
-                    stdin=subprocess.PIPE,
-                    stdout=theirs.fileno(),
-                    stderr=subprocess.DEVNULL,
-                    env=_environment(),
-                    start_new_session=True,  # out of reach of the terminal's Ctrl-C
-                )
+            yield worker
+        except BaseException:
+            worker.close()
+            raise
+        if worker.should_retire():
+            worker.close()
+        else:
+            self._idle.append(worker)
+
+    def _take(self) -> "_Worker":
+        with suppress(IndexError):
+            while not (worker := self._idle.pop()).is_alive():
+                worker.close()
+            return worker
+        try:
+            return _Worker(self._live_server(), seconds=self._seconds, memory_mb=self._memory_mb)
         except OSError as error:
             detail = f"no worker process could be started: {error.strerror}"
             raise ReadFailed("worker-crash", detail, 0) from error
-        self._socket.settimeout(_START_SECONDS)
+
+    def _live_server(self) -> ForkServer:
+        with self._lock:
+            if self._is_closed:
+                raise stopped()
+            if self._server and self._server.is_alive():
+                return self._server
+            if self._server:
+                self._server.close()
+            self._server = ForkServer(seconds=self._seconds, memory_mb=self._memory_mb)
+            return self._server
+
+
+class _Worker:
+    def __init__(self, server: ForkServer, *, seconds: float, memory_mb: int) -> None:
+        self._server = server
+        self._seconds = seconds
+        self._patience = seconds * _PATIENCE + _GRACE_SECONDS
+        self._memory_mb = memory_mb
+        self._jobs = 0
+        self._status: int | None = None
+        self._pid, self._socket = server.fork()
+        self._socket.settimeout(self._patience)
         self._answers = self._socket.makefile("rb")
+        self._starting_mb = self._used_mb()
 
     def is_alive(self) -> bool:
-        return self._process.poll() is None
+        """An idle worker sends nothing, so its socket is readable only once it has ended."""
+        return self._server.is_alive() and not is_readable(self._socket)
 
     def should_retire(self) -> bool:
-        growth = self._resident_mb() - self._starting_mb
+        growth = self._used_mb() - self._starting_mb
         return self._jobs >= _RETIRE_AFTER_JOBS or growth > _RETIRE_AFTER_GROWTH_MB
 
     def run(self, job: Callable[[], object]) -> Any:
@@ -149,12 +155,9 @@ class _Worker:
         except (pickle.PicklingError, TypeError, AttributeError) as error:
             return ReadFailed("internal-error", f"a job cannot be sent to a worker: {error}")
         try:
-            if not self._jobs:
-                self._receive(_START_SECONDS)
-                self._starting_mb = self._resident_mb()
             self._jobs += 1
             self._socket.sendall(pickle.dumps(message))
-            outcome = self._receive(self._seconds * _PATIENCE + _GRACE_SECONDS)
+            return self._receive()
         except TimeoutError:
             # Not the text's fault, so it is worth another try.
             detail = "the worker process did not answer; it is suspended or the machine is busy"
@@ -165,53 +168,36 @@ class _Worker:
             raise ReadFailed("out-of-memory", detail) from None
         except (OSError, EOFError, pickle.UnpicklingError):
             raise self._cause_of_death() from None
-        return outcome
 
-    def kill(self) -> None:
-        self._process.kill()
+    def close(self) -> int:
+        """End the process, and return its exit status."""
+        if self._status is None:
+            with self._socket, self._answers:
+                self._status = self._server.end(self._pid)
+        return self._status
 
-    def close(self) -> None:
-        with self._process, self._socket, self._answers:
-            self.kill()
-
-    def _receive(self, seconds: float) -> Any:
-        waiting = select.poll()
-        waiting.register(self._socket, select.POLLIN)
+    def _receive(self) -> Any:
         # Checks are counted, not timed, so that time spent suspended does not count.
-        for _ in range(1 + int(seconds / _CHECK_SECONDS)):
-            if waiting.poll(_CHECK_SECONDS * 1000):
+        for _ in range(int(self._patience / _CHECK_SECONDS)):
+            if is_readable(self._socket, _CHECK_SECONDS):
                 answer = pickle.load(self._answers)
                 if isinstance(answer, MemoryError):
                     raise answer
                 return answer
-            if self._resident_mb() > self._memory_mb:
+            if self._used_mb() > self._memory_mb:
                 raise MemoryError
         raise TimeoutError
 
-    def _resident_mb(self) -> float:
-        """0 on systems without /proc."""
+    def _used_mb(self) -> float:
+        """Resident memory that is not a mapped file. 0 on systems without /proc."""
         with suppress(OSError):
-            pages = Path(f"/proc/{self._process.pid}/statm").read_bytes().split()[1]
-            return int(pages) * mmap.PAGESIZE / _MEGABYTE
+            _, resident, files, *_ = Path(f"/proc/{self._pid}/statm").read_bytes().split()
+            return (int(resident) - int(files)) * mmap.PAGESIZE / _MEGABYTE
         return 0
 
     def _cause_of_death(self) -> ReadFailed:
-        self.kill()
-        status = self._process.wait()
-        if status == -signal.SIGPROF:
+        if (status := self.close()) == -signal.SIGPROF:
             fix = "fetch.extraction_seconds sets the limit"
             detail = f"working on this text took over {self._seconds:g} s; {fix}"
             return ReadFailed("extraction-timeout", detail)
-        if not self._jobs:
-            detail = f"the worker process did not start; `python -m {_MODULE}` shows why"
-            return ReadFailed("worker-crash", detail, 0)
         return ReadFailed("worker-crash", f"the worker process ended with status {status}", 0)
-
-
-def _environment() -> dict[str, str]:
-    """Ours, without the operator's secrets, and with one thread for numpy."""
-    kept = {
-        name: value for name, value in os.environ.items() if not name.upper().startswith("TLDRBOT_")
-    }
-    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    return {**kept, **threads, "PYTHONPATH": os.pathsep.join(sys.path)}
