@@ -110,6 +110,11 @@ def _language_codes() -> Mapping[str, str]:
     return MappingProxyType({line[3:]: line[:2] for line in table.casefold().splitlines()})
 
 
+def language_name(code: str) -> str:
+    """In English, or the code itself if it is not listed."""
+    return next((name.title() for name, each in _language_codes().items() if each == code), code)
+
+
 def _language(typed: str) -> str:
     codes = _language_codes()
     word = folded(typed)

@@ -61,7 +61,7 @@ def summary_comment(markdown: Markdown, quotation: Quotation, settings: Communit
     blocks = [head, markdown.fold(quotes) if settings.spoiler else quotes, *foot]
     comment = "\n\n".join(filter(None, blocks))
     if not markdown.fits(comment):
-        raise Skip("comment-too-long", "lower max_characters or sentences")
+        raise Skip("comment-too-long", f"it has {len(comment):,} characters")
     return comment
 
 

@@ -7,6 +7,7 @@ from tldrbot.domains import host_of, matching_domain, matching_pattern
 from tldrbot.errors import Skip
 from tldrbot.forums.values import Post
 from tldrbot.settings.community import CommunitySettings
+from tldrbot.settings.lists import language_name
 from tldrbot.summarizer.terms import count_words
 from tldrbot.text import one_line
 from tldrbot.values import Article
@@ -43,20 +44,20 @@ def check_post(post: Post, settings: CommunitySettings) -> None:
 
 def check_link(url: str, settings: CommunitySettings) -> None:
     if denied := matching_domain(url, settings.deny_domains):
-        raise Skip("domain-denied", f"deny_domains lists {denied}")
+        raise Skip("domain-denied", f"the community excludes {denied}")
     if denied := matching_pattern(url, settings.deny_urls):
-        raise Skip("url-denied", f"deny_urls lists {denied}")
+        raise Skip("url-denied", f"the community excludes {denied}")
     if matching_domain(url, settings.allow_domains) or matching_pattern(url, settings.allow_urls):
         return
     if settings.allow_urls:
         raise Skip("url-not-allowed")
     if settings.allow_domains:
-        raise Skip("domain-not-allowed", f"allow_domains does not list {host_of(url)}")
+        raise Skip("domain-not-allowed", f"the site is {host_of(url)}")
 
 
 def check_article(article: Article, settings: CommunitySettings) -> None:
     if settings.languages and article.language not in settings.languages:
-        raise Skip("language-not-allowed", f"the article's language is {article.language}")
+        raise Skip("language-not-allowed", f"it is in {language_name(article.language)}")
     if article.is_fact_check:
         raise Skip("fact-check")
     words = count_words(" ".join(article.paragraphs), article.language)
@@ -76,9 +77,9 @@ def needs_review(confidence: float | None, settings: CommunitySettings) -> bool:
 
 def _check_flair(flair: str, settings: CommunitySettings) -> None:
     if flair in map(_folded, settings.deny_flairs):
-        raise Skip("flair-denied", f"deny_flairs lists {flair!r}")
+        raise Skip("flair-denied", f"the flair is {flair!r}")
     if settings.allow_flairs and flair not in map(_folded, settings.allow_flairs):
-        raise Skip("flair-not-allowed", f"allow_flairs does not list {flair!r}")
+        raise Skip("flair-not-allowed", f"the flair is {flair!r}" if flair else "it has no flair")
 
 
 def _folded(text: str) -> str:
