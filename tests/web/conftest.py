@@ -24,7 +24,7 @@ def markdowns():
 
 @pytest.fixture
 def make_services(tmp_path, clock):
-    def make(*, reader=None, web=None, **settings):
+    def make(*, reader=None, workers=None, web=None, dry_run=False, **settings):
         web = {"listen": "127.0.0.1:0", **(web or {})}
         return Services(
             settings=OperatorSettings.model_validate({"web": web, **settings}),
@@ -32,7 +32,8 @@ def make_services(tmp_path, clock):
             database=database,
             corpus=StoredCorpus(database, window=Window(30, 50_000), clock=clock),
             reader=reader or StuckReader(),
-            workers=InlineWorkers(),
+            workers=workers or InlineWorkers(),
+            dry_run=dry_run,
         )
 
     with Database(tmp_path / "tldrbot.db") as database:
@@ -62,7 +63,7 @@ def news():
 
 @pytest.fixture
 def reading_site(serve, clock):
-    """With the real fetcher, which may reach loopback."""
+    """With the real workers and fetcher, which may reach loopback."""
     allowed = [ip_network("127.0.0.1/32")]
     with Reader(clock=clock, allow_networks=allowed, per_host_delay_seconds=0, workers=1) as reader:
-        yield serve(reader=reader)
+        yield serve(reader=reader, workers=reader.workers)

@@ -13,7 +13,7 @@ from tldrbot.bot.context import Services
 from tldrbot.forums.values import Post
 from tldrbot.sandbox.news import sample_pages
 from tldrbot.store.communities import Communities, CommunityRecord
-from tldrbot.store.entries import Entry, State, as_columns
+from tldrbot.store.entries import Entry, State, about, as_columns
 from tldrbot.store.forum_status import ForumRecord, save_forum_record
 
 SAMPLE = sample_pages()[0]
@@ -24,14 +24,18 @@ HOSTILE = '<script>alert(1)</script><img src=x onerror="alert(1)">'
 
 @dataclass
 class StuckReader:
-    """Reads nothing until a test finishes the future."""
+    """A reader or workers that finish nothing; a test does that."""
 
     submitted: SimpleQueue = field(default_factory=SimpleQueue)
+    cancelled: list = field(default_factory=list)
 
-    def submit(self, url):
+    def submit(self, *_, **__):
         future = Future()
         self.submitted.put(future)
         return future
+
+    def cancel(self, url):
+        self.cancelled.append(url)
 
 
 @dataclass
@@ -62,7 +66,7 @@ class Site:
             for sample in family.samples
         }
 
-    def add_pulse(self, forum="reddit", **fields):
+    def add_forum(self, forum="reddit", **fields):
         fields = {"polled_at": self.services.clock.now(), **fields}
         save_forum_record(self.services.database, ForumRecord(forum=forum, **fields))
 
@@ -85,14 +89,14 @@ class Site:
             created=then,
             permalink=f"https://forum.example/{post_id}",
         )
+        usual = {"community": "harwick", "state": State.REPLIED, "is_summary": True}
         entry = Entry(
             forum="reddit",
             post_id=post_id,
-            community="harwick",
             created=then,
             seen_at=then,
             updated_at=then,
-            **{"post": post, "state": State.REPLIED, "is_summary": True, **fields},
+            **usual | about(post) | fields,
         )
         self.services.database.put("entries", as_columns(vars(entry)))
         return entry

@@ -19,7 +19,7 @@ def browser():
 
 
 def tab_to(page, selector):
-    for _ in range(20):
+    for _ in range(40):
         page.keyboard.press("Tab")
         if page.evaluate("selector => document.activeElement.matches(selector)", selector):
             return
@@ -36,7 +36,7 @@ def press(page, selector):
 @pytest.mark.parametrize(("width", "scheme"), [(320, "dark"), (1280, "light")])
 def test_an_operator_gets_everywhere_by_keyboard(browser, serve, width, scheme):
     site = serve(web={"token": TOKEN})
-    site.add_pulse(quota_remaining=600)
+    site.add_forum(quota_remaining=600)
     site.add_community("a" * 60)
     site.add_entry("a", title=HOSTILE, url=f"https://news.example/{'a' * 200}", body="> Quoted.")
     site.services.corpus.add(ARTICLE)
@@ -56,12 +56,22 @@ def test_an_operator_gets_everywhere_by_keyboard(browser, serve, width, scheme):
     press(page, ".post a")
     assert page.inner_text("h1") == HOSTILE
 
+    press(page, ".thread header a")
+    assert page.inner_text("h1").startswith("reddit/harwick")
+    press(page, "nav a[href='/report']")
+    press(page, "nav a[href='/posts']")
+
     press(page, "nav a[href='/preview']")
     tab_to(page, "textarea")
     page.keyboard.insert_text(TEXT)
     press(page, "button")
+    assert page.locator(".comment:visible").count() == 1
+    assert page.locator("thead th.tfidf").is_hidden()
+    tab_to(page, "#compare > summary")
+    page.keyboard.press("Enter")
     tops = [comment.bounding_box()["y"] for comment in page.locator(".comment").all()]
-    assert len(set(tops)) == (1 if width > 1000 else 3)
+    assert len(set(tops)) == (2 if width > 1000 else 3)
+    assert page.locator("thead th.tfidf").is_visible()
     assert page.locator("mark").first.is_visible()
     assert not page.locator(".verdict").first.is_visible()
     tab_to(page, "#reasons")
@@ -76,3 +86,22 @@ def test_an_operator_gets_everywhere_by_keyboard(browser, serve, width, scheme):
 
     assert complaints == []
     assert all(url.startswith(site.url) for url in requested)
+
+
+def test_a_form_error_takes_the_focus_and_back_returns_to_each_answer(browser, site):
+    page = browser.new_page()
+    page.goto(site.url + "preview")
+    page.fill("[name=url]", "not a link")
+    press(page, "button")
+    page.locator("[name=url]:focus").wait_for()
+    page.click("nav a[href='/']")
+    page.go_back()
+    assert "not a web address" in page.inner_text("#problem")
+
+    page.fill("[name=url]", "")
+    page.fill("textarea", TEXT)
+    press(page, "button")
+    comment = page.inner_text(".own")
+    page.click("nav a[href='/']")
+    page.go_back()
+    assert page.inner_text(".own") == comment

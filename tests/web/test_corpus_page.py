@@ -33,7 +33,9 @@ def test_each_language_has_its_size_and_its_own_plot(site):
     add(site, "tide tide")
     add(site, "moth")
     add(site, "Wärme", "de")
-    assert texts(site.page("corpus"), "numbers")[0].endswith("en 2 2 2027-01-15 de 1 1 2027-01-15")
+    assert texts(site.page("corpus"), "numbers")[0].endswith(
+        "English 2 2 2027-01-15 German 1 1 2027-01-15"
+    )
     assert "needs at least two articles" in words(site.page("corpus?language=de"))
     assert site.get("corpus?language=fr").status_code == 404
 

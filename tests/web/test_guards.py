@@ -9,7 +9,10 @@ from tldrbot.web.app import create_app
 
 TOKEN = "s3cret=töken:1"
 BEARER = {"Authorization": f"Bearer {TOKEN}".encode()}
-GUARDED = ["", "preview", "corpus", "metrics", "posts/reddit/a", "static/base.css", "nowhere"]
+GUARDED = [
+    *("", "preview", "corpus", "metrics", "posts", "posts/reddit/a", "find?q=a", "report"),
+    *("communities/reddit/harwick", "static/base.css", "nowhere"),
+]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +81,7 @@ def test_the_token_is_shown_nowhere(serve, caplog):
 def test_health_gives_strangers_one_word(serve):
     site = serve(web={"token": TOKEN})
     assert site.get("healthz").text == "ok\n"
-    site.add_pulse(login_refused=True, problem="wrong password")
+    site.add_forum(login_refused=True, problem="wrong password")
     answer = site.get("healthz")
     assert (answer.status_code, answer.text) == (503, "failing\n")
     assert "wrong password" in site.get("healthz", headers=BEARER).text

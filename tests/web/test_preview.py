@@ -1,13 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
-from tests.web.helper import ARTICLE, HOSTILE, SAMPLE, TEXT, parsed, texts, words
+from tests.web.helper import ARTICLE, HOSTILE, SAMPLE, TEXT, StuckReader, parsed, texts, words
 from tldrbot.articles.reader import Reader, Story
 from tldrbot.bot.pipeline.comment import summary_comment
 from tldrbot.bot.pipeline.quoting import quote
-from tldrbot.errors import Skip
+from tldrbot.errors import ReadFailed, Skip
 from tldrbot.settings.community import CommunitySettings
+from tldrbot.summarizer import summary
 from tldrbot.web.preview_page import PREVIEWS_AT_ONCE
 
 LINK = "https://news.example/a"
@@ -33,11 +36,11 @@ def test_the_article_is_shown_whole_with_each_methods_choice_and_scores(site):
     rows = shown.xpath(".//tbody/tr")
     assert " ".join(words(row[0][0]) for row in rows).split() == TEXT.split()
     for column, comment in enumerate(shown.find_class("comment"), start=1):
-        chosen = [row[0] for row in rows if "chosen" in words(row[column])]
+        chosen = [row[0][0] for row in rows if "chosen" in words(row[column])]
         quoted = [words(each) for each in comment.findall("blockquote")]
         assert len(chosen) == len(quoted) > 0
         for cell, sentence in zip(chosen, quoted, strict=True):
-            assert max(sentence.split(), key=len) in words(cell.find("p/mark"))
+            assert max(sentence.split(), key=len) in words(cell)
         assert len({float(words(row[column]).split()[0]) for row in rows}) > 3
 
 
@@ -45,16 +48,90 @@ def test_the_communitys_settings_and_its_forums_markup_apply(site):
     settings = {"method": "ridf", "sentences": 1, "spoiler": True}
     site.add_community("news@lemmy.example", "lemmy", settings=settings)
     answer = site.preview(text=TEXT, community="lemmy/news@lemmy.example")
-    assert words(result(answer)).startswith("ridf what the bot would use")
+    assert "The method is ridf" in texts(result(answer), "own")[0]
     [spoiler] = result(answer).find_class("comment")[0].findall("details")
     assert [child.tag for child in spoiler] == ["summary", "blockquote"]
     assert parsed(answer).forms[0].fields["community"] == "lemmy/news@lemmy.example"
 
 
-def test_a_text_that_is_not_worth_a_comment_still_shows_its_scores(site):
-    shown = result(site.preview(text="\n\n".join(ARTICLE.paragraphs[:2])))
-    assert all("stay silent: too-short" in notice for notice in texts(shown, "notice"))
-    assert shown.xpath(".//mark")
+def test_the_one_comment_leads_and_only_its_sentences_are_marked(site):
+    with patch.object(summary, "_choose", wraps=summary._choose) as computed:
+        shown = result(site.preview(text=TEXT))
+    assert computed.call_count == 3
+    own, comparison, _ = shown
+    assert words(own).startswith("The comment that the bot would post")
+    assert len(shown.xpath(".//mark")) == len(own.xpath(".//blockquote"))
+    assert comparison.get("open") is None
+    assert "tfidf Takes the sentences whose words are frequent" in words(comparison)
+    assert "in English" in words(shown)
+
+
+@pytest.mark.parametrize(
+    ("settings", "opening"),
+    [
+        ({}, "The comment that the bot would post reddit/harwick Confidence 61%"),
+        ({"min_confidence": 70}, "No comment reddit/harwick The bot would stay silent: unsure"),
+        ({"min_confidence": 70, "review": "unsure"}, "The draft that the moderators would review"),
+        ({"review": "all"}, "The draft that the moderators would review"),
+    ],
+)
+def test_the_confidence_decides_as_it_would_for_the_bot(site, monkeypatch, settings, opening):
+    def explain(*args, **options):
+        real = summary.explain(*args, **options)
+        return replace(real, summary=replace(real.summary, confidence=0.618))
+
+    monkeypatch.setattr("tldrbot.web.preview.explain", explain)
+    site.add_community(settings=settings)
+    shown = result(site.preview(text=TEXT, community="reddit/harwick"))
+    assert words(shown).startswith(opening)
+    assert bool(shown.xpath(".//mark")) != ("unsure" in opening)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [({"min_words": 5000}, "too-short"), ({"min_reduction": 99}, "little-saved")],
+)
+def test_a_text_that_gets_no_comment_shows_no_chosen_sentences(site, settings, reason):
+    site.add_community(settings=settings)
+    shown = result(site.preview(text=TEXT, community="reddit/harwick"))
+    assert all(f"stay silent: {reason}" in notice for notice in texts(shown, "notice"))
+    assert texts(shown, "notice")
+    assert not shown.xpath(".//mark | .//b[@class='score'] | .//blockquote")
+
+
+def test_pasted_html_is_read_as_a_page(site):
+    shown = result(site.preview(text=SAMPLE.body.decode()))
+    assert f"TL;DR of {ARTICLE.title}" in words(shown)
+    assert "<p" not in words(shown)
+
+
+def test_a_result_stays_at_its_address_for_an_hour(site, clock):
+    answer = site.preview(text=TEXT)
+    assert [each.status_code for each in answer.history] == [303]
+    path = answer.url.removeprefix(site.url)
+    assert site.get(path).text == answer.text
+    clock.sleep(3601)
+    gone = site.get(path)
+    assert gone.status_code == 410
+    assert "send the form again" in texts(parsed(gone), "notice")[0]
+
+
+def test_pasted_text_waits_for_a_worker_and_its_deadline_is_no_verdict(serve):
+    site = serve(workers=StuckReader())
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(site.preview, text="a" + "\u0301" * 49_000 + "\u0316" * 49_000)
+        job = site.services.workers.submitted.get(timeout=10)
+        assert site.get("healthz").status_code == 200
+        job.set_exception(ReadFailed("extraction-timeout", ""))
+        shown = words(result(answer.result()))
+    assert shown.startswith("The preview could not be made: extraction-timeout")
+
+
+def test_a_tls_failure_is_told_in_plain_words(reading_site, news):
+    url = news.add(SAMPLE.path, SAMPLE.body).replace("http:", "https:")
+    shown = words(result(reading_site.preview(url=url)))
+    assert "No secure connection" in shown
+    assert "_ssl" not in shown
 
 
 @pytest.mark.parametrize("text", ["…", "\x00", "a" * 5000, "好" * 99_000], ids=lambda text: text[0])
@@ -99,14 +176,15 @@ def test_a_redirect_to_a_denied_site_is_not_summarized(serve):
 def test_the_address_guard_holds_for_previews(serve, news, clock):
     with Reader(clock=clock) as reader:
         site = serve(reader=reader)
-        for url in (news.add(SAMPLE.path, SAMPLE.body), "ftp://127.0.0.1/a", "http://[", "a b"):
-            assert "The bot would stay silent" in words(result(site.preview(url=url)))
+        url = news.add(SAMPLE.path, SAMPLE.body)
+        assert "stay silent: private-address" in words(result(site.preview(url=url)))
     assert news.requests == []
 
 
 def test_the_wait_for_a_page_is_bounded(serve):
     site = serve(fetch={"timeout_seconds": 0.01, "extraction_seconds": 0.01})
     assert "stay silent: timeout" in words(result(site.preview(url=LINK)))
+    assert site.services.reader.cancelled == [LINK]
 
 
 def test_slow_previews_leave_room_for_the_health_check(site):
@@ -121,7 +199,7 @@ def test_slow_previews_leave_room_for_the_health_check(site):
     assert site.preview(text=TEXT).status_code == 200
 
 
-def test_previews_are_rationed_by_the_minute(site, clock):
+def test_previews_are_limited_by_the_minute(site, clock):
     assert {site.preview(text="Short.").status_code for _ in range(20)} == {200}
     clock.sleep(45)
     answer = site.preview(text="Short.")
@@ -132,16 +210,27 @@ def test_previews_are_rationed_by_the_minute(site, clock):
 
 
 @pytest.mark.parametrize(
-    ("fields", "status", "advice"),
+    ("fields", "status", "field", "advice"),
     [
-        ({"text": " "}, 400, "Give a link, or paste a text"),
-        ({"url": LINK, "text": "Words."}, 400, "not both"),
-        ({"text": "Words.", "community": "reddit/nowhere"}, 400, "has not opted in"),
-        ({"text": "a" * 100_001}, 413, "100,000 characters"),
-        ({"text": "a" * 2_000_000}, 413, "100,000 characters"),
+        ({"text": " "}, 400, "url", "Give a link, or paste a text"),
+        ({"url": LINK, "text": "Words."}, 400, "url", "not both"),
+        ({"text": "Words.", "community": "reddit/nowhere"}, 400, "community", "has not opted in"),
+        ({"text": "a" * 100_001}, 413, "text", "has 100,001 characters. The limit is 100,000"),
+        ({"text": "a" * 2_000_000}, 413, "text", "100,000 characters"),
+        *(
+            ({"url": typed}, 400, "url", "That is not a web address")
+            for typed in ("not a link", "word", "ftp://a.example/", "http://[", "me@a.example")
+        ),
     ],
 )
-def test_a_wrong_form_is_told_the_fix(site, fields, status, advice):
+def test_a_wrong_form_is_told_the_fix_at_its_field(site, fields, status, field, advice):
     answer = site.preview(**fields)
     assert answer.status_code == status
-    assert advice in texts(parsed(answer), "notice")[0]
+    [notice] = texts(parsed(answer), "notice")
+    assert advice in notice
+    assert parsed(answer).xpath("//*[@autofocus][@aria-invalid]/@name") == [field]
+    assert site.services.reader.submitted.empty()
+
+
+def test_the_size_limit_is_stated_beforehand(site):
+    assert "up to 100,000 characters" in words(site.page("preview").forms[0])

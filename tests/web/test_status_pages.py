@@ -1,13 +1,13 @@
 import pytest
 
 from tests.web.helper import HOSTILE, texts, words
+from tldrbot.reasons import all_reasons
 from tldrbot.store.communities import EVERYWHERE, Communities
 from tldrbot.store.entries import State
-from tldrbot.store.ledger import Ledger
 
 
 def test_the_heading_tells_health_pause_and_trouble(site, clock):
-    site.add_pulse()
+    site.add_forum()
     assert texts(site.page(), "health") == ["Healthy"]
     Communities(site.services.database).pause(EVERYWHERE)
     assert texts(site.page(), "health") == ["Healthy, but paused"]
@@ -18,7 +18,7 @@ def test_the_heading_tells_health_pause_and_trouble(site, clock):
 
 
 def test_a_forum_shows_its_poll_queue_quota_and_rate_limit(site, clock):
-    site.add_pulse(quota_remaining=0, writes_wait_until=clock.now() + 310)
+    site.add_forum(quota_remaining=0, writes_wait_until=clock.now() + 310)
     site.add_community()
     site.add_entry("a", state=State.WAITING)
     clock.sleep(10)
@@ -28,7 +28,7 @@ def test_a_forum_shows_its_poll_queue_quota_and_rate_limit(site, clock):
 
 
 def test_communities_in_trouble_come_first_and_none_is_left_out(site):
-    site.add_pulse()
+    site.add_forum()
     with site.services.database.transaction():
         for number in range(500):
             site.add_community(f"town{number}")
@@ -59,38 +59,86 @@ def test_the_commonest_reason_leads_with_its_meaning(site):
     assert reasons.startswith("paywall 2 The article is behind a paywall. nsfw 1")
 
 
-def test_a_recent_post_leads_to_its_comment(site):
-    site.add_entry("old", title="Older", age=60)
-    site.add_entry("a/b?c", title="Barrier approved", body="**TL;DR**\n\n> It passed\\.")
-    newest, older = site.page().find_class("post")
-    assert words(newest).startswith("Barrier approved replied")
-    assert words(older).startswith("Older")
-    [comment] = site.page(newest.find("a").get("href")).find_class("comment")
-    assert words(comment.find("blockquote")) == "It passed."
+def test_every_reason_can_be_reached(site):
+    codes = [reason.code for reason in all_reasons()[:11]]
+    for code in codes:
+        site.add_entry(code, state=State.SKIPPED, reason=code)
+    page = site.page()
+    assert "3 more reasons" in words(page)
+    assert sorted(name.split()[0] for name in texts(page, "name")) == sorted(codes)
 
 
-def test_a_post_shows_its_reason_its_summonses_and_its_withdrawal(site, clock):
-    site.add_entry("a", age=9, state=State.SKIPPED, reason="too-short", detail="90 words")
-    site.add_entry("a", summons_id="c1", body="No summary this time")
-    Ledger(site.services.database, "reddit", clock).withdraw("a", "low-score", delete=False)
-    shown = words(site.page("posts/reddit/a"))
-    for expected in ("skipped too-short", "90 words", "Summons c1", "never gets a summary again"):
-        assert expected in shown
+def test_warnings_show_on_the_page_and_leave_the_health_check_alone(site, clock):
+    site.add_forum(failing_steps={"inbox": "HTTP 500"}, unread_messages=2)
+    site.add_community(settings={"max_comments_per_hour": 1})
+    site.add_community("zoo", listing_problem="HTTP 502")
+    site.add_entry("sent", sent_at=clock.now())
+    site.add_entry("next", state=State.WAITING)
+    site.add_entry("draft", state=State.REVIEW)
+    page = site.page()
+    assert texts(page, "health") == ["Running, with 4 warnings"]
+    assert texts(page, "warning") == [
+        "reddit: reading the inbox fails: HTTP 500",
+        "reddit: the inbox has 2 messages that the bot did not understand, left unread",
+        "reddit/harwick: the hourly cap on comments is reached, and holds back 1 post",
+        "reddit/zoo: its new posts cannot be listed: HTTP 502",
+    ]
+    assert site.get("healthz").text == "ok\n"
+    assert texts(site.page("communities/reddit/zoo"), "notice") == texts(page, "warning")[-1:]
 
 
-def test_a_post_whose_text_was_erased_keeps_its_outcome(site):
-    site.add_entry("a", post=None)
-    assert texts(site.page(), "post")[0].startswith("Post a replied")
-    assert "Only the outcome is left" in words(site.page("posts/reddit/a"))
+def test_a_dry_run_says_so_and_counts_only_its_own_work(serve, clock):
+    site = serve(dry_run=True)
+    site.add_entry("real", age=60)
+    clock.sleep(5)
+    site.add_entry("dry")
+    for path in ("", "posts", "posts/reddit/dry", "report"):
+        shown = words(site.page(path)).lower()
+        assert "dry run: nothing is posted" in shown
+        assert "would reply" in shown
+        assert "replied" not in shown
+    assert "Would reply 1 " in words(site.page())
+    assert len(site.page("posts").find_class("post")) == 1
+    assert texts(site.page("posts/reddit/real"), "badge") == ["replied"]
+    assert site.metrics()["tldrbot_dry_run",] == 1
 
 
-def test_an_unknown_post_is_not_found(site):
-    assert site.get("posts/reddit/a").status_code == 404
+def test_a_community_has_a_page_with_its_readers_response(site):
+    site.add_forum()
+    site.add_community()
+    site.add_entry("a", confidence=0.91, score=7, good_bot=3)
+    site.add_entry("b", confidence=0.42, score=-4, bad_bot=2, state=State.RETRACTED)
+    site.add_entry("c", url="https://wall.example/", state=State.SKIPPED, reason="paywall")
+    site.add_entry("old", age=8 * 86400, score=30)
+    site.add_entry("elsewhere", community="zoo", score=100)
+    [link] = site.page().find_class("community")[0].find_class("name")
+    page = site.page(link.get("href"))
+    assert texts(page, "response") == [
+        "Readers’ response to 2 summaries"
+        " Mean score 1.5 “Good bot” 3 “Bad bot” 2 Retracted or removed 1"
+    ]
+    assert [words(row) for row in page.xpath("//tbody/tr")] == [
+        "40-49% 1 1 1 -4.0 0 2",
+        "90-100% 1 1 0 7.0 3 0",
+        "news.example 2 2 1 1.5 3 2",
+        "wall.example 1 paywall 1 0 0 – 0 0",
+    ]
+    assert "Mean score 11.0" in words(site.page(link.get("href") + "?days=30"))
+    assert "reddit/zoo 1 1 0 100.0" in words(site.page("report"))
+    assert "opted out" in words(site.page("communities/reddit/zoo"))
+    assert site.get("communities/reddit/nowhere").status_code == 404
 
 
-@pytest.mark.parametrize("path", ["", "posts/reddit/a"])
+def test_every_page_takes_a_trailing_slash(site):
+    site.add_entry("a")
+    pages = ("posts", "posts/reddit/a", "report", "communities/reddit/harwick", "preview", "corpus")
+    for path in (*pages, "healthz", "metrics"):
+        assert site.get(f"{path}/").status_code == 200, path
+
+
+@pytest.mark.parametrize("path", ["", "posts", "posts/reddit/a", "communities/reddit/harwick"])
 def test_other_peoples_text_stays_text(site, path):
-    site.add_pulse(login_refused=True, problem=HOSTILE)
+    site.add_forum(login_refused=True, problem=HOSTILE)
     site.add_community(page_problem=f"`{HOSTILE}`")
     markup = (
         "![x](https://evil.example/x.png) [x](javascript:alert(1)) [x](/a) <mailto:a@b.example>"
@@ -106,6 +154,5 @@ def test_other_peoples_text_stays_text(site, path):
     assert HOSTILE in words(main)
     assert "\u202e" not in words(main)
     assert not main.xpath(".//script | .//img")
-    assert all(
-        href.startswith(("https://", "/posts/")) or href == "/" for href in main.xpath(".//@href")
-    )
+    own = ("https://", "/posts", "/communities/", "?days=")
+    assert all(href.startswith(own) or href == "/" for href in main.xpath(".//@href"))

@@ -1,5 +1,6 @@
 """Counting and listing the ledger's entries, for the status page and the terminal."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -40,14 +41,14 @@ def outcome_of(entry: Entry) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """The entries whose state last changed at `since` or later. An empty field selects all."""
+    """The entries whose state last changed after `since`. An empty field selects all."""
 
-    since: float = 0
+    since: float = -math.inf
     forum: str = ""
     community: str = ""
     site: str = ""
     outcome: str = ""
-    reason: str = ""  # Without an outcome, only among the skips and failures.
+    reason: str = ""  # Without an outcome, it matches no `ANSWERED` or `NOT_CORRECTED`.
     by_forum: bool | None = None
 
     @property
@@ -58,8 +59,8 @@ class Selection:
         if self.outcome:
             tests.append(_IS_OPEN if self.outcome == QUEUED else f"{_OUTCOME} = :outcome")
         elif self.reason:
-            tests.append(_IS_SILENT)
-        return " AND ".join(["updated_at >= :since", *tests])
+            tests.append(f"{_OUTCOME} NOT IN {ANSWERED, NOT_CORRECTED} AND NOT {_IS_OPEN}")
+        return " AND ".join(["updated_at > :since", *tests])
 
 
 def queue_depths(database: Database, forum: str) -> dict[str, Counter[State]]:
@@ -79,12 +80,14 @@ def count_sent(database: Database, forum: str, community: str, *, since: float) 
     return int(database.query(sql, (forum, community, since))[0][0])
 
 
-def outcome_counts(database: Database, selection: Selection) -> Counter[tuple[int, str]]:
-    """By whole hours after `selection.since`, and outcome."""
+def outcome_counts(
+    database: Database, selection: Selection, now: float
+) -> Counter[tuple[int, str]]:
+    """By whole hours before `now`, and outcome. What is dated later counts as of now."""
     rows = database.query(
-        f"SELECT CAST((updated_at - :since) / 3600 AS INTEGER), {_OUTCOME}, count(*) FROM entries"
-        f" WHERE {selection.condition} AND NOT {_IS_OPEN} GROUP BY 1, 2",
-        vars(selection),
+        f"SELECT max(CAST((:now - updated_at) / 3600 AS INTEGER), 0), {_OUTCOME}, count(*)"
+        f" FROM entries WHERE {selection.condition} AND NOT {_IS_OPEN} GROUP BY 1, 2",
+        vars(selection) | {"now": now},
     )
     return Counter({(hour, outcome): count for hour, outcome, count in rows})
 

@@ -1,4 +1,4 @@
-"""The questions that read the whole corpus, asked rarely: the bot waits while they run."""
+"""Caches the queries that read the whole corpus, since the bot's own reads wait for them."""
 
 import threading
 

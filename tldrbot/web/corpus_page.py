@@ -9,12 +9,12 @@ from tldrbot.web.keyword_plot import keyword_plot
 _PLOTTED_TERMS = 2000
 
 
-def corpus_page(scans: CorpusCache, window: CorpusSettings) -> str:
-    sizes = scans.sizes()
+def corpus_page(corpus: CorpusCache, window: CorpusSettings) -> str:
+    sizes = corpus.sizes()
     language = request.args.get("language", "").lower() or next(iter(sizes), "")
     if language and language not in sizes:
         abort(404, "The corpus has no documents in that language.")
-    terms, counts = scans.frequent_terms(language, limit=_PLOTTED_TERMS)
+    terms, counts = corpus.frequent_terms(language, limit=_PLOTTED_TERMS)
     return render_template(
         "corpus.html",
         window=window,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from importlib.resources import files
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -13,6 +14,17 @@ from tldrbot.text import one_line
 _LONGEST_TEXT = 2000
 _BETWEEN_BACKTICKS = re.compile(r"`([^`]+)`")
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
+_OUTCOME_NAMES = {
+    "review": "in review",
+    "answered": "answered, no summary",
+    "not-corrected": "not corrected",
+}
+_DRY_RUN_NAMES = {
+    "replied": "would reply",
+    "answered": "would answer, no summary",
+    "corrected": "would correct",
+    "retracted": "would retract",
+}
 
 
 class _CommentRenderer(MarkdownIt):
@@ -40,14 +52,28 @@ def _spoiler(_renderer: object, tokens: Sequence[Token], index: int, *_: object)
 
 
 def plain(text: str) -> str:
-    """Other people's text, without what could reorder the page or swamp it."""
-    line = one_line(text)
-    return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]} …"
+    """Other people's text, cut to a length and without control or direction characters."""
+    line = one_line(text[:_LONGEST_TEXT])
+    return line if len(text) <= _LONGEST_TEXT else f"{line} …"
 
 
 def with_code(text: str) -> Markup:
     """The bot's explanations put the names of settings between backticks."""
     return Markup(_BETWEEN_BACKTICKS.sub(r"<code>\1</code>", str(escape(plain(text)))))
+
+
+def outcome_name(outcome: str, *, dry_run: bool) -> str:
+    return (_OUTCOME_NAMES | _DRY_RUN_NAMES if dry_run else _OUTCOME_NAMES).get(outcome, outcome)
+
+
+def language_name(code: str) -> str:
+    table = files("tldrbot.settings").joinpath("languages.txt").read_text("utf-8").splitlines()
+    return next((line[3:] for line in table if line[:2] == code), "an unknown language")
+
+
+def percent(share: float) -> str:
+    """Rounded down, as it is when compared with `min_confidence`."""
+    return f"{int(share * 100)}%"
 
 
 def duration(seconds: float) -> str:

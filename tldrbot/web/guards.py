@@ -1,4 +1,4 @@
-"""Who may ask: the Host header, the token, and the site that a form came from."""
+"""Access control: checks of the Host header, the token, and the site that sent a form."""
 
 import hmac
 

@@ -7,10 +7,10 @@ from tldrbot.summarizer.statistics import TermCounts, residual_idf
 from tldrbot.web.axes import Axis, linear_axis, logarithmic_axis
 
 _KEYWORDS = 20
-# A keyword needs more documents to bear it out as the corpus grows, or the names that a single long
-# article repeats would crowd out the rest.
-_DOCUMENTS_FOR_EACH_WITNESS = 50
-_MOST_WITNESSES = 5
+# A keyword must occur in one more document for every 50 in the corpus, up to 5. Otherwise the names
+# that a single long article repeats would crowd out the rest.
+_CORPUS_PER_REQUIRED_DOCUMENT = 50
+_MOST_REQUIRED_DOCUMENTS = 5
 # The plot's least size in pixels, at each of the style sheet's two layouts.
 _WIDTHS = {"narrow": 250, "wide": 560}
 _HEIGHT = 380
@@ -55,8 +55,8 @@ def keyword_plot(terms: Sequence[str], counts: TermCounts) -> KeywordPlot:
             terms, counts.f.tolist(), counts.df.tolist(), residuals.tolist(), strict=True
         )
     ]
-    witnesses = min(1 + counts.documents // _DOCUMENTS_FOR_EACH_WITNESS, _MOST_WITNESSES)
-    bunched = [each for each in points if each.documents >= witnesses and each.residual > 0]
+    required = min(1 + counts.documents // _CORPUS_PER_REQUIRED_DOCUMENT, _MOST_REQUIRED_DOCUMENTS)
+    bunched = [each for each in points if each.documents >= required and each.residual > 0]
     keywords = sorted(bunched, key=lambda point: -point.residual)[:_KEYWORDS]
     return KeywordPlot(
         x_axis=x_axis,

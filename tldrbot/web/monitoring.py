@@ -8,12 +8,25 @@ from prometheus_client import CollectorRegistry, Gauge, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_LATEST
 
 from tldrbot.bot.context import Services
+from tldrbot.bot.reporting.report import Group, Report
 from tldrbot.bot.reporting.status import ForumStatus, Status, health_problems, read_status
 from tldrbot.store.corpus import CorpusSize
 from tldrbot.store.database import StorageError
 from tldrbot.text import one_line
 from tldrbot.web.corpus_cache import CorpusCache
 from tldrbot.web.guards import is_authorized, plain_text
+from tldrbot.web.records import Records
+
+_MOST_GROUPS = 20  # Of communities and of sites, to bound the number of series.
+_WEEK_GAUGES = {
+    "posts": "Posts seen",
+    "summaries": "Summaries posted",
+    "corrected": "Summaries corrected",
+    "retracted": "Summaries retracted or removed",
+    "good_bot": 'Replies of "good bot"',
+    "bad_bot": 'Replies of "bad bot"',
+    "mean_score": "The summaries' mean score",
+}
 
 
 def health(services: Services) -> Response:
@@ -28,13 +41,16 @@ def health(services: Services) -> Response:
     return plain_text("\n".join(["failing", *map(one_line, causes)]), 503)
 
 
-def metrics(services: Services, scans: CorpusCache) -> Response:
+def metrics(services: Services, records: Records, corpus: CorpusCache) -> Response:
     # A new registry each time, so that a state or language that is gone leaves no series behind.
     gauges = CollectorRegistry()
-    status = read_status(services.database, services.settings, services.clock.now())
-    _measure_bot(gauges, status)
+    with records.open() as database:
+        status = read_status(database, services.settings, services.clock.now())
+    _measure_bot(gauges, status, dry_run=services.dry_run)
     _measure_forums(gauges, status.forums)
-    _measure_corpus(gauges, scans.sizes())
+    _measure_waiting(gauges, status.forums)
+    _measure_week(gauges, records.last_week())
+    _measure_corpus(gauges, corpus.sizes())
     text = generate_latest(services.telemetry.registry) + generate_latest(gauges)
     return Response(text, content_type=CONTENT_TYPE_LATEST)
 
@@ -43,9 +59,11 @@ def _gauge(registry: CollectorRegistry, name: str, meaning: str, *labels: str) -
     return Gauge(name, meaning, labels, namespace="tldrbot", registry=registry)
 
 
-def _measure_bot(registry: CollectorRegistry, status: Status) -> None:
+def _measure_bot(registry: CollectorRegistry, status: Status, *, dry_run: bool) -> None:
     _gauge(registry, "healthy", "1 while /healthz answers 200.").set(not status.problems)
     _gauge(registry, "paused", "1 while posting is paused everywhere.").set(status.paused)
+    _gauge(registry, "warnings", "Warnings on the status page.").set(len(status.warnings))
+    _gauge(registry, "dry_run", "1 if nothing is really posted.").set(dry_run)
 
 
 def _measure_forums(registry: CollectorRegistry, forums: list[ForumStatus]) -> None:
@@ -64,6 +82,33 @@ def _measure_forums(registry: CollectorRegistry, forums: list[ForumStatus]) -> N
         states = Counter(community.state for community in forum.communities)
         for state in sorted({"active", *states}):
             communities.labels(forum.name, state).set(states[state])
+
+
+def _measure_waiting(registry: CollectorRegistry, forums: list[ForumStatus]) -> None:
+    failed = _gauge(registry, "failed_replies", "Replies that have failed in a row.", "forum")
+    unread = _gauge(registry, "unread_messages", "Messages left for the operator.", "forum")
+    drafts = _gauge(registry, "drafts_in_review", "Drafts that wait for approval.", "forum")
+    capped = _gauge(registry, "held_by_cap", "Posts that an hourly cap holds back.", "forum")
+    for forum in forums:
+        failed.labels(forum.name).set(forum.failed_replies)
+        unread.labels(forum.name).set(forum.unread_messages)
+        drafts.labels(forum.name).set(sum(each.in_review for each in forum.communities))
+        capped.labels(forum.name).set(sum(each.held_by_cap for each in forum.communities))
+
+
+def _measure_week(registry: CollectorRegistry, week: Report) -> None:
+    groupings = {
+        "all": [Group("all", week.total, week.reasons)],
+        "community": week.by_community[:_MOST_GROUPS],
+        "site": week.by_site[:_MOST_GROUPS],
+        "confidence": week.by_confidence,
+    }
+    for figure, meaning in _WEEK_GAUGES.items():
+        gauge = _gauge(registry, f"week_{figure}", f"{meaning} in the last 7 days.", "by", "group")
+        for by, groups in groupings.items():
+            for group in groups:
+                if (value := getattr(group.figures, figure)) is not None:
+                    gauge.labels(by, group.name).set(value)
 
 
 def _measure_corpus(registry: CollectorRegistry, sizes: Mapping[str, CorpusSize]) -> None:

@@ -26,9 +26,9 @@ class OutcomePlot:
 
 def outcome_plot(counts: Mapping[tuple[int, str], int], *, hours: int) -> OutcomePlot:
     by_hour: list[Counter[str]] = [Counter() for _ in range(hours)]
-    for (hour, state), count in counts.items():
-        # An outcome of this very moment, or from before the clock was set back, is past the end.
-        by_hour[min(hour, hours - 1)][state] += count
+    for (hours_ago, state), count in counts.items():
+        if state in _BOTTOM_TO_TOP:
+            by_hour[max(hours - 1 - hours_ago, 0)][state] += count
     axis = linear_axis(0, max(each.total() for each in by_hour), least_step=1)
     return OutcomePlot(axis, [_stacked(each, axis) for each in by_hour])
 

@@ -1,113 +1,114 @@
-"""What the bot would make of a link or a text, by each method. Nothing here writes."""
+"""What the bot would make of an article, by each method. It runs in a worker, and only reads."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
-from tldrbot.articles.urls import is_media
-from tldrbot.bot.context import Services
+from markupsafe import Markup
+
+from tldrbot.articles.extraction.extract import extract
 from tldrbot.bot.pipeline.comment import summary_comment
-from tldrbot.bot.pipeline.quoting import quote
-from tldrbot.bot.pipeline.rules import check_link
-from tldrbot.errors import ReadFailed, Skip
+from tldrbot.bot.pipeline.quoting import CorpusFile, quotation_of
+from tldrbot.bot.pipeline.rules import check_article, needs_review
+from tldrbot.errors import Skip
 from tldrbot.forums.protocol import Markdown
 from tldrbot.settings.community import CommunitySettings
+from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.statistics import Background
 from tldrbot.summarizer.summary import ExplainedSentence, explain
+from tldrbot.text import is_html
 from tldrbot.values import Article, Method
+from tldrbot.web.display import comment_html, plain
 
-_LONGEST_WAIT_SECONDS = 60
 _SHOWN_SENTENCES = 300
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row:
-    """One sentence of the article, as each method judged it."""
+class Attempt:
+    """One method's result. With `skip`, a comment is only what the bot was too unsure to post."""
 
-    number: int  # From 1, as the verdicts count.
-    text: str
-    paragraph: int
-    judged: dict[Method, ExplainedSentence]
+    method: Method
+    skip: Skip | None = None
+    markup: str = ""
+    html: Markup = field(default_factory=Markup)
+    confidence: float | None = None
+    is_held: bool = False  # For review.
+    sentences: dict[int, ExplainedSentence] = field(default_factory=dict)  # By number, from 1.
 
     @property
-    def chosen_by(self) -> list[Method]:
-        return [method for method, sentence in self.judged.items() if sentence.chosen]
+    def chosen(self) -> list[int]:
+        """Nothing counts as chosen if the bot would stay silent."""
+        return [] if self.skip else [n for n, each in self.sentences.items() if each.chosen]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Preview:
-    article: Article
-    comments: dict[Method, str | Skip]  # The community's own method is the first.
-    rows: list[Row]
-    rows_left_out: int
+    title: str
+    language: str
+    own: Attempt  # By the community's method.
+    others: list[Attempt]
+    sentences_left_out: int
 
 
-def read_link(services: Services, url: str, settings: CommunitySettings) -> Article:
-    """Raises `Skip` or `ReadFailed`, as the bot's own reading would."""
-    if is_media(url):
-        raise Skip("media")
-    check_link(url, settings)
-    fetch = services.settings.fetch
-    seconds = min(fetch.timeout_seconds + fetch.extraction_seconds, _LONGEST_WAIT_SECONDS)
-    try:
-        story = services.reader.submit(url).result(seconds)
-    except TimeoutError:
-        raise ReadFailed("timeout", f"the page was not read in {seconds:g} s; try again") from None
-    check_link(story.url, settings)
-    return story.article
-
-
-def preview_of(
-    article: Article,
+def make_preview(
+    source: Article | str,
     *,
     url: str,
     settings: CommunitySettings,
     markdown: Markdown,
-    corpus: Background,
+    corpus: CorpusFile,
 ) -> Preview:
-    methods: list[Method] = list(dict.fromkeys((settings.method, *get_args(Method))))
-    variants = [settings.model_copy(update={"method": method}) for method in methods]
-    rows = _rows(article, variants, corpus)
-    shown = [row for row in rows if row.number <= _SHOWN_SENTENCES or row.chosen_by]
+    """`source` may be pasted text or HTML. Raises `Skip` if no method would be tried."""
+    if isinstance(source, str) and is_html(source):
+        source = extract(source.encode(), content_type="text/html; charset=utf-8")
+    article = as_article(source) if isinstance(source, str) else source
+    check_article(article, settings)
+    methods = dict.fromkeys((settings.method, *get_args(Method)))
+    with corpus.open() as background:
+        attempts = [
+            _attempt(article, url, settings.model_copy(update={"method": m}), markdown, background)
+            for m in methods
+        ]
+    shown = {*range(1, _SHOWN_SENTENCES + 1), *(n for each in attempts for n in each.chosen)}
+    own, *others = (_showing(each, shown) for each in attempts)
     return Preview(
-        article=article,
-        comments={each.method: _comment(article, url, each, markdown, corpus) for each in variants},
-        rows=shown,
-        rows_left_out=len(rows) - len(shown),
+        title=plain(article.title),
+        language=article.language,
+        own=own,
+        others=others,
+        sentences_left_out=len(attempts[0].sentences) - len(own.sentences),
     )
 
 
-def _comment(
+def _attempt(
     article: Article, url: str, settings: CommunitySettings, markdown: Markdown, corpus: Background
-) -> str | Skip:
+) -> Attempt:
+    attempt = Attempt(method=settings.method)
     try:
-        quotation = quote(article, url=url, post_title="", settings=settings, corpus=corpus)
-        if not url:
-            quotation = replace(quotation, title="the pasted text")
-        return summary_comment(markdown, quotation, settings)
-    except Skip as skip:
-        return skip
-
-
-def _rows(article: Article, variants: list[CommunitySettings], corpus: Background) -> list[Row]:
-    columns: dict[Method, list[ExplainedSentence]] = {}
-    for settings in variants:
-        # The method's comment names the reason.
-        with suppress(Skip):
-            columns[settings.method] = explain(
-                article,
-                corpus=corpus,
-                method=settings.method,
-                sentences=settings.sentences,
-                max_characters=settings.max_characters,
-                standalone=True,
-            ).sentences
-    return [
-        Row(
-            number=number,
-            text=judged[0].text,
-            paragraph=judged[0].paragraph,
-            judged=dict(zip(columns, judged, strict=True)),
+        explanation = explain(
+            article,
+            corpus=corpus,
+            method=settings.method,
+            sentences=settings.sentences,
+            max_characters=settings.max_characters,
+            standalone=True,
         )
-        for number, judged in enumerate(zip(*columns.values(), strict=True), start=1)
-    ]
+        summary = explanation.summary
+        attempt = replace(attempt, sentences=dict(enumerate(explanation.sentences, start=1)))
+        title = "" if url else "the pasted text"
+        quotation = quotation_of(article, summary, url=url, post_title=title, settings=settings)
+        markup = summary_comment(markdown, quotation, settings)
+        html = comment_html(markup)
+        attempt = replace(attempt, markup=markup, html=html, confidence=summary.confidence)
+        return replace(attempt, is_held=needs_review(summary.confidence, settings))
+    except Skip as skip:
+        return replace(attempt, skip=skip)
+
+
+def _showing(attempt: Attempt, numbers: set[int]) -> Attempt:
+    """Cut down here, so that what the daemon gets back is small whatever the article's size."""
+    sentences = {
+        number: replace(sentence, text=plain(sentence.text), terms=[])
+        for number, sentence in attempt.sentences.items()
+        if number in numbers
+    }
+    return replace(attempt, sentences=sentences)

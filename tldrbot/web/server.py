@@ -1,4 +1,4 @@
-"""Serving the page beside the bot, in threads that never hold up its stop."""
+"""Serves the pages from the daemon's process, in threads that do not delay its stop."""
 
 import errno
 import socket
@@ -15,9 +15,10 @@ from tldrbot.errors import TldrbotError
 from tldrbot.forums.protocol import Markdown
 from tldrbot.settings.sections import WebSettings
 from tldrbot.web.app import create_app
-from tldrbot.web.preview_page import MAX_FORM_BYTES, PREVIEWS_AT_ONCE
+from tldrbot.web.preview_form import MAX_FORM_BYTES
+from tldrbot.web.preview_page import PREVIEWS_AT_ONCE
 
-# The threads that previews can never take are what keeps /healthz answering.
+# Previews cannot take the other four, so /healthz still answers.
 _THREADS = PREVIEWS_AT_ONCE + 4
 _TICK_SECONDS = 0.1
 _BIND_PROBLEMS = {

@@ -13,8 +13,8 @@ from tldrbot.clock import Clock
 _MINUTE = 60
 
 
-class Ration:
-    """One for all visitors, since they share the bot's fetcher and its good name."""
+class Throttle:
+    """One for all visitors, since they share the bot's fetcher and its workers."""
 
     def __init__(self, clock: Clock, *, per_minute: int, at_once: int) -> None:
         self._clock = clock

@@ -24,7 +24,7 @@ class ReasonCount:
 class Tally:
     """The commonest come first. `replied` and `retracted` count only summaries."""
 
-    hourly: Counter[tuple[int, str]]  # By whole hours since the start, and outcome.
+    hourly: Counter[tuple[int, str]]  # By whole hours ago, and outcome.
     outcomes: dict[str, int]
     reasons: list[ReasonCount]  # Of skips and failures.
 
@@ -61,7 +61,7 @@ def read_tally(
     database: Database, now: float, *, days: float = 1, forum: str = "", community: str = ""
 ) -> Tally:
     selection = Selection(since=now - days * DAY_SECONDS, forum=forum, community=community)
-    hourly = outcome_counts(database, selection)
+    hourly = outcome_counts(database, selection, now)
     outcomes: Counter[str] = Counter()
     for (_, outcome), count in hourly.items():
         outcomes[outcome] += count

@@ -1,4 +1,4 @@
-"""Telling the operator what happened: a log line and a count for each outcome, and stage times."""
+"""Logs and counts each outcome, and times the stages."""
 
 import logging
 from collections.abc import Callable

@@ -1,0 +1,129 @@
+"""The list of posts with its filters, the look-up, and the page of one post."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+
+from flask import abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tldrbot.articles.urls import story_key, web_address, without_tracking
+from tldrbot.bot.context import Services
+from tldrbot.bot.reporting.explanations import explain_entry
+from tldrbot.bot.reporting.lookup import find_posts
+from tldrbot.bot.reporting.report import DAY_SECONDS
+from tldrbot.errors import Skip
+from tldrbot.forums.registry import FORUMS
+from tldrbot.reasons import Stage, all_reasons, reason_of
+from tldrbot.store import reports
+from tldrbot.store.communities import Communities
+from tldrbot.store.entries import Entry
+from tldrbot.store.ledger import Ledger
+from tldrbot.web.arguments import number_argument, text_argument
+from tldrbot.web.display import outcome_name
+from tldrbot.web.records import Records
+
+_PAGE_SIZE = 50
+_FILTERS = ("community", "outcome", "reason", "site", "days")
+_OUTCOMES = (
+    *("replied", "skipped", "failed", "retracted", reports.ANSWERED),
+    *("corrected", reports.NOT_CORRECTED, "review", reports.QUEUED),
+)
+
+
+@dataclass(frozen=True)
+class PostPages:
+    services: Services
+    records: Records
+
+    def listing(self) -> str:
+        now, dry_run = self.services.clock.now(), self.services.dry_run
+        selection = self._selection(now)
+        with self.records.open() as database:
+            total = reports.count_entries(database, selection)
+            pages = max(math.ceil(total / _PAGE_SIZE), 1)
+            page = min(number_argument("page") or 1, pages)
+            offset = (page - 1) * _PAGE_SIZE
+            entries = reports.list_entries(database, selection, limit=_PAGE_SIZE, offset=offset)
+            store = Communities(database)
+            communities = [f"{forum}/{name}" for forum in FORUMS for name in store.of(forum)]
+        reasons = [(f"{r.stage}/{r.code}", f"{r.code} ({r.stage})") for r in all_reasons()]
+        return render_template(
+            "posts.html",
+            now=now,
+            filters={name: value for name in _FILTERS if (value := text_argument(name))},
+            cause=reason_of(selection.reason, by_forum=bool(selection.by_forum)),
+            communities=[(name, name) for name in communities],
+            outcomes=[(each, outcome_name(each, dry_run=dry_run)) for each in _OUTCOMES],
+            reasons=sorted(reasons, key=lambda option: option[1]),
+            entries=entries,
+            first=offset + 1,
+            total=total,
+            page=page,
+            pages=pages,
+        )
+
+    def find(self) -> ResponseReturnValue:
+        typed, settings = request.args.get("q", "").strip(), self.services.settings
+        if not typed:
+            return redirect(url_for("posts"))
+        with self.records.open() as database:
+            found = find_posts(database, settings, typed)
+        if len(found) == 1:
+            return redirect(url_for("post", forum=found[0].forum, post_id=found[0].post_id))
+        kept_days = settings.keep_outcomes_days
+        page = render_template("find.html", typed=typed, found=found, kept_days=kept_days)
+        return page, 200 if found else 404
+
+    def post(self, forum: str, post_id: str) -> str:
+        settings, clock, post_id = self.services.settings, self.services.clock, post_id.rstrip("/")
+        with self.records.open() as database:
+            ledger = Ledger(database, forum, clock)
+            entries, withdrawal = ledger.thread(post_id), ledger.withdrawal(post_id)
+            explained = [
+                (entry, explain_entry(entry, database=database, settings=settings, clock=clock))
+                for entry in entries
+            ]
+        if not entries and not withdrawal:
+            kept = f"Outcomes are kept for {settings.keep_outcomes_days:g} days."
+            abort(404, f"The bot has no record of this post. {kept}")
+        # The newest, since the post may have been edited.
+        with_text = [entry for entry in entries if entry.post]
+        latest = max(with_text, key=lambda entry: entry.updated_at, default=None)
+        return render_template(
+            "post.html",
+            forum=forum,
+            post_id=post_id,
+            post=latest and latest.post,
+            led_to=latest and _led_to(latest, entries),
+            entries=explained,
+            withdrawal=withdrawal,
+            is_withdrawal_explained=any(entry.reason == withdrawal for entry in entries),
+        )
+
+    def _selection(self, now: float) -> reports.Selection:
+        """`reason` is a code, or STAGE/CODE to tell a forum's refusal from a site's."""
+        forum, _, community = text_argument("community").rpartition("/")
+        stage, _, code = text_argument("reason").rpartition("/")
+        is_ambiguous = stage and reason_of(code) != reason_of(code, by_forum=True)
+        days = self.records.days_shown(number_argument("days") or math.inf, now)
+        return reports.Selection(
+            since=now - days * DAY_SECONDS,
+            forum=forum,
+            community=community,
+            site=text_argument("site"),
+            outcome=text_argument("outcome"),
+            reason=code,
+            by_forum=stage == Stage.FORUM if is_ambiguous else None,
+        )
+
+
+def _led_to(latest: Entry, entries: list[Entry]) -> str:
+    """Where the post's present link was redirected, if that is another page."""
+    url = latest.post.url if latest.post else ""
+    for entry in entries:
+        if entry.source_hash == latest.source_hash and entry.final_url:
+            with suppress(Skip):
+                final = without_tracking(web_address(entry.final_url)).url
+                return "" if story_key(final) == story_key(url) else final
+    return ""
