@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from tldrbot.articles.extraction.checks.kinds import KINDS
 from tldrbot.articles.extraction.checks.signs import address_signs, declared_signs, shape_signs
-from tldrbot.articles.extraction.page import page_of
+from tldrbot.articles.extraction.page import Page
 from tldrbot.articles.extraction.parsing.formats import load_document
-from tldrbot.articles.extraction.parsing.metadata import read_claims
-from tldrbot.articles.extraction.parsing.walk import lay_out
 from tldrbot.errors import Skip
 from training.saved_pages import SavedPage, read_pages
 
@@ -52,12 +50,10 @@ def train_page_kinds(data: Path, output: Path = PACKAGED) -> None:
 def examples_of(saved: SavedPage) -> Iterator[Example]:
     """The page's signs, kind and weight: whole, and with parts of the evidence withheld."""
     try:
-        source = load_document(saved.content, saved.content_type)
-        claims = read_claims(source.root, saved.url)
-        page = page_of(source, lay_out(source.root), claims)
+        page = Page(load_document(saved.content, saved.content_type), saved.url)
     except Skip:
         return
-    if page:
+    if page.body:
         kind, shape = _KIND_OF_LABEL[saved.kind], shape_signs(page)
         declared, address = declared_signs(page), address_signs(page)
         yield declared | address | shape, kind, 1

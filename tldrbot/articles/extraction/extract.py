@@ -1,12 +1,12 @@
 """From the bytes of a page to an article, or to a named refusal."""
 
-from tldrbot.articles.extraction.body.standfirst import count_standfirst
-from tldrbot.articles.extraction.checks.fact_checks import is_fact_check
-from tldrbot.articles.extraction.checks.refusal import refusal_of, refusal_without_prose
-from tldrbot.articles.extraction.page import page_of
+import re
+
+from tldrbot.articles.extraction.body.story import count_standfirst
+from tldrbot.articles.extraction.checks.refusal import refusal_of
+from tldrbot.articles.extraction.page import Page
 from tldrbot.articles.extraction.parsing.formats import load_document
-from tldrbot.articles.extraction.parsing.metadata import read_claims
-from tldrbot.articles.extraction.parsing.walk import lay_out
+from tldrbot.articles.extraction.parsing.layout import total_size
 from tldrbot.articles.values import Found, Moved
 from tldrbot.errors import Skip
 from tldrbot.text import one_line
@@ -14,6 +14,8 @@ from tldrbot.values import Article
 
 # A page with this much prose is read, even if it asks the browser to load another.
 _LEAST_STORY_SIZE = 400
+# A whole folder of the address. In a story's slug, the word may be only its subject.
+_FACT_CHECK_FOLDER = re.compile(r"/(?:fact-?checks?|fakten-?checks?)/")
 
 
 def extract(
@@ -37,21 +39,19 @@ def extract(
 
 def read_page(page_bytes: bytes, *, url: str | None, content_type: str | None) -> Found | Moved:
     """Like `extract`, with what a fetcher needs to know besides."""
-    source = load_document(page_bytes, content_type)
-    claims, layout = read_claims(source.root, url), lay_out(source.root)
-    prose_size = sum(block.size for block in layout.blocks if block.is_prose)
-    if claims.refresh_url and claims.refresh_url != url and prose_size < _LEAST_STORY_SIZE:
-        return Moved(claims.refresh_url)
-    page = page_of(source, layout, claims)
-    if page is None:
-        raise refusal_without_prose(layout, claims)
+    page = Page(load_document(page_bytes, content_type), url)
+    claims = page.claims
+    if claims.refresh_url not in (None, url) and total_size(page.prose) < _LEAST_STORY_SIZE:
+        return Moved(str(claims.refresh_url))
     if refusal := refusal_of(page):
         raise refusal
     article = Article(
-        title=page.headline.text,
+        title=page.title,
         language=page.language,
         paragraphs=[block.text for block in page.paragraphs],
-        is_fact_check=is_fact_check(page),
+        is_fact_check="claimreview" in claims.types
+        or page.is_labelled("fact_check")
+        or bool(_FACT_CHECK_FOLDER.search(claims.path or "")),
         description=claims.description,
         standfirst=count_standfirst(page.paragraphs),
         gaps=page.gaps,

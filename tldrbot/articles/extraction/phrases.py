@@ -27,6 +27,8 @@ _FRAMES = {
     "live": _WHOLE_WORD,
     "caption": "%s",
     "stage": "%s",
+    "agency": r"(?:%s)\W{0,2}$",
+    "signature": "%s",
 }
 
 

@@ -1,36 +1,22 @@
 """Finding the story's headline."""
 
 import re
-from dataclasses import dataclass
 
-from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block
+from tldrbot.articles.extraction.parsing.layout import Block
 from tldrbot.articles.extraction.parsing.metadata import Claims
-from tldrbot.articles.extraction.prose import letters_of, stems_of
+from tldrbot.articles.extraction.prose import clean_text, letters_of, stems_of
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—·•»/]|::|--)\s+|\s*[|｜]\s*")
 _MAX_CHARACTERS = 300
 
 
-@dataclass(frozen=True)
-class Headline:
-    """The headline, and the block that shows it if one does."""
-
-    text: str
-    block: Block | None
-
-
-def find_headline(blocks: list[Block], claims: Claims) -> Headline:
-    """The heading that best agrees with the titles in the page's head, or else one of those."""
+def find_headline(blocks: list[Block], claims: Claims) -> tuple[str, Block | None]:
+    """The heading that best agrees with the page's titles, and its block; or else a title."""
     site_name = claims.site_name or _site_name_in_masthead(blocks, claims)
     titles = [_without_site_name(title, site_name) for title in claims.titles]
     title_stems = [stems_of(title) for title in titles]
-    headings = [
-        block
-        for block in blocks
-        if len(block.text) <= _MAX_CHARACTERS
-        and (block.box.tag in HEADINGS or block.text in titles)
-        and block.text != site_name
-    ]
+    short = (b for b in blocks if len(b.text) <= _MAX_CHARACTERS and b.text != site_name)
+    headings = [block for block in short if block.is_heading or block.text in titles]
 
     def merit(block: Block) -> float:
         stems = stems_of(block.text)
@@ -43,26 +29,32 @@ def find_headline(blocks: list[Block], claims: Claims) -> Headline:
 
     best = max(headings, key=merit, default=None)
     if best is None or merit(best) <= 0 or _is_site_name(best.text, claims, titles):
-        return Headline(titles[0] if titles else "", None)
-    text = _without_site_name(best.text, site_name, guess=False)
-    return Headline(_without_kicker(text, titles), best)
+        return titles[0] if titles else "", None
+    return _without_site_name(_without_kicker(best, titles), site_name, guess=False), best
 
 
-def _without_kicker(heading: str, titles: list[str]) -> str:
-    """A heading may open with a label that only its styling sets apart, as a title shows."""
-    for title in titles:
-        is_ending = letters_of(heading).endswith(letters_of(title)) and 2 * len(title) > len(
-            heading
-        )
-        if is_ending and len(title.split()) != len(heading.split()) and ": " not in heading:
-            return title
-    return heading
+def _without_kicker(heading: Block, titles: list[str]) -> str:
+    """The heading without a label before it that only the page's styles set apart."""
+    first, *others = heading.runs
+    kicker = clean_text(first.text)
+    rest = heading.text.removeprefix(kicker).lstrip(" :–—-|/•")
+    if heading.text in titles or len(rest) <= len(kicker) or rest[0].islower() or not others:
+        return heading.text
+    if any(letters_of(title) == letters_of(rest) for title in titles):
+        return rest
+    is_plain = first.element.tag in ("h1", "h2", "em", "i", "cite") and others[0].is_tail
+    is_wrapped = (
+        first.element.get("class") or not others[0].is_tail or others[0].element.tag == "br"
+    )
+    is_in_title = any(f"{kicker} {rest[:5]}".casefold() in title.casefold() for title in titles)
+    is_label = not is_plain and is_wrapped and not is_in_title and rest[0].isalnum()
+    return rest if is_label and first.element is not heading.box.element else heading.text
 
 
 def _site_name_in_masthead(blocks: list[Block], claims: Claims) -> str:
     """The part of a title that a linked `<h1>` shows, above a heading that shows another part."""
     parts = {part for title in claims.titles for part in title_parts(title)}
-    shown = [block for block in blocks if block.box.tag in HEADINGS and block.text in parts]
+    shown = [block for block in blocks if block.is_heading and block.text in parts]
     if len(shown) < 2 or shown[0].text == shown[1].text:
         return ""
     return shown[0].text if shown[0].box.tag == "h1" and shown[0].link_share > 0.9 else ""

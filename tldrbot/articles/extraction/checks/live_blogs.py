@@ -3,7 +3,7 @@
 import re
 
 from tldrbot.articles.extraction.page import Page
-from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block
+from tldrbot.articles.extraction.parsing.layout import Block
 from tldrbot.errors import Skip
 
 _CLOCK = r"(?:[01]?\d|2[0-3])(?:[:h][0-5]\d|\.[0-5]\d(?![\d.%]| (?-i:(?![ap]\.?m|u)[a-z])))"
@@ -38,13 +38,10 @@ def _heads_updates(title: str, page: Page) -> bool:
 
 def _is_rolling(page: Page) -> bool:
     entries = _timed_entries(page)
-    if len(entries) < 2:
-        return False
-    if _LIVE_PATH.search(page.claims.path or "") or any(
-        page.phrases.find("live", title) for title in page.titles
-    ):
-        return True
-    body = page.body.blocks
+    is_named = any(page.phrases.find("live", title) for title in page.titles)
+    if len(entries) < 2 or is_named or _LIVE_PATH.search(page.claims.path or ""):
+        return len(entries) >= 2
+    body = page.body
     # A report may end with a timeline, but is mostly what comes before that.
     timed_size = sum(block.size for block in body if block.index >= entries[0].index)
     return len(entries) >= max(3, len(body) / 6) and timed_size > 0.6 * page.size
@@ -52,15 +49,16 @@ def _is_rolling(page: Page) -> bool:
 
 def _timed_entries(page: Page) -> list[Block]:
     """The body's blocks that open with a time of day, or stand under one."""
-    members = set(page.body.blocks)
+    members = set(page.body)
     entries = []
     stamp: Block | None = None
     for block in page.span:
+        is_time = "time" in block.runs[0].marks
         is_label = not block.is_prose and block.size < 50
         # A time at the end of a heading is a film's length or a race's result.
-        is_stamp = block.opens_with_time or (is_label and block.box.tag not in HEADINGS)
+        is_stamp = is_time or (is_label and not block.is_heading)
         has_clock = is_stamp and _ANY_TIME.search(block.text[:50])
-        is_bare_time = is_label and block.opens_with_time and not _YEAR.search(block.text)
+        is_bare_time = is_label and is_time and not _YEAR.search(block.text)
         if has_clock or is_bare_time or _OPENING_TIME.match(block.text):
             stamp = block
         if block in members:

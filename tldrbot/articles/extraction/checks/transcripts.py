@@ -10,7 +10,7 @@ from tldrbot.articles.extraction.prose import size_of
 from tldrbot.errors import Skip
 from tldrbot.text import fold
 
-_LEAST_STORY_SIZE = 1500
+_STORY_SIZE = 1500
 _SPEAKER = re.compile(
     r"(?:\W?[\d:]{4,8}\W{1,2})?([^\W\d][^:：!?,(\"“]{0,35})(?:[,(][^:：]{1,40})?[:：](?!\d|/)"
 )
@@ -21,38 +21,25 @@ _DASHED_SPEAKER = re.compile(r"([A-Z]\.|[^\W\d][\w. ]{1,25} [—–-]) ")
 
 def check_transcript(page: Page) -> Skip | None:
     """Refuse speech set down turn by turn: a sentence taken from it loses its speaker."""
-    members = set(page.body.blocks)
+    members = set(page.body)
     spoken = [block for block in page.span if block in members or block.text.endswith("?")]
     turns = [(name, block) for block in spoken if (name := _speaker(block, page))]
-    is_labelled = page.is_labelled("transcript") and (
-        len(turns) >= 2 or page.size > _LEAST_STORY_SIZE
-    )
+    is_labelled = page.is_labelled("transcript") and (len(turns) >= 2 or page.size > _STORY_SIZE)
     is_staged = (
         turns and sum(bool(page.phrases.find("stage", fold(b.text[-40:]))) for b in spoken) > 1
     )
-    if (
-        is_labelled
-        or is_staged
-        or any(
-            _is_dialogue(found, len(members)) and not _is_appendix(found, page)
-            for found in (
-                turns,
-                _turns_under_names(page.span, members),
-                _turns_after_dashes(spoken),
-            )
-        )
-    ):
+    forms = (turns, _turns_under_names(page.span, members), _turns_after_dashes(spoken))
+    if is_labelled or is_staged or any(_is_dialogue(found, page) for found in forms if found):
         return Skip("transcript", "the page is speech, set down turn by turn")
     return None
 
 
-def _is_appendix(turns: list[tuple[str, Block]], page: Page) -> bool:
-    """Whether the turns only close a long story, as a list of common questions does."""
+def _is_dialogue(turns: list[tuple[str, Block]], page: Page) -> bool:
+    # A long guide may close with a list of common questions.
     before = sum(block.size for block in page.paragraphs if block.index < turns[0][1].index)
-    return before > max(page.size / 2, _LEAST_STORY_SIZE)
-
-
-def _is_dialogue(turns: list[tuple[str, Block]], paragraphs: int) -> bool:
+    if before > max(page.size / 2, _STORY_SIZE):
+        return False
+    paragraphs = len(page.body)
     counts = Counter(name for name, _ in turns)
     shouted = sum(name.isupper() for name, _ in turns)
     if len(counts) < 2:
@@ -85,14 +72,9 @@ def _turns_after_dashes(spoken: list[Block]) -> list[tuple[str, Block]]:
 
 def _turns_under_names(span: list[Block], members: set[Block]) -> list[tuple[str, Block]]:
     """Turns whose speaker's name has a line to itself, and comes back."""
-    pairs = [
-        (name.text, block)
-        for name, block in pairwise(span)
-        if block in members
-        and not name.is_prose
-        and name.size <= 30
-        and not name.box.role
-        and not name.text.endswith(":")
-    ]
+    labels = {
+        b for b in span if b.size <= 30 and not (b.is_prose or b.box.role or b.text[-1] == ":")
+    }
+    pairs = [(name.text, b) for name, b in pairwise(span) if name in labels and b in members]
     counts = Counter(name for name, _ in pairs)
     return [(name, block) for name, block in pairs if counts[name] > 1]

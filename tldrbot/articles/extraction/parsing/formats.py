@@ -4,15 +4,19 @@ import re
 from html import escape
 from typing import NamedTuple
 
+from lxml import etree
+from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
 from tldrbot.articles.content_types import kind_of, media_type
-from tldrbot.articles.extraction.parsing.markup import Element, parse_html
 from tldrbot.articles.extraction.parsing.pdf import read_pdf
 from tldrbot.errors import Skip
 from tldrbot.text import ends_sentence, one_line, split_paragraphs
 
+Element = HtmlElement
+
 MAX_BYTES = 10_000_000
+MAX_TAGS = 200_000
 
 _MAX_TITLE_CHARACTERS = 200
 _SNIFFED_CHARACTERS = 4096
@@ -23,6 +27,8 @@ _HTML_TAG = re.compile(
     r"\A\s*<[a-z!?]|<(?:html|head|body|meta|title|article|main|div|p|h[1-6]|br)[\s>/]",
     re.IGNORECASE,
 )
+# libxml2 drops whatever follows these, though browsers show it.
+_EARLY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _DATA_START = re.compile(
     r'\s*(?:\{\s*"|\[\s*[{"]|\{\\rtf|%!PS|(?:<\?[^>]{0,200}>\s*){0,3}<(?:rss|feed|rdf:RDF|svg|urlset)\b)'
 )
@@ -52,12 +58,28 @@ def load_document(page_bytes: bytes, content_type: str | None) -> Source:
         raise Skip("unsupported-type", "the content is not HTML, text or PDF")
     is_html = _DOCUMENT_START.match if kind == "text" else _HTML_TAG.search
     if is_html(opening):
-        return Source(parse_html(text), is_web_page=True)
+        return Source(_parse(text), is_web_page=True)
     paragraphs = split_paragraphs(text)
     # Text copied from a browser loses its headline with the other lines that are not sentences.
     first_line = one_line(opening.lstrip().partition("\n")[0])[:_MAX_TITLE_CHARACTERS]
     is_lost = paragraphs and not paragraphs[0].startswith(first_line[:10])
     return _as_page(paragraphs, first_line if is_lost else "")
+
+
+def _parse(text: str) -> Element:
+    """The document's root. Broken markup is repaired, not refused."""
+    source = text.encode(errors="replace")
+    if source.count(b"<") > MAX_TAGS:
+        raise Skip("too-large", f"the page has more than {MAX_TAGS:,} tags")
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
+    )
+    # trafilatura takes a tree only if it is made of this class.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
+    root = etree.fromstring(_EARLY_END.sub(b"", source), parser)
+    if not isinstance(root, HtmlElement):
+        raise Skip("no-text", "the page is empty")
+    return root
 
 
 def _as_page(paragraphs: list[str], title: str) -> Source:
@@ -67,5 +89,5 @@ def _as_page(paragraphs: list[str], title: str) -> Source:
     if len(paragraphs) > 1 and len(first) <= _MAX_TITLE_CHARACTERS and not ends_sentence(first):
         heading, paragraphs = f"<h1>{escape(first.strip('#=- '))}</h1>", paragraphs[1:]
     text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
-    root = parse_html(f"<title>{escape(title)}</title><body>{heading}{text}")
+    root = _parse(f"<title>{escape(title)}</title><body>{heading}{text}")
     return Source(root, is_web_page=False)

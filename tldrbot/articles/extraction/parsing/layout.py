@@ -1,13 +1,16 @@
-"""A page as its visitor sees it: runs of text, in order, and the boxes that hold them."""
+"""A page as its visitor sees it: blocks of text, in order, and the boxes that hold them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from tldrbot.articles.extraction.parsing.markup import Element
+from tldrbot.articles.extraction.parsing.formats import Element
 from tldrbot.articles.extraction.parsing.roles import Role
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-TEXT_TAGS = frozenset(("p", "li", "dd"))
+_LEAST_LINE_SIZE = 50
+_MAX_LINK_SHARE = 0.7
 
 
 @dataclass(slots=True, eq=False)
@@ -16,10 +19,10 @@ class Box:
 
     element: Element
     tag: str
-    parent: "Box | None"
-    role: Role | None
-    first_class: str
-    start: int
+    parent: "Box | None" = None
+    role: Role | None = None
+    first_class: str = ""
+    start: int = 0
     end: int = 0
     pictures: int = 0
 
@@ -31,27 +34,35 @@ class Box:
             box = box.parent
 
 
+class Run(NamedTuple):
+    """An element's text or tail. Its `marks` may be `link`, `bold`, `italic` and `time`."""
+
+    text: str
+    marks: frozenset[str]
+    element: Element
+    is_tail: bool
+
+
 # Not frozen, which would triple the cost of making one.
-@dataclass(slots=True, eq=False, kw_only=True)
+@dataclass(slots=True, eq=False)
 class Block:
-    """One paragraph, heading or label. The shares are of its characters."""
+    """One paragraph, heading or label."""
 
     index: int
     text: str
     size: int
     box: Box
-    # Where the longest run of its text is in the tree: an element, and whether in its tail.
-    source: tuple[Element, bool]
+    runs: list[Run]
     is_prose: bool
     link_share: float
-    # Set in italics or small print, or inside an inline element that has a role.
-    aside_share: float
-    is_bold: bool
-    opens_with_link: bool
-    ends_with_link: bool
-    opens_with_time: bool
-    follows_picture: bool
-    follows_embed: bool
+    # What stands just before it: a `picture`, an `embed`, both or neither.
+    follows: set[str]
+
+    @property
+    def holder(self) -> Box:
+        """The box that holds this paragraph and its neighbours."""
+        is_paragraph = self.box.tag in ("p", "li", "dd")
+        return self.box.parent if is_paragraph and self.box.parent else self.box
 
     @property
     def style(self) -> tuple[str, str, str]:
@@ -59,19 +70,37 @@ class Block:
         return self.box.tag, self.box.first_class, self.holder.first_class
 
     @property
-    def holder(self) -> Box:
-        """The box that holds this paragraph and its neighbours."""
-        return self.box.parent if self.box.tag in TEXT_TAGS and self.box.parent else self.box
+    def is_heading(self) -> bool:
+        return self.box.tag in HEADINGS
+
+    @property
+    def is_link(self) -> bool:
+        return self.link_share >= _MAX_LINK_SHARE
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it may be a paragraph: not a heading, a label or a link."""
+        is_long = self.size >= _LEAST_LINE_SIZE and not self.is_heading
+        return (self.is_prose or is_long) and not self.is_link
+
+    def is_all(self, mark: str) -> bool:
+        return all(mark in run.marks for run in self.runs if any(map(str.isalpha, run.text)))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass
 class Layout:
-    """The visible blocks, and the amount of paragraph text hidden just before each index."""
+    """The visible blocks, and what the page has besides."""
 
-    blocks: list[Block]
-    hidden_sizes: dict[int, int]
+    blocks: list[Block] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    # The amount of prose that is hidden just before each index.
+    hidden_sizes: Counter[int] = field(default_factory=Counter)
     # `video`, `audio`, both or neither.
-    players: set[str]
-    menu_links: int
+    players: set[str] = field(default_factory=set)
+    menu_links: int = 0
     # Hidden elements, menus and whatever else gave no blocks.
-    unread: list[Element]
+    unread: list[Element] = field(default_factory=list)
+
+
+def total_size(blocks: Iterable[Block]) -> int:
+    return sum(block.size for block in blocks)

@@ -5,11 +5,10 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from tldrbot.articles.extraction.parsing.markup import Element
+from tldrbot.articles.extraction.parsing.formats import Element
 from tldrbot.articles.extraction.prose import clean_text, size_of
 from tldrbot.domains import host_of, is_ip_address
 
@@ -17,7 +16,6 @@ _ARTICLE_TYPE = re.compile(r"(?:article|posting|^report)$")
 _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?(.+)", re.IGNORECASE)
 # A longer wait is a page that keeps itself fresh, not one that has moved.
 _MAX_REFRESH_SECONDS = 30
-_NAMES = ("id", "class")
 _MOST_SCRIPTS = 40
 
 
@@ -33,11 +31,11 @@ class Claims:
     refresh_url: str | None
     # The lower-case path and query of the page, or None if no address says anything about it.
     path: str | None
-    # Lower-case schema.org types of the page's main things, then `og:TYPE` and `twitter:CARD`.
+    # Lower-case schema.org types of the page's main things, `og:TYPE`, `twitter:CARD`, and
+    # `article:published_time` if it gives one.
     types: frozenset[str]
     # Its generator, the names on its root and body, and the addresses of its first scripts.
     software: str
-    meta_names: frozenset[str]
     is_article: bool
     is_locked: bool
     has_scripts: bool
@@ -50,11 +48,18 @@ def read_claims(root: Element, url: str | None) -> Claims:
     meta = _meta_tags(root)
     things = list(_structured_things(root))
     stories = [thing for thing in things if any(map(_ARTICLE_TYPE.search, _types_of(thing)))]
-    types = {name for thing in things for name in _types_of(thing)} | _microdata_types(root)
-    base = _absolute(_first_href(root, ".//base[@href]"), url) or url
-    canonical = _absolute(_canonical_href(root), base)
+    types = {name for thing in things for name in _types_of(thing)}
+    microdata = _strings(root, "//@itemtype[not(../@itemprop)]")
+    types |= {address.strip().rpartition("/")[2].lower() for address in microdata}
+    card = meta.get("og:type", "").lower().partition(".")[0]
+    cards = {f"og:{card}", f"twitter:{meta.get('twitter:card', '').lower()}"}
+    software = _strings(root, "/html/@id|/html/@class|/html/body/@id|/html/body/@class")
+    software += [meta.get("generator", ""), *_strings(root, "//script/@src")[:_MOST_SCRIPTS]]
+    links = (link for link in root.iter("link") if "canonical" in link.get("rel", "").lower())
+    base = _absolute(next((tag.get("href") for tag in root.iter("base")), None), url) or url
+    canonical = _absolute(next((link.get("href") for link in links), None), base)
     titles = [meta.get("og:title"), *(story.get("headline") for story in stories[:1])]
-    titles += [meta.get("twitter:title"), _window_title(root)]
+    titles += [meta.get("twitter:title"), *_strings(root, "//title[not(ancestor::svg)]/text()")[:1]]
     return Claims(
         titles=[text for title in titles if (text := _text_of(title))],
         site_name=_text_of(meta.get("og:site_name")),
@@ -62,9 +67,8 @@ def read_claims(root: Element, url: str | None) -> Claims:
         canonical_url=canonical,
         refresh_url=_refresh_url(meta.get("refresh", ""), base),
         path=_path_of(url, canonical, _absolute(meta.get("og:url"), base)),
-        types=frozenset(types | _card_types(meta)),
-        software=_software(root, meta),
-        meta_names=frozenset(meta),
+        types=frozenset(types | cards | meta.keys() & {"article:published_time"}),
+        software=" ".join(text[:1000] for text in software).lower(),
         is_article=any(map(_ARTICLE_TYPE.search, types)) or "article:published_time" in meta,
         is_locked=meta.get("article:content_tier") == "locked"
         or any(str(thing.get("isAccessibleForFree")).lower() == "false" for thing in things),
@@ -81,22 +85,8 @@ def _meta_tags(root: Element) -> dict[str, str]:
     return tags
 
 
-def _card_types(meta: dict[str, str]) -> set[str]:
-    kind = meta.get("og:type", "").lower().partition(".")[0]
-    return {f"og:{kind}", f"twitter:{meta.get('twitter:card', '').lower()}"}
-
-
-def _software(root: Element, meta: dict[str, str]) -> str:
-    outer = (element.get(name, "") for element in root.iter("html", "body") for name in _NAMES)
-    scripts = (script.get("src", "") for script in islice(root.iter("script"), _MOST_SCRIPTS))
-    return " ".join(text[:1000] for text in (meta.get("generator", ""), *outer, *scripts)).lower()
-
-
-def _window_title(root: Element) -> str | None:
-    titles = (
-        title for title in root.iter("title") if not any(True for _ in title.iterancestors("svg"))
-    )
-    return next((title.text for title in titles), None)
+def _strings(root: Element, path: str) -> list[str]:
+    return list(root.xpath(path, smart_strings=False))
 
 
 def _structured_things(root: Element) -> Iterator[dict[str, Any]]:
@@ -125,11 +115,6 @@ def _types_of(thing: dict[str, Any]) -> list[str]:
     return [name.rpartition("/")[2].lower() for name in names if isinstance(name, str)]
 
 
-def _microdata_types(root: Element) -> set[str]:
-    addresses = root.xpath("//@itemtype[not(../@itemprop)]", smart_strings=False)
-    return {address.strip().rpartition("/")[2].lower() for address in addresses}
-
-
 def _full_size(story: dict[str, Any]) -> int:
     words, body = str(story.get("wordCount")), story.get("articleBody")
     if words.isdecimal() and len(words) < 7:
@@ -139,18 +124,6 @@ def _full_size(story: dict[str, Any]) -> int:
 
 def _text_of(value: object) -> str:
     return clean_text(html.unescape(value[:1000])) if isinstance(value, str) else ""
-
-
-def _first_href(root: Element, path: str) -> str | None:
-    element = root.find(path)
-    return None if element is None else element.get("href")
-
-
-def _canonical_href(root: Element) -> str | None:
-    links = (
-        link for link in root.iter("link") if "canonical" in link.get("rel", "").lower().split()
-    )
-    return next((link.get("href") for link in links), None)
 
 
 def _refresh_url(content: str, base: str | None) -> str | None:
@@ -174,12 +147,8 @@ def _absolute(link: str | None, base: str | None) -> str | None:
 
 def _path_of(*addresses: str | None) -> str | None:
     for address in addresses:
-        if address and _is_site_name(host_of(address)):
+        # An IP address or `localhost` serves a copy, at a path that the publisher did not choose.
+        if address and "." in (host := host_of(address)) and not is_ip_address(host):
             parts = urlsplit(address.strip().lower())
             return f"{parts.path or '/'}?{parts.query}".removesuffix("?")
     return None
-
-
-def _is_site_name(host: str) -> bool:
-    """A bare address or `localhost` serves a copy, at a path that its publisher did not choose."""
-    return "." in host and not is_ip_address(host)
