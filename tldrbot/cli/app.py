@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from tldrbot.cli import check, corpus, demo, init, login, posts, run, status, summarize, upkeep
+from tldrbot.cli import (
+    check,
+    corpus,
+    decisions,
+    demo,
+    init,
+    login,
+    posts,
+    report,
+    run,
+    status,
+    summarize,
+    trial,
+    upkeep,
+)
 from tldrbot.errors import TldrbotError
 from tldrbot.text import one_line
 
@@ -25,10 +39,15 @@ for command in (
     summarize.summarize,
     init.init,
     login.login,
+    trial.trial,
     check.check,
     run.run,
     status.status,
+    report.report,
     posts.why,
+    decisions.approve,
+    decisions.reject,
+    decisions.redo,
     posts.retract,
     upkeep.pause,
     upkeep.resume,

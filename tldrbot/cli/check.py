@@ -1,17 +1,16 @@
 """`tldrbot check`: find what is wrong with a set-up before the bot runs on it."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from tldrbot.cli.options import ConfigOption, load_settings
+from tldrbot.cli.terminal import warn
 from tldrbot.clock import SystemClock
 from tldrbot.errors import SettingsError, TldrbotError
+from tldrbot.forums.values import Finding
 from tldrbot.text import one_line
-
-if TYPE_CHECKING:
-    from tldrbot.forums.values import Finding
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 
@@ -27,27 +26,37 @@ def check(
     from tldrbot.daemon.wiring import make_forums
     from tldrbot.forums.registry import FORUMS
 
-    settings = load_settings(config, logins=True)
-    wrong_files = sum(_report(setup_checks.file_findings(settings, forum)) for forum in FORUMS)
-    other_errors = _report(setup_checks.database_findings(settings))
-    if not offline:
-        clock = SystemClock()
-        for forum in make_forums(settings, clock, read_only=True):
-            other_errors += _report(setup_checks.forum_findings(settings, forum, clock.now()))
-    elif not settings.logins:
-        _report([setup_checks.NO_LOGIN])
-    if errors := wrong_files + other_errors:
-        raise (SettingsError if wrong_files else TldrbotError)(
-            f"{errors} error(s) to mend; see above"
-        )
+    settings, clock = load_settings(config, logins=True), SystemClock()
+    faults: list[Finding] = []
+    try:
+        for name in FORUMS:
+            _sort_out(setup_checks.file_findings(settings, name), faults)
+        has_wrong_file = any(fault.level == "error" for fault in faults)
+        _sort_out(setup_checks.database_findings(settings), faults)
+        if not offline:
+            for forum in make_forums(settings, clock, read_only=True):
+                _sort_out(setup_checks.forum_findings(settings, forum, clock, warn), faults)
+        elif not settings.logins:
+            faults.append(setup_checks.NO_LOGIN)
+    finally:
+        # Errors come last, where they cannot scroll out of sight.
+        for fault in sorted(faults, key=lambda fault: fault.level == "error"):
+            _print(fault)
+    if errors := sum(fault.level == "error" for fault in faults):
+        kind = SettingsError if has_wrong_file else TldrbotError
+        raise kind(f"{errors} error(s) to mend; see above")
     typer.echo("No errors.")
 
 
-def _report(findings: "Iterable[Finding]") -> int:
-    """Returns how many were errors."""
-    errors = 0
+def _sort_out(findings: Iterable[Finding], faults: list[Finding]) -> None:
+    """Print what is in order at once, and keep the rest in `faults`."""
     for finding in findings:
-        level = typer.style(f"{finding.level:<7}", fg=_COLOURS[finding.level])
-        typer.echo(f"{level} {one_line(finding.text)}")
-        errors += finding.level == "error"
-    return errors
+        if finding.level == "ok":
+            _print(finding)
+        else:
+            faults.append(finding)
+
+
+def _print(finding: Finding) -> None:
+    level = typer.style(f"{finding.level:<7}", fg=_COLOURS[finding.level])
+    typer.echo(f"{level} {one_line(finding.text)}")

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tldrbot.cli.options import ConfigOption, load_settings
+from tldrbot.cli.options import ConfigOption, JsonOption, load_settings
+from tldrbot.cli.records import database_or_empty
+from tldrbot.cli.terminal import print_table, progress_bar
 from tldrbot.clock import SystemClock
 from tldrbot.errors import SettingsError, TldrbotError
 from tldrbot.text import one_line
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from tldrbot.store.corpus import StoredCorpus
 
 app = typer.Typer(help="Fill and inspect the background corpus.", no_args_is_help=True)
-
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _EMPTY = "The corpus is empty. It fills as the bot reads, or with `tldrbot corpus import PATH`."
 _MEANINGS = {
@@ -46,28 +45,19 @@ def import_documents(
     config: ConfigOption = None,
 ) -> None:
     """Count documents as if the bot had read them today. Safe while the bot runs."""
-    from rich import progress
-    from rich.console import Console
-
     from tldrbot.cli.documents import count_documents, read_documents
 
     settings = load_settings(config)
     total = count_documents(path)
     tally: Counter[str] = Counter()
-    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
-    with (
-        _corpus(settings, create=True) as corpus,
-        progress.Progress(*columns, console=console) as bar,
-    ):
-        task = bar.add_task("import", total=total)
+    with _corpus(settings, create=True) as corpus, progress_bar(stays=True) as bar:
 
         def record(outcome: str) -> None:
             tally[outcome] += 1
-            bar.advance(task)
+            bar.show("Counting", tally.total(), total)
 
         def report(problem: str) -> None:
-            console.print(problem)
+            bar.tell(problem)
             record("unreadable")
 
         documents = read_documents(path, report=report)
@@ -83,9 +73,6 @@ def import_documents(
 @app.command()
 def stats(as_json: JsonOption = False, config: ConfigOption = None) -> None:
     """Show how much the corpus holds, for each language."""
-    from rich.console import Console
-    from rich.table import Column, Table
-
     with _corpus(load_settings(config)) as corpus:
         sizes = corpus.sizes()
     if as_json:
@@ -93,13 +80,12 @@ def stats(as_json: JsonOption = False, config: ConfigOption = None) -> None:
     elif not sizes:
         typer.echo(_EMPTY)
     else:
-        numbers = (Column(name, justify="right") for name in ("documents", "terms"))
-        table = Table("language", *numbers, "oldest", "newest", box=None, pad_edge=False)
-        for code, size in sizes.items():
-            table.add_row(
-                code, f"{size.documents:,}", f"{size.terms:,}", str(size.oldest), str(size.newest)
-            )
-        Console(markup=False).print(table)
+        rows = [
+            (code, f"{size.documents:,}", f"{size.terms:,}", str(size.oldest), str(size.newest))
+            for code, size in sizes.items()
+        ]
+        headings = ("language", "documents", "terms", "oldest", "newest")
+        print_table(headings, rows, numbers=("documents", "terms"))
 
 
 @app.command()
@@ -136,18 +122,12 @@ def term(
 
 @contextmanager
 def _corpus(settings: "OperatorSettings", *, create: bool = False) -> Iterator["StoredCorpus"]:
+    from tldrbot.bot.context import corpus_window
     from tldrbot.store.corpus import StoredCorpus
     from tldrbot.store.database import Database
-    from tldrbot.summarizer.corpus import Window
 
-    window = Window(settings.corpus.window_days, settings.corpus.max_documents)
-    # Looking at a corpus that is not there yet must not leave a database behind.
-    is_real = create or settings.database.exists()
-    with (
-        TemporaryDirectory() as scratch,
-        Database(settings.database if is_real else Path(scratch, "empty.db")) as database,
-    ):
-        corpus = StoredCorpus(database, window=window, clock=SystemClock())
+    with (Database if create else database_or_empty)(settings.database) as database:
+        corpus = StoredCorpus(database, window=corpus_window(settings), clock=SystemClock())
         corpus.expire()
         yield corpus
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tldrbot.cli.run import OnceOption, print_comment
+from tldrbot.cli.run import OnceOption, print_written
+from tldrbot.cli.terminal import print_silence
 
 if TYPE_CHECKING:
     from tldrbot.config.operator import OperatorSettings
@@ -68,6 +69,7 @@ def _write_settings(folder: Path, forum: str, community: str, login: object) -> 
 def _print_outcome(entry: "Entry") -> None:
     from tldrbot.bot.reporting.telemetry import label
 
-    print_comment(entry)
-    if entry.state != "replied" and entry.post:
-        typer.echo(f"--- {label(entry)} ---\n{entry.post.title}: {entry.state} ({entry.reason})\n")
+    print_written(entry)
+    if entry.state in ("skipped", "failed") and entry.post:
+        outcome = f"{entry.post.title}: {entry.state} ({entry.reason})"
+        print_silence(label(entry), outcome, entry.cause.sentence)

@@ -13,19 +13,16 @@ from tldrbot.errors import SettingsError, TldrbotError
 from tldrbot.text import one_line
 
 CONFIG_NAME = "tldrbot.yaml"
-EXAMPLES = (
-    "communities/lemmy/community.yaml.example",
-    "communities/reddit/community.yaml.example",
-)
 NEXT_STEPS = """
 Next:
-  1. Fill in the Lemmy or Reddit login in {config}.
+  1. Fill in the {forums} login in {config}.
      Keep secrets in the environment, such as TLDRBOT_LEMMY__PASSWORD.
-  2. Add a file for each community whose moderators want the bot. It may be empty.
-       {communities}/lemmy/NAME@HOST.yaml
-       {communities}/reddit/NAME.yaml
-  3. Check the set-up:       tldrbot check{option}
-  4. See what it would post: tldrbot run{option} --once --dry-run"""
+  2. See what it would have said in a community, and write a page for its moderators:
+       tldrbot trial FORUM/NAME --html trial.html{option}
+  3. Add a file for each community whose moderators want the bot. It may be empty.
+{files}
+  4. Check the set-up:       tldrbot check{option}
+  5. See what it would post: tldrbot run{option} --once --dry-run"""
 
 
 def init(
@@ -41,14 +38,21 @@ def init(
     ] = None,
 ) -> None:
     """Write a starter configuration. Files that exist are kept."""
-    target = _target(folder, config)
+    from tldrbot.forums.registry import FORUMS
+
+    target, names = _target(folder, config), sorted(FORUMS)
     _write(CONFIG_NAME, target)
-    for example in EXAMPLES:
+    for name in names:
+        example = f"communities/{name}/community.yaml.example"
         _write(example, target.parent / example)
     typer.echo(
         NEXT_STEPS.format(
             config=target,
-            communities=target.parent / "communities",
+            forums=" or ".join(map(str.title, names)),
+            files="\n".join(
+                f"       {target.parent / 'communities' / name}/{FORUMS[name].file_name}"
+                for name in names
+            ),
             option=f" --config {shlex.quote(str(target))}",
         )
     )

@@ -1,50 +1,51 @@
 """`tldrbot why` and `retract`: looking into one post, and taking its summary back."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from tldrbot.cli.options import ConfigOption, load_settings
-from tldrbot.cli.records import existing_database
+from tldrbot.cli import records
+from tldrbot.cli.options import ConfigOption, load_settings_with_any_logins
+from tldrbot.cli.records import PostArgument
+from tldrbot.cli.terminal import print_comment, say
 from tldrbot.clock import SystemClock, utc_text
 from tldrbot.errors import SettingsError, TldrbotError
-from tldrbot.text import one_line
 
 if TYPE_CHECKING:
     from tldrbot.config.operator import OperatorSettings
     from tldrbot.store.database import Database
-
-PostArgument = Annotated[str, typer.Argument(help="The post's link, or its id.")]
+    from tldrbot.store.entries import Entry
 
 
 def why(post: PostArgument, config: ConfigOption = None) -> None:
-    """Name the rule or fault behind a post's outcome."""
-    from tldrbot.bot.reporting.explanations import explain_entry
-    from tldrbot.bot.reporting.telemetry import label
+    """Name the rule or fault behind a post's outcome, and show a draft that waits."""
     from tldrbot.reasons import reason_of
     from tldrbot.store.ledger import Ledger
 
-    settings, clock = _settings_with_any_logins(config), SystemClock()
-    lines = []
-    with existing_database(settings) as database:
-        for forum, post_id in _recorded(database, _readings_of(post, settings)).items():
-            ledger = Ledger(database, forum, clock)
-            for entry in ledger.thread(post_id):
-                reason = f" ({entry.reason})" if entry.reason else ""
-                lines.append(f"{label(entry)}: {entry.state}{reason}, {utc_text(entry.updated_at)}")
-                about = [entry.post.title, entry.post.url] if entry.post else []
-                about += explain_entry(entry, database=database, settings=settings, clock=clock)
-                about += [f"Its comment is {entry.comment_id}."] if entry.comment_id else []
-                lines += [f"  {one_line(line)}" for line in about if line]
-            if withdrawal := ledger.withdrawal(post_id):
-                lines.append(f"It never gets a summary again. {reason_of(withdrawal).sentence}")
-    if not lines:
-        raise TldrbotError(
-            f"there is no record of {post}: no listing showed it to the bot, or its outcome is"
-            " older than keep_outcomes_days"
-        )
-    typer.echo("\n".join(lines))
+    settings = load_settings_with_any_logins(config)
+    with records.existing_database(settings) as database:
+        for found in records.recorded_posts(post, settings, database):
+            ledger = Ledger(database, found.forum, SystemClock())
+            for entry in ledger.thread(found.post_id):
+                print_entry(entry, settings, database)
+            if withdrawal := ledger.withdrawal(found.post_id):
+                say(f"It never gets a summary again. {reason_of(withdrawal).sentence}")
+
+
+def print_entry(entry: "Entry", settings: "OperatorSettings", database: "Database") -> None:
+    from tldrbot.bot.reporting.explanations import explain_entry
+    from tldrbot.bot.reporting.telemetry import label
+    from tldrbot.store.reports import outcome_of
+
+    reason = f" ({entry.reason})" if entry.reason else ""
+    say(f"{label(entry)}: {outcome_of(entry)}{reason}, {utc_text(entry.updated_at)}")
+    about = [entry.post.title, entry.post.url] if entry.post else []
+    about += explain_entry(entry, database=database, settings=settings, clock=SystemClock())
+    about += [f"Its comment is {entry.comment_id}."] if entry.comment_id else []
+    for line in filter(None, about):
+        say(line, indent=2)
+    if entry.state == "review":
+        print_comment(f"draft {entry.draft_id}", entry.body)
 
 
 def retract(post: PostArgument, config: ConfigOption = None) -> None:
@@ -54,58 +55,37 @@ def retract(post: PostArgument, config: ConfigOption = None) -> None:
     from tldrbot.daemon.wiring import make_forums, open_services
     from tldrbot.store.ledger import Ledger
 
-    settings = _settings_with_any_logins(config)
+    settings = load_settings_with_any_logins(config)
     start_logging(settings.log_format)
-    with open_services(settings) as services:
-        clients = make_forums(settings, services.clock, read_only=False) if settings.logins else []
-        forums = {forum.name: forum for forum in clients}
-        readings = _readings_of(post, settings)
-        meant = _recorded(services.database, readings) or {
-            name: post_id for name, post_id in readings.items() if name in forums
-        }
-        if len(meant) > 1:
-            raise SettingsError(f"{post} could be a post on either forum; give its link instead")
-        if not meant:
-            raise TldrbotError(f"there is no record of {post}, and no login to look for it with")
-        [(name, post_id)] = meant.items()
-        if name not in forums:
-            ledger = Ledger(services.database, name, services.clock)
-            ledger.withdraw(post_id, "asked-by-operator", delete=True)
+    with records.database_or_empty(settings.database) as database:
+        name, post_id = _post_to_retract(post, settings, database)
+        if name not in settings.logins:
+            Ledger(database, name, SystemClock()).withdraw(
+                post_id, "asked-by-operator", delete=True
+            )
             typer.echo("Withdrawn. There is no login here, so the daemon will do the deleting.")
             return
+    with open_services(settings) as services:
+        forums = {
+            each.name: each for each in make_forums(settings, services.clock, read_only=False)
+        }
         deleted = Stages(services, forums[name]).retraction.retract_now(post_id)
     typer.echo(f"Deleted {deleted} comment(s). The post never gets a summary again.")
 
 
-def _settings_with_any_logins(config: Path | None) -> "OperatorSettings":
-    """The secrets may be only in the service's environment."""
-    try:
-        return load_settings(config, logins=True)
-    except SettingsError:
-        return load_settings(config)
-
-
-def _readings_of(post: str, settings: "OperatorSettings") -> dict[str, str]:
-    """The id that the text would mean on each forum."""
-    from tldrbot.forums.registry import FORUMS
-
-    readings = {
-        name: kind.post_id_in(post, settings.logins.get(name)) for name, kind in FORUMS.items()
-    }
-    if not any(readings.values()):
-        raise SettingsError(
-            f"{post} names no post; give its id, or its full address (not a share link)"
-            " on Reddit or on the bot's own Lemmy server"
-        )
-    return {forum: post_id for forum, post_id in readings.items() if post_id}
-
-
-def _recorded(database: "Database", readings: dict[str, str]) -> dict[str, str]:
-    from tldrbot.store.ledger import Ledger
-
-    ledgers = {forum: Ledger(database, forum, SystemClock()) for forum in readings}
-    return {
-        forum: post_id
-        for forum, post_id in readings.items()
-        if ledgers[forum].thread(post_id) or ledgers[forum].withdrawal(post_id)
-    }
+def _post_to_retract(
+    typed: str, settings: "OperatorSettings", database: "Database"
+) -> tuple[str, str]:
+    """Its forum and id. A post that is not on record may still have a comment to be found."""
+    found, ids = records.posts_meant(typed, settings, database)
+    if found:
+        post = records.only_one(typed, found)
+        return post.forum, post.post_id
+    if not ids:
+        raise records.no_record(typed)
+    reachable = [(name, post_id) for name, post_id in ids.items() if name in settings.logins]
+    if len(reachable) > 1:
+        raise SettingsError(f"{typed} could be a post on several forums; give its link instead")
+    if not reachable:
+        raise TldrbotError(f"there is no record of {typed}, and no login to look for it with")
+    return reachable[0]

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tldrbot.cli.options import ConfigOption, load_settings
+from tldrbot.cli.terminal import print_comment
 
 if TYPE_CHECKING:
     from tldrbot.store.entries import Entry
 
-_EARLIER_COMMENTS = ("recovered", "removed-by-moderator")
+_WRITTEN = ("replied", "review", "corrected")
 
 OnceOption = Annotated[
     bool, typer.Option("--once", help="Do the work that is due now, then exit. No web page.")
@@ -28,14 +29,15 @@ def run(
 
     from tldrbot.daemon.running import run_daemon
 
-    on_outcome = print_comment if dry_run else lambda _: None
+    on_outcome = print_written if dry_run else lambda _: None
     run_daemon(settings, once=once, dry_run=dry_run, on_outcome=on_outcome)
 
 
-def print_comment(entry: "Entry") -> None:
+def print_written(entry: "Entry") -> None:
+    """The comment, draft or correction that an outcome brought, if any."""
     from tldrbot.bot.reporting.telemetry import label
-    from tldrbot.text import one_line
+    from tldrbot.daemon.running import EARLIER_COMMENTS
 
-    if entry.state == "replied" and entry.body and entry.reason not in _EARLIER_COMMENTS:
-        lines = [f"--- {label(entry)} ---", *entry.body.splitlines(), ""]
-        typer.echo("\n".join(map(one_line, lines)))
+    if entry.state in _WRITTEN and entry.body and entry.reason not in EARLIER_COMMENTS:
+        held = ", held for review" if entry.state == "review" else ""
+        print_comment(f"{label(entry)}{held}", entry.body)

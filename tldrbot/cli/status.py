@@ -1,4 +1,4 @@
-"""`tldrbot status`: the status page's picture, in a terminal."""
+"""`tldrbot status`: what the status page shows, in a terminal."""
 
 import json
 from dataclasses import asdict
@@ -6,32 +6,30 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from tldrbot.cli.corpus import JsonOption
-from tldrbot.cli.options import ConfigOption, load_settings
+from tldrbot.cli import records
+from tldrbot.cli.options import ConfigOption, JsonOption, load_settings
+from tldrbot.cli.report import print_reasons
+from tldrbot.cli.terminal import counted, print_table, say
 from tldrbot.clock import SystemClock, utc_text
-from tldrbot.text import one_line
 
 if TYPE_CHECKING:
     from tldrbot.bot.reporting.status import ForumStatus, Status
 
-_LEADING_REASONS = 8
-
 
 def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Show the bot's health, communities, queue and outcomes."""
+    from tldrbot.bot.context import corpus_window
     from tldrbot.bot.reporting.report import read_tally
     from tldrbot.bot.reporting.status import read_status
     from tldrbot.store.corpus import StoredCorpus
-    from tldrbot.store.database import Database
     from tldrbot.store.lock import is_in_use
-    from tldrbot.summarizer.corpus import Window
 
     settings, clock = load_settings(config), SystemClock()
-    window = Window(settings.corpus.window_days, settings.corpus.max_documents)
-    with Database(settings.database) as database:
+    records.check_bot_is_here(settings, config)
+    with records.database_or_empty(settings.database) as database:
         picture = read_status(database, settings, clock.now())
         tally = read_tally(database, clock.now())
-        sizes = StoredCorpus(database, window=window, clock=clock).sizes()
+        sizes = StoredCorpus(database, window=corpus_window(settings), clock=clock).sizes()
     corpus = {language: size.documents for language, size in sizes.items()}
     running = is_in_use(settings.database)
     if as_json:
@@ -41,40 +39,40 @@ def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
         typer.echo(json.dumps(report, indent=2))
         return
     typer.echo(_headline(picture, running))
+    if not settings.database.exists():
+        say(f"There is no database at {settings.database} yet.", indent=2)
     for problem in picture.problems:
-        typer.echo(f"  {one_line(problem)}")
+        say(f"problem: {problem}", indent=2)
+    for warning in picture.warnings:
+        say(f"warning: {warning}", indent=2)
     for forum in picture.forums:
         _print_forum(forum)
-    typer.echo(f"\nLast 24 hours: {_counted(tally.outcomes)}")
-    leading = dict(list(tally.skip_reasons.items())[:_LEADING_REASONS])
-    typer.echo(f"Leading reasons for silence: {_counted(leading)}")
-    typer.echo(f"Documents in the corpus: {_counted(corpus)}")
+    typer.echo(f"\nDocuments in the corpus: {counted(corpus)}")
+    typer.echo(f"Last 24 hours: {counted(tally.outcomes)}")
+    print_reasons(tally.reasons)
 
 
 def _headline(picture: "Status", running: bool) -> str:
-    health = "Running, with problems" if picture.problems else "Running and healthy"
+    health = "Running and healthy"
+    if picture.problems or picture.warnings:
+        health = f"Running, with {'problems' if picture.problems else 'warnings'}"
     return (health if running else "Not running") + (
         "; posting is paused" if picture.paused else ""
     )
 
 
 def _print_forum(forum: "ForumStatus") -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
     facts = [f"last poll {utc_text(forum.polled_at)}" if forum.polled_at else "not polled yet"]
     facts.append(f"{forum.queued} queued")
+    if in_review := sum(each.in_review for each in forum.communities):
+        facts.append(f"{in_review} of them for review")
     if forum.quota_remaining is not None:
         facts.append(f"{forum.quota_remaining} requests left")
     if forum.replies_wait_until:
         facts.append(f"rate limited until {utc_text(forum.replies_wait_until)}")
     typer.echo(f"\n{forum.name}: {', '.join(facts)}")
-    columns = [Column(name, overflow="fold") for name in ("community", "state", "queued", "notes")]
-    table = Table(*columns, box=None)
-    for each in forum.communities:
-        table.add_row(each.name, each.state, str(each.queued), one_line("; ".join(each.notes)))
-    Console(markup=False, emoji=False, highlight=False).print(table)
-
-
-def _counted(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items()) or "none"
+    rows = [
+        (each.name, each.state, str(each.queued), "; ".join(each.notes))
+        for each in forum.communities
+    ]
+    print_table(("community", "state", "queued", "notes"), rows, numbers=["queued"])

@@ -2,21 +2,17 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from tldrbot.cli import records
 from tldrbot.cli.options import ConfigOption, load_settings
-from tldrbot.cli.records import existing_database
+from tldrbot.cli.terminal import say, warn
 from tldrbot.errors import SettingsError, TldrbotError
 
-if TYPE_CHECKING:
-    from tldrbot.config.operator import OperatorSettings
-    from tldrbot.store.communities import Communities
-
 CommunityArgument = Annotated[
-    str | None,
-    typer.Argument(help="NAME on Reddit or NAME@HOST on Lemmy. Default: everywhere."),
+    str | None, typer.Argument(help="As `tldrbot status` names it. Default: everywhere.")
 ]
 
 
@@ -25,28 +21,45 @@ def pause(community: CommunityArgument = None, config: ConfigOption = None) -> N
     from tldrbot.store.communities import EVERYWHERE, Communities
     from tldrbot.store.database import Database
 
-    settings = load_settings(config)
-    with Database(settings.database) as database:
-        store = Communities(database)
-        place = _place(community, settings, store) if community is not None else EVERYWHERE
-        store.pause(place)
-    typer.echo(f"Posting is paused {_where(place)}. Posts wait until they are too old.")
+    settings, place = load_settings(config), EVERYWHERE
+    records.check_bot_is_here(settings, config)
+    if community is not None:
+        with records.database_or_empty(settings.database) as database:
+            place = records.known_community(community, settings, database)
+    is_first_use = not settings.database.exists()
+    with Database(settings.database, create=is_first_use) as database:
+        Communities(database).pause(place)
+        database.verify()
+    if is_first_use:
+        warn(f"There was no database at {settings.database}, so the pause is in a new one.")
+    say(f"Posting is paused {_where(place)}. Posts wait until they are too old.")
 
 
 def resume(community: CommunityArgument = None, config: ConfigOption = None) -> None:
     """Post again, after `pause`."""
+    from tldrbot.forums.registry import FORUMS
     from tldrbot.store.communities import EVERYWHERE, Communities
-    from tldrbot.store.database import Database
 
-    settings = load_settings(config)
-    with Database(settings.database) as database:
+    settings, place = load_settings(config), EVERYWHERE
+    records.check_bot_is_here(settings, config)
+    with records.database_or_empty(settings.database) as database:
         store = Communities(database)
-        place = _place(community, settings, store) if community is not None else EVERYWHERE
+        if community is not None:
+            place = records.known_community(community, settings, database)
         for paused in [place] if community else store.pauses():
             store.resume(paused)
         if EVERYWHERE in store.pauses():
             raise TldrbotError("posting is still paused everywhere; run `tldrbot resume` alone")
-    typer.echo(f"Posting is on {_where(place)}.")
+        held = [
+            f"{forum}/{name}"
+            for forum in FORUMS
+            for name, record in store.of(forum).items()
+            if record.paused_by_moderators and place in (EVERYWHERE, (forum, name))
+        ]
+    if held:
+        say(f"Your pause is lifted {_where(place)}. The moderators' stands in {', '.join(held)}.")
+    else:
+        say(f"Posting is on {_where(place)}.")
 
 
 def backup(
@@ -57,7 +70,7 @@ def backup(
     settings = load_settings(config)
     if file.resolve() == settings.database:
         raise SettingsError(f"{file} is the database itself; name another file")
-    with existing_database(settings, read_only=True) as database:
+    with records.existing_database(settings, read_only=True) as database:
         database.verify()
         try:
             _check_replaceable(file)
@@ -87,17 +100,6 @@ def _check_replaceable(file: Path) -> None:
         raise SettingsError(f"{file} exists and is not a backup; name another file") from None
     if is_in_use(file):
         raise SettingsError(f"a tldrbot is running on {file}; name another file")
-
-
-def _place(typed: str, settings: "OperatorSettings", store: "Communities") -> tuple[str, str]:
-    from tldrbot.config.community_files import community_files
-    from tldrbot.forums.registry import communities_meant
-
-    for forum, name in communities_meant(typed):
-        files = community_files(settings.communities, forum).files
-        if name in files or name in store.of(forum) or (forum, name) in store.pauses():
-            return forum, name
-    raise SettingsError(f"no community {typed.strip()!r} has opted in; `tldrbot status` lists them")
 
 
 def _where(place: tuple[str, str]) -> str:

@@ -1,25 +1,50 @@
 """The daemon from start to stop."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tldrbot.bot.bot import Bot
+from tldrbot.bot.context import Services
 from tldrbot.bot.dry_run import DryRunForum
 from tldrbot.clock import SystemClock
 from tldrbot.config.operator import OperatorSettings
 from tldrbot.daemon.logs import start_logging
 from tldrbot.daemon.supervisor import Supervisor
+from tldrbot.daemon.undone import work_left
 from tldrbot.daemon.wiring import make_forums, open_services
 from tldrbot.store.communities import Communities
 from tldrbot.store.database import Database
-from tldrbot.store.entries import Entry
-from tldrbot.store.forum_status import keep_forum_records
+from tldrbot.store.entries import SILENT_STATES, Entry, State
+from tldrbot.store.forum_status import keep_forum_records, load_forum_records
 from tldrbot.store.lock import exclusive_use
 
 log = logging.getLogger(__name__)
+
+# With these reasons, `replied` means that the bot found a comment from an earlier run.
+EARLIER_COMMENTS = ("recovered", "removed-by-moderator")
+_MOST_WAITS = 5
+_LONGEST_WAIT_SECONDS = 65
+
+
+class _PatientBot(Bot):
+    """A single dry run has no next run to leave its work to, so it sits out short rate limits."""
+
+    def run_pass(self) -> None:
+        services, started_at = self._services, self._clock.now()
+        super().run_pass()
+        for _ in range(_MOST_WAITS):
+            until = load_forum_records(services.database)[self.name].reads_wait_until
+            seconds = until - self._clock.now()
+            if until <= started_at or seconds > _LONGEST_WAIT_SECONDS:
+                return
+            if services.stopping.wait(seconds + 0.1):
+                return
+            started_at = self._clock.now()
+            super().run_pass()
 
 
 def run_daemon(
@@ -31,19 +56,25 @@ def run_daemon(
 ) -> None:
     """Return after a signal, or with `once` after one pass. Call it from the main thread."""
     start_logging(settings.log_format, dry_run=dry_run)
-    clock = SystemClock()
+    clock, outcomes = SystemClock(), Counter[str]()
+
+    def count(entry: Entry) -> None:
+        outcomes[_outcome_word(entry, dry_run)] += 1
+        on_outcome(entry)
+
     forums = make_forums(settings, clock, read_only=dry_run)
     if dry_run:
         forums = [DryRunForum(forum, clock) for forum in forums]
     with ExitStack() as stack:
         if dry_run:
-            copy = stack.enter_context(_scratch_copy(settings.database))
+            copy = stack.enter_context(scratch_copy(settings.database))
             settings = settings.model_copy(update={"database": copy})
         stack.enter_context(exclusive_use(settings.database))
-        services = stack.enter_context(open_services(settings, on_outcome, dry_run=dry_run))
+        services = stack.enter_context(open_services(settings, count, dry_run=dry_run))
         services.database.verify()
         keep_forum_records(services.database, [forum.name for forum in forums])
-        bots = [Bot(services, forum, once=once) for forum in forums]
+        kind = _PatientBot if once and dry_run else Bot
+        bots = [kind(services, forum, once=once) for forum in forums]
         _warn_if_idle(services.database, settings, bots)
         if settings.web.enabled and not once:
             from tldrbot.web.server import serving
@@ -51,11 +82,13 @@ def run_daemon(
             markdowns = {forum.name: forum.markdown for forum in forums}
             log.info("the status page is at %s", stack.enter_context(serving(services, markdowns)))
         Supervisor(services, bots, once=once).run()
+        if once or dry_run:
+            _report_end(services, outcomes)
 
 
 @contextmanager
-def _scratch_copy(database: Path) -> Iterator[Path]:
-    """A dry run starts from what the bot knows, and leaves nothing behind."""
+def scratch_copy(database: Path) -> Iterator[Path]:
+    """A place for a database that starts with what the bot knows, and is thrown away."""
     with TemporaryDirectory(prefix="tldrbot-") as folder:
         copy = Path(folder, "dry-run.db")
         if database.exists():
@@ -72,3 +105,23 @@ def _warn_if_idle(database: Database, settings: OperatorSettings, bots: list[Bot
         if not store.of(bot.name):
             folder = settings.communities / bot.name
             log.warning("%s: no community has opted in yet; add a file to %s", bot.name, folder)
+
+
+def _outcome_word(entry: Entry, dry_run: bool) -> str:
+    if entry.state is State.REPLIED and entry.reason in EARLIER_COMMENTS:
+        return "answered before"
+    if entry.state is State.REVIEW:
+        return "held for review"
+    if dry_run and entry.state not in SILENT_STATES:
+        return f"{entry.state} (not sent)"
+    return entry.state
+
+
+def _report_end(services: Services, outcomes: Counter[str]) -> None:
+    done = ", ".join(f"{count} {word}" for word, count in outcomes.most_common())
+    left = work_left(services.database, services.settings, services.clock)
+    log.info("this run: %s", done or "no post reached an outcome")
+    for line in left:
+        log.warning("left undone: %s", line)
+    if not left:
+        log.info("nothing is left undone")

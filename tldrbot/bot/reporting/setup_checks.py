@@ -1,8 +1,13 @@
 """What would keep the bot from working, found without changing anything."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from tldrbot.bot.communities.files import Layer, parse_layer, read_layer
+from tldrbot.bot.retries import Retries
+from tldrbot.clock import Clock
 from tldrbot.config.community_files import community_files
 from tldrbot.config.operator import OperatorSettings
 from tldrbot.errors import SettingsError
@@ -12,24 +17,26 @@ from tldrbot.forums.registry import LOGIN_KEYS
 from tldrbot.forums.values import Finding
 from tldrbot.settings.community import clamped_keys, effective_settings
 from tldrbot.settings.files import read_settings_file
-from tldrbot.settings.overrides import parse_overrides
+from tldrbot.settings.overrides import advice_on
 from tldrbot.store.communities import Communities
 from tldrbot.store.database import Database, StorageError
 
+_LONGEST_WAIT_SECONDS = 60
 NO_LOGIN = Finding("warning", f"no forum login is set up yet; fill in {LOGIN_KEYS}")
 
 
 def file_findings(settings: OperatorSettings, forum: str) -> Iterator[Finding]:
     found = community_files(settings.communities, forum)
-    folder = settings.communities / forum
+    folder, has_files = settings.communities / forum, bool(found.files or found.clashes)
     yield from (Finding("error", problem) for problem in found.problems)
-    if found.files and forum not in settings.logins:
+    if has_files and forum not in settings.logins:
         yield Finding("warning", f"{folder} is not used until there is a `{forum}` login")
-    if forum in settings.logins and not found.files:
+    if forum in settings.logins and not has_files:
         yield Finding("warning", f"{folder} has no community's file; add one, which may be empty")
     for path in found.files.values():
         try:
-            yield _within_ceilings(settings, str(path), _read_layer(path))
+            text = read_settings_file(path)
+            yield from _layer_findings(settings, str(path), text, parse_layer(text, str(path)))
         except SettingsError as error:
             yield Finding("error", str(error))
 
@@ -46,14 +53,23 @@ def database_findings(settings: OperatorSettings) -> Iterator[Finding]:
         yield Finding("ok", str(settings.database))
 
 
-def forum_findings(settings: OperatorSettings, forum: Forum, now: float) -> Iterator[Finding]:
-    files = community_files(settings.communities, forum.name).files
+def forum_findings(
+    settings: OperatorSettings, forum: Forum, clock: Clock, tell: Callable[[str], None]
+) -> Iterator[Finding]:
+    """`tell` is told of each wait for a rate limit, which many communities can use up."""
+    ask = Retries(clock, tell, longest=_LONGEST_WAIT_SECONDS).ask
+    found = community_files(settings.communities, forum.name)
+    names = sorted({*found.files, *found.clashes, *_invited(settings, forum.name)})
     try:
-        forum.log_in()
-        yield from forum.check_account()
-        forum.own_comments(since=now)  # The bot posts nothing until it has read them.
-        for name in sorted({*files, *_invited(settings, forum.name)}):
-            yield from _community_findings(settings, forum, name, files.get(name))
+        ask(forum.log_in)
+        yield from ask(forum.check_account)
+        yield from ask(lambda: forum.check_capacity(len(names), poll_seconds=settings.poll_seconds))
+        # The bot posts nothing until it has read them.
+        ask(lambda: forum.own_comments(since=clock.now()))
+        for name in names:
+            yield from ask(
+                partial(_community_findings, settings, forum, name, found.files.get(name))
+            )
     except RateLimited as limit:
         yield Finding("error", f"{forum.name}: {limit}; check again after that")
     except ForumError as error:
@@ -62,39 +78,31 @@ def forum_findings(settings: OperatorSettings, forum: Forum, now: float) -> Iter
 
 def _community_findings(
     settings: OperatorSettings, forum: Forum, name: str, file: Path | None
-) -> Iterator[Finding]:
-    layers: list[Mapping[str, object]] = []
-    try:
-        layers.append(_read_layer(file) if file else {})
-    except SettingsError:
-        layers.append({})  # Reported with the files.
+) -> list[Finding]:
+    layers, findings = list[Layer](), list[Finding]()
+    with suppress(SettingsError):  # Reported with the files.
+        layers.append(read_layer(file) if file else {})
     try:
         page = forum.settings_page(name)
-    except (CommunityClosed, Refused):
-        page = None  # Reported below, with the fix.
-    if page and page.trusted:
-        try:
-            layers.append(parse_overrides(page.text))
-            yield _within_ceilings(settings, f"{name}: {page.place}", layers[-1])
-        except SettingsError as error:
-            yield Finding("error", f"{name}: {page.place}: {error}")
-    yield from forum.check_community(name, sticky=effective_settings(settings, *layers).sticky)
-
-
-def _read_layer(path: Path) -> Mapping[str, object]:
-    text = read_settings_file(path)
-    try:
-        return parse_overrides(text)
+        if page and page.trusted:
+            place = f"{name}: {page.place}"
+            layers.append(parse_layer(page.text, place))
+            findings += _layer_findings(settings, place, page.text, layers[-1])
     except SettingsError as error:
-        raise SettingsError(f"{path}: {error}") from None
+        findings.append(Finding("error", str(error)))
+    except (CommunityClosed, Refused):
+        pass  # The forum's own check reports it, with the fix.
+    sticky = effective_settings(settings, *layers).sticky
+    return findings + forum.check_community(name, sticky=sticky)
 
 
-def _within_ceilings(
-    settings: OperatorSettings, place: str, layer: Mapping[str, object]
-) -> Finding:
-    if keys := clamped_keys(settings, layer):
-        return Finding("warning", f"{place}: the operator's ceilings lower {', '.join(keys)}")
-    return Finding("ok", place)
+def _layer_findings(
+    settings: OperatorSettings, place: str, text: str, layer: Layer
+) -> list[Finding]:
+    lowered = ", ".join(clamped_keys(settings, layer))
+    warnings = (lowered and f"the operator's ceilings lower {lowered}", advice_on(text))
+    findings = [Finding("warning", f"{place}: {warning}") for warning in warnings if warning]
+    return findings or [Finding("ok", place)]
 
 
 def _invited(settings: OperatorSettings, forum: str) -> list[str]:

@@ -1,0 +1,144 @@
+"""`tldrbot approve`, `reject` and `redo`.
+
+Each changes the database in one step. The daemon does the rest, or if none runs, the command.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tldrbot.cli import records
+from tldrbot.cli.options import ConfigOption, load_settings_with_any_logins
+from tldrbot.cli.posts import print_entry
+from tldrbot.cli.records import PostArgument
+from tldrbot.cli.terminal import say
+from tldrbot.clock import SystemClock
+from tldrbot.errors import SettingsError, TldrbotError
+
+if TYPE_CHECKING:
+    from tldrbot.bot.reporting.lookup import FoundPost
+    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.store.database import Database
+    from tldrbot.store.entries import Entry
+    from tldrbot.store.ledger import Ledger
+
+
+@dataclass(frozen=True)
+class _Target:
+    settings: "OperatorSettings"
+    database: "Database"
+    ledger: "Ledger"
+    post: "FoundPost"
+
+
+def approve(post: PostArgument, config: ConfigOption = None) -> None:
+    """Post a draft that waits for review, exactly as `why` shows it."""
+    from tldrbot.bot.pipeline import review
+
+    with _opened(post, config) as target:
+        draft = _open_draft(target)
+        if draft.state == "review":
+            review.approve(target.ledger, SystemClock(), draft)
+        say(f"Draft {draft.draft_id} is approved.")
+        _carry_out(target, "post it")
+
+
+def reject(post: PostArgument, config: ConfigOption = None) -> None:
+    """End a draft that waits for review."""
+    from tldrbot.bot.pipeline import review
+    from tldrbot.bot.pipeline.outcomes import Outcomes
+    from tldrbot.bot.reporting.telemetry import Telemetry
+    from tldrbot.forums.registry import FORUMS
+
+    with _opened(post, config) as target:
+        draft, markdown = _open_draft(target), FORUMS[target.post.forum].markdown()
+        poll_seconds = target.settings.poll_seconds
+        outcomes = Outcomes(target.ledger, markdown, Telemetry(), SystemClock(), poll_seconds)
+        review.reject(outcomes, draft)
+        say(f"Draft {draft.draft_id} is rejected, and will not be posted.")
+        if draft.kind == "correction" and target.ledger.withdrawal(draft.post_id):
+            _carry_out(target, "delete the outdated summary")
+
+
+def redo(post: PostArgument, config: ConfigOption = None) -> None:
+    """Read the page again, and edit the summary in place or write a new draft."""
+    from tldrbot.bot.pipeline import corrections
+
+    with _opened(post, config) as target:
+        corrections.redo(target.ledger, SystemClock(), target.post.post_id)
+        say("The page is queued to be read again.")
+        _carry_out(target, "read it")
+
+
+@contextmanager
+def _opened(typed: str, config: Path | None) -> Iterator[_Target]:
+    from tldrbot.store.ledger import Ledger
+
+    settings = load_settings_with_any_logins(config)
+    with records.existing_database(settings) as database:
+        post = records.only_one(typed, records.recorded_posts(typed, settings, database))
+        yield _Target(settings, database, Ledger(database, post.forum, SystemClock()), post)
+
+
+def _open_draft(target: _Target) -> "Entry":
+    """The draft that waits for review, or else one that is approved and not yet sent."""
+    from tldrbot.store.reports import outcome_of
+
+    post = target.post
+    thread = [
+        entry
+        for entry in target.ledger.thread(post.post_id)
+        if post.draft_id in ("", entry.draft_id)
+    ]
+    for state in ("review", "ready"):
+        drafts = [entry for entry in thread if entry.state == state and entry.draft_id]
+        if len(drafts) > 1:
+            ids = ", ".join(draft.draft_id for draft in drafts)
+            raise SettingsError(f"post {post.post_id} has several drafts ({ids}); give one's id")
+        if drafts:
+            return drafts[0]
+    outcomes = ", ".join(f"{outcome_of(entry)} {entry.reason}".strip() for entry in thread)
+    raise TldrbotError(f"no draft of post {post.post_id} waits ({outcomes or 'withdrawn'})")
+
+
+def _carry_out(target: _Target, task: str) -> None:
+    """Do the post's queued work and show where it stands, unless that is a daemon's to do."""
+    from tldrbot.bot.bot import Bot
+    from tldrbot.daemon.logs import start_logging
+    from tldrbot.daemon.wiring import make_forums, open_services
+    from tldrbot.store.lock import exclusive_use, is_in_use
+
+    settings, post = target.settings, target.post
+    if is_in_use(settings.database):
+        say(f"The running daemon will {task}.")
+        return
+    if post.forum not in settings.logins:
+        say(f"There is no login here, so the daemon will {task} when it runs.")
+        return
+    start_logging(settings.log_format)
+    with ExitStack() as stack:
+        stack.enter_context(exclusive_use(settings.database))
+        services = stack.enter_context(open_services(settings))
+        services.database.verify()
+        forums = {
+            each.name: each for each in make_forums(settings, services.clock, read_only=False)
+        }
+        before = target.ledger.thread(post.post_id)
+        bot = Bot(services, forums[post.forum], once=True, only_post=post.post_id)
+        bot.finish_queued()
+    _print_changes(target, before, bot.problem)
+
+
+def _print_changes(target: _Target, before: list["Entry"], problem: str) -> None:
+    from tldrbot.store.entries import OPEN_STATES
+
+    thread = target.ledger.thread(target.post.post_id)
+    for entry in thread:
+        if entry not in before or entry.state in OPEN_STATES:
+            print_entry(entry, target.settings, target.database)
+    if problem:
+        say(f"The forum could not be reached: {problem}")
+    if any(entry.state in OPEN_STATES and entry.state != "review" for entry in thread):
+        say("The rest is left to the next `tldrbot run`.")
