@@ -33,6 +33,16 @@ def test_editions_posted_at_once_or_within_the_hour_are_one_fetch(reader, resolv
     assert site.hits("/story") + site.hits("/story/amp") == 2
 
 
+def test_a_remembered_story_does_not_carry_the_first_readers_address(reader, site):
+    url = site.add("/story", BARRIER.body)
+    short = site.add_response("/short", redirect(url))
+    read(reader, site.add("/story/amp", BARRIER.body))
+    viewer = url.replace("http://", "https://www.google.com/amp/")
+    assert [read(reader, link).url for link in (url, short, short)] == [url] * 3
+    assert read(reader, viewer).url.startswith(url)
+    assert site.hits("/story") == 0
+
+
 def test_short_links_to_one_story_share_its_fetch(reader, site, other_site):
     url = site.add("/story", BARRIER.body)
     links = [other_site.add_response(f"/{number}", redirect(url)) for number in range(3)]

@@ -2,7 +2,7 @@
 
 import sys
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from cachetools import TTLCache
 from urllib3.util import Url
@@ -11,7 +11,7 @@ from tldrbot.articles.canonical import trusted_canonical_key
 from tldrbot.articles.fetching.client import Trip
 from tldrbot.articles.fetching.fetcher import Fetcher
 from tldrbot.articles.fetching.politeness import Semaphores
-from tldrbot.articles.urls import is_media, story_key, web_address, without_tracking
+from tldrbot.articles.urls import is_amp_viewer, is_media, story_key, web_address, without_tracking
 from tldrbot.articles.values import Moved
 from tldrbot.clock import Clock
 from tldrbot.errors import ReadFailed, Skip
@@ -28,7 +28,7 @@ class Story:
     """`url` is the final address; `keys` name the posted, final and trusted canonical ones."""
 
     article: Article
-    url: str
+    url: str = field(compare=False)  # Editions of one story differ only in this.
     keys: tuple[str, ...]
 
 
@@ -80,7 +80,9 @@ class Stories:
         is_shared = trip.cookie_header(address) is None
         async with self._reading[key]:
             if is_shared and (known := self._stories.get(key)):
-                return known
+                # Another edition's address is not where this link leads. A redirect's target is.
+                is_edition = key in known.keys and not is_amp_viewer(address)
+                return replace(known, url=address.url) if is_edition else known
             page = await self._fetcher.visit(address, trip)
             if isinstance(page, Moved):
                 return page
@@ -94,8 +96,9 @@ class Stories:
     def _forget(self, key: str) -> None:
         """Under all of its keys, so that no other link brings the old text back."""
         if old := self._stories.get(key):
-            for other in [each for each, story in self._stories.items() if story.url == old.url]:
-                self._stories.pop(other, None)
+            for other, story in list(self._stories.items()):
+                if story.article is old.article:
+                    self._stories.pop(other, None)
 
     def _remember(self, story: Story, *keys: str) -> None:
         if _size(story) <= _CACHE_BYTES:

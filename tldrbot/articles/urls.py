@@ -51,6 +51,11 @@ def is_media(url: str) -> bool:
     return is_file or matching_domain(url, _listed("media-hosts")) is not None
 
 
+def is_amp_viewer(address: Url) -> bool:
+    """Whether the link is Google's view of a page on another site."""
+    return _AMP_VIEWER.fullmatch(address.url) is not None
+
+
 def without_tracking(address: Url) -> Url:
     pairs = (address.query or "").split("&")
     kept = [pair for pair in pairs if pair and not _tracking().match(pair.partition("=")[0])]
