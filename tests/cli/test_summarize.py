@@ -1,3 +1,4 @@
+import gzip
 import json
 from importlib.resources import files
 
@@ -6,6 +7,7 @@ import typer
 from typer.testing import CliRunner
 
 import tldrbot
+from tests.bot.rig import open_rig
 from tests.summarizer.passages import STORY, TEXT
 from tldrbot.cli.sources import MAX_INPUT_BYTES
 from tldrbot.cli.summarize import summarize
@@ -58,7 +60,55 @@ def test_a_page_from_a_file_standard_input_or_a_link(run, tmp_path, monkeypatch)
                 "method": "ridf",
                 "sentences": summary.sentences,
                 "keywords": summary.keywords,
+                "confidence": None,
             }
+
+
+def test_many_sources_keep_their_order_and_a_bad_one_costs_its_own_line(run, tmp_path, monkeypatch):
+    (folder := tmp_path / "saved" / "b").mkdir(parents=True)
+    (folder / "page.HTML.gz").write_bytes(gzip.compress(PAGE))
+    (folder.parent / "a.txt.gz").write_bytes(gzip.compress(PAGE)[:50])
+    (folder.parent / "c.txt").write_text("TOWER DOWN.")
+    (folder.parent / "d.gz").write_bytes(gzip.compress(b"x" * 2 * MAX_INPUT_BYTES))
+    (folder.parent / ".hidden").touch()
+    monkeypatch.setenv("TLDRBOT_FETCH__ALLOW_NETWORKS", '["127.0.0.1/32"]')
+    with LoopbackServer(lambda _: Response(404, b"")) as site:
+        result = run(f"{site.url}/gone", "saved", "-", "--json", stdin=TEXT)
+        alone = run(f"{site.url}/gone", "--json")
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(line.pop("source"), line.get("reason")) for line in lines] == [
+        (f"{site.url}/gone", "dead-link"),
+        ("saved/a.txt.gz", "unreadable-file"),
+        ("saved/b/page.HTML.gz", None),
+        ("saved/c.txt", "no-usable-sentence"),
+        ("saved/d.gz", "too-large"),
+        ("-", None),
+    ]
+    assert lines[0] == json.loads(alone.stdout)
+    assert lines[2] == json.loads(run("-", "--json", stdin=PAGE).stdout)
+    assert str(result.exception).startswith("2 summarized, 2 skipped, 2 failed")
+
+
+def test_the_language_and_the_length_can_be_set(run):
+    options = ("--json", "--language", "DE-at", "--max-characters", 300, "--method", "tfidf")
+    result = json.loads(run("-", *options, stdin=PAGE).stdout)
+    assert result["language"] == "de"
+    assert 0 < sum(map(len, result["sentences"])) <= 300
+    assert "--language must be" in str(run("-", "--language", "German", stdin=TEXT).exception)
+
+
+def test_a_community_gets_the_bots_own_comment_or_its_silence(run, clock, tmp_path):
+    with open_rig("lemmy-0.19", clock, tmp_path) as rig:
+        rig.opt_in("news", "sentences: 2\nheader: '{title}'")
+        rig.world.edit_settings(rig.news, "spoiler: yes")
+        rig.run()
+        options = ("--community", f"lemmy/{rig.news}", "--config", "tldrbot.yaml")
+        printed = run("-", *options, stdin=PAGE).stdout
+        assert run("-", *options, stdin=TEXT).exception.reason == "too-short"
+        rig.post()
+        rig.run()
+        assert printed == f"{rig.comments()[0].body}\n"
+    assert "has opted in" in str(run("-", "--community", "nwes", stdin=PAGE).exception)
 
 
 def test_a_skip_is_json_too(run):

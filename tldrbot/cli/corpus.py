@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tldrbot.cli.options import ConfigOption, JsonOption, load_settings
+from tldrbot.cli.options import ConfigOption, JsonOption, language_of, load_settings
 from tldrbot.cli.records import database_or_empty
 from tldrbot.cli.terminal import print_table, progress_bar
 from tldrbot.clock import SystemClock
@@ -102,7 +102,7 @@ def term(
     from tldrbot.summarizer.terms import terms_of
 
     with _corpus(load_settings(config)) as corpus:
-        code = _choose_language(language, list(corpus.sizes()))
+        code = next(iter(corpus.sizes()), "en") if language is None else language_of(language)
         terms = terms_of(word, code)
         if len(terms) != 1:
             found = f"several terms ({', '.join(terms)})" if terms else "no term"
@@ -130,17 +130,6 @@ def _corpus(settings: "OperatorSettings", *, create: bool = False) -> Iterator["
         corpus = StoredCorpus(database, window=corpus_window(settings), clock=SystemClock())
         corpus.expire()
         yield corpus
-
-
-def _choose_language(asked: str | None, largest_first: list[str]) -> str:
-    from tldrbot.summarizer.arguments import language_code
-
-    if asked is None:
-        return largest_first[0] if largest_first else "en"
-    try:
-        return language_code(asked)
-    except ValueError as error:
-        raise SettingsError(f"--{error}") from None
 
 
 def _figures(corpus: "StoredCorpus", language: str, term: str) -> dict[str, float | None]:

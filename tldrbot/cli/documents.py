@@ -25,7 +25,8 @@ MAX_DOCUMENT_BYTES = 5_000_000
 _TEXT = {".txt", ".text", ".md", ""}
 _HTML = {".html", ".htm", ".xhtml"}
 _JSON_LINES = {".jsonl", ".ndjson"}
-_FILE_FAULTS = (OSError, EOFError, zlib.error, Skip, ValueError)
+STREAM_FAULTS = (OSError, EOFError, zlib.error)
+_FILE_FAULTS = (*STREAM_FAULTS, Skip, ValueError)
 
 Report = Callable[[str], None]
 
@@ -39,9 +40,9 @@ class KeyedArticle(Article):
 
 def read_documents(path: Path, *, report: Report = log.warning) -> Iterator[KeyedArticle]:
     """The documents in a file or under a folder. `report` gets one line for each unreadable one."""
-    for file in _files(path, report=report):
+    for file in files_under(path, report=report):
         try:
-            if _kind(file) in _JSON_LINES:
+            if kind_of(file) in _JSON_LINES:
                 yield from _read_lines(file, report)
             else:
                 yield _read_whole(file)
@@ -52,8 +53,8 @@ def read_documents(path: Path, *, report: Report = log.warning) -> Iterator[Keye
 def count_documents(path: Path) -> int:
     """How many documents there are to read, sound or not. Faults are left for the reading."""
     count = 0
-    for file in _files(path, report=lambda _: None):
-        if _kind(file) not in _JSON_LINES:
+    for file in files_under(path, report=lambda _: None):
+        if kind_of(file) not in _JSON_LINES:
             count += 1
         # A pipe can be read only once.
         elif file.is_file():
@@ -62,7 +63,7 @@ def count_documents(path: Path) -> int:
     return count
 
 
-def _files(path: Path, *, report: Report) -> Iterator[Path]:
+def files_under(path: Path, *, report: Report) -> Iterator[Path]:
     """The path itself, or the files under it in order of name, without the hidden ones."""
     try:
         path.stat()
@@ -78,20 +79,20 @@ def _files(path: Path, *, report: Report) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
 
 
-def _kind(file: Path) -> str:
+def kind_of(file: Path) -> str:
     return Path(file.name.lower().removesuffix(".gz")).suffix
 
 
-def _open(file: Path) -> gzip.GzipFile | io.BufferedReader:
+def open_unzipped(file: Path) -> gzip.GzipFile | io.BufferedReader:
     return gzip.GzipFile(file) if file.suffix.lower() == ".gz" else file.open("rb")
 
 
 def _read_whole(file: Path) -> KeyedArticle:
-    if _kind(file) not in _TEXT | _HTML:
+    if kind_of(file) not in _TEXT | _HTML:
         raise ValueError("not a known kind of file; name it .txt, .html or .jsonl")
-    with _open(file) as stream:
+    with open_unzipped(file) as stream:
         content = _within_limit(stream.read(MAX_DOCUMENT_BYTES + 1))
-    if _kind(file) in _HTML:
+    if kind_of(file) in _HTML:
         # Here, so that importing text does not load the extractor.
         from tldrbot.articles.extraction.extract import extract
 
@@ -101,7 +102,7 @@ def _read_whole(file: Path) -> KeyedArticle:
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
     """Numbered lines that are not blank. One that is too long is cut just past the limit."""
-    with _open(file) as stream:
+    with open_unzipped(file) as stream:
         read_line = partial(stream.readline, MAX_DOCUMENT_BYTES + 1)
         for number, line in enumerate(iter(read_line, b""), start=1):
             rest = line

@@ -37,6 +37,16 @@ DaysOption = Annotated[
 ]
 
 
+def language_of(typed: str) -> str:
+    """For a --language option."""
+    from tldrbot.summarizer.arguments import language_code
+
+    try:
+        return language_code(typed)
+    except ValueError as error:
+        raise SettingsError(f"--{error}") from None
+
+
 def settings_file(config: Path | None) -> Path | None:
     return config or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
 

@@ -1,101 +1,133 @@
-"""What `tldrbot summarize` reads: the article, and the corpus that it is scored against."""
+"""What `tldrbot summarize` reads: the articles, and the corpus that they are scored against."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-import typer
-
 from tldrbot.cli.options import load_settings
+from tldrbot.cli.terminal import warn
 from tldrbot.clock import SystemClock
-from tldrbot.errors import Skip, TldrbotError
+from tldrbot.errors import SettingsError, Skip, TldrbotError
+from tldrbot.text import is_html
 from tldrbot.values import Article
 
 if TYPE_CHECKING:
-    from tldrbot.summarizer.statistics import Background
+    from tldrbot.bot.pipeline.quoting import CorpusFile
 
 MAX_INPUT_BYTES = 10_000_000
+STDIN = "-"
 
-_LINK = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
+_LINK = re.compile(r"\s*[a-z][a-z\d+.-]+://", re.IGNORECASE)
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".pdf")
 _TEXT_SUFFIXES = (".txt", ".text", ".md")
 _PAGE_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:%PDF-|<(?:!doctype|html|\?xml))", re.IGNORECASE)
-_PAGE_TAG = re.compile(rb"<(?:html|head|body|meta|article|main|div|p|h[1-6])[\s>]", re.IGNORECASE)
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
-def read_source(source: str, config: Path | None) -> Article:
-    """Pages pass the bot's checks on what an article is. Plain text is taken as it comes."""
-    if _LINK.match(source.strip()):
-        return _fetch(source.strip(), config)
-    content = _read_bytes(source)
-    if _is_page(content, Path(source).suffix.lower()):
-        from tldrbot.articles.extraction.extract import extract
+class UnreadableFile(TldrbotError):
+    pass
 
-        return extract(content)
-    from tldrbot.summarizer.arguments import as_article
+
+def is_link(source: str) -> bool:
+    return bool(_LINK.match(source))
+
+
+def is_folder(source: str) -> bool:
+    return source != STDIN and os.path.isdir(source)  # noqa: PTH112 - Path.is_dir can raise
+
+
+def expand_folders(sources: list[str]) -> list[str]:
+    """A folder that gives no file stays in the list, and fails when it is read."""
+    from tldrbot.cli.documents import files_under
+
+    if sources.count(STDIN) > 1:
+        raise SettingsError("standard input can be read only once; give - once")
+    expanded = []
+    for source in sources:
+        files = sorted(files_under(Path(source), report=warn)) if is_folder(source) else []
+        expanded += list(map(str, files)) or [source]
+    return expanded
+
+
+def read_bytes(source: str) -> bytes:
+    from tldrbot.cli.documents import STREAM_FAULTS, open_unzipped
 
     try:
-        return as_article(content.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise TldrbotError(f"{_name(source)} is not UTF-8 text; save it as UTF-8") from None
-    except ValueError as error:
-        raise Skip("too-large", str(error)) from None
-
-
-@contextmanager
-def open_corpus(path: Path | None, config: Path | None) -> Iterator["Background | None"]:
-    """A database is only read. Other documents are counted in memory."""
-    if path is None:
-        yield None
-    elif _is_database(path):
-        from tldrbot.store.corpus import StoredCorpus
-        from tldrbot.store.database import Database
-        from tldrbot.summarizer.corpus import Window
-
-        settings = load_settings(config).corpus
-        window = Window(settings.window_days, settings.max_documents)
-        with Database(path, read_only=True) as database:
-            yield StoredCorpus(database, window=window, clock=SystemClock())
-    else:
-        yield _count_documents(path)
-
-
-def _fetch(url: str, config: Path | None) -> Article:
-    from tldrbot.articles.reader import Reader
-
-    with Reader(clock=SystemClock(), **dict(load_settings(config).fetch)) as reader:
-        return reader.submit(url).result().article
-
-
-def _read_bytes(source: str) -> bytes:
-    try:
-        if source == "-":
+        if source == STDIN:
             content = sys.stdin.buffer.read(MAX_INPUT_BYTES + 1)
         else:
-            with Path(source).open("rb") as file:
+            with open_unzipped(Path(source)) as file:
                 content = file.read(MAX_INPUT_BYTES + 1)
-    except OSError as error:
-        raise TldrbotError(
-            f"cannot read {_name(source)}: {error.strerror}; "
+    except IsADirectoryError:
+        raise UnreadableFile(f"cannot read {source}: the folder has no files") from None
+    except FileNotFoundError as error:
+        raise UnreadableFile(
+            f"cannot read {source}: {error.strerror}; "
             "give a file, - for standard input, or a link that starts with https://"
         ) from None
+    except STREAM_FAULTS as error:
+        cause = getattr(error, "strerror", None) or error
+        raise UnreadableFile(f"cannot read {_name(source)}: {cause}") from None
     if len(content) > MAX_INPUT_BYTES:
         raise Skip("too-large", f"{_name(source)} has more than {MAX_INPUT_BYTES:,} bytes")
     return content
 
 
+def article_in(content: bytes, source: str, language: str | None) -> Article:
+    """Pages pass the bot's checks on what an article is. Plain text is taken as it comes."""
+    from tldrbot.cli.documents import kind_of
+    from tldrbot.summarizer.arguments import as_article
+
+    if _is_page(content, kind_of(Path(source))):
+        from tldrbot.articles.extraction.extract import extract
+
+        return extract(content)
+    try:
+        return as_article(content.decode("utf-8-sig"), language=language)
+    except UnicodeDecodeError:
+        raise UnreadableFile(f"{_name(source)} is not UTF-8 text; save it as UTF-8") from None
+    except ValueError as error:
+        raise Skip("too-large", str(error)) from None
+
+
+@contextmanager
+def corpus_file(path: Path | None, config: Path | None) -> Iterator["CorpusFile | None"]:
+    """A database is only read. Other documents are counted into a temporary one."""
+    if path is None:
+        yield None
+        return
+    from tldrbot.bot.context import corpus_window
+    from tldrbot.bot.pipeline.quoting import CorpusFile
+    from tldrbot.cli.documents import read_documents
+    from tldrbot.store.corpus import StoredCorpus
+    from tldrbot.store.database import Database
+
+    window = corpus_window(load_settings(config))
+    if _is_database(path):
+        Database(path, read_only=True).close()  # One error now, and not one for each source.
+        yield CorpusFile(path, window)
+        return
+    with TemporaryDirectory(prefix="tldrbot-") as folder:
+        with Database(Path(folder, "corpus.db")) as database:
+            corpus = StoredCorpus(database, window=window, clock=SystemClock())
+            if not sum(corpus.add_all((each, ()) for each in read_documents(path, report=warn))):
+                raise TldrbotError(f"no document could be read from {path}; check --corpus")
+        yield CorpusFile(database.path, window)
+
+
 def _name(source: str) -> str:
-    return "standard input" if source == "-" else source
+    return "standard input" if source == STDIN else source
 
 
 def _is_page(content: bytes, suffix: str) -> bool:
     if suffix in _PAGE_SUFFIXES or _PAGE_START.match(content):
         return True
-    return suffix not in _TEXT_SUFFIXES and bool(_PAGE_TAG.search(content, endpos=4096))
+    return suffix not in _TEXT_SUFFIXES and is_html(content.decode(errors="replace"))
 
 
 def _is_database(path: Path) -> bool:
@@ -106,16 +138,3 @@ def _is_database(path: Path) -> bool:
             return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
     except OSError as error:
         raise TldrbotError(f"cannot read {path}: {error.strerror}; check --corpus") from None
-
-
-def _count_documents(path: Path) -> "Background":
-    from tldrbot.cli.documents import read_documents
-    from tldrbot.summarizer.corpus import Corpus
-
-    corpus, is_empty = Corpus(), True
-    for document in read_documents(path, report=lambda fault: typer.echo(fault, err=True)):
-        corpus.add(document)
-        is_empty = False
-    if is_empty:
-        raise TldrbotError(f"no document could be read from {path}; check --corpus")
-    return corpus

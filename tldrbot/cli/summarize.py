@@ -1,6 +1,8 @@
-"""`tldrbot summarize`: one summary of a link, a file or standard input."""
+"""`tldrbot summarize`: summaries of links, files, folders or standard input."""
 
 import json
+from collections import Counter
+from contextlib import closing
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -8,14 +10,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tldrbot.cli.options import ConfigOption
-from tldrbot.cli.sources import open_corpus, read_source
-from tldrbot.errors import Skip
+from tldrbot.cli import records
+from tldrbot.cli.options import ConfigOption, JsonOption, language_of, load_settings
+from tldrbot.cli.sources import corpus_file, expand_folders, is_folder
+from tldrbot.cli.terminal import console, percent, print_comment, progress_bar, say, warn
+from tldrbot.errors import ReadFailed, Skip, TldrbotError
 from tldrbot.text import one_line
-from tldrbot.values import Article, Summary
 
 if TYPE_CHECKING:
-    from tldrbot.summarizer.summary import Explanation
+    from tldrbot.cli.summarizing import Community, Request, Result
+    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.summarizer.summary import ExplainedSentence
 
 
 class MethodName(StrEnum):
@@ -25,22 +30,35 @@ class MethodName(StrEnum):
 
 
 def summarize(
-    source: Annotated[
-        str,
+    sources: Annotated[
+        list[str],
         typer.Argument(
-            metavar="URL|FILE|-", help="A link, an HTML, PDF or text file, or - for standard input."
+            metavar="SOURCE...",
+            help="Links, folders, HTML, PDF or text files (also as .gz), or - for standard input.",
         ),
     ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: JsonOption = False,
     show_reasons: Annotated[
         bool, typer.Option("--explain", help="Show every sentence's score and fate.")
     ] = False,
     method: Annotated[
-        MethodName, typer.Option(case_sensitive=False, help="How sentences are scored.")
-    ] = MethodName.RANKED,
+        MethodName | None,
+        typer.Option(case_sensitive=False, help="How sentences are scored. Default: ranked."),
+    ] = None,
     sentences: Annotated[
-        int, typer.Option(min=1, metavar="N", help="The most sentences to quote.")
-    ] = 3,
+        int | None,
+        typer.Option(min=1, metavar="N", help="The most sentences to quote. Default: 3."),
+    ] = None,
+    max_characters: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The most characters to quote.")
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Such as en. Default: it is detected.")
+    ] = None,
+    community: Annotated[
+        str | None,
+        typer.Option(metavar="FORUM/NAME", help="Print the comment that this community would get."),
+    ] = None,
     corpus: Annotated[
         Path | None,
         typer.Option(
@@ -49,52 +67,154 @@ def summarize(
     ] = None,
     config: ConfigOption = None,
 ) -> None:
-    """Summarize one article, and post nothing."""
-    from tldrbot.cli.explain import print_explanation
-    from tldrbot.summarizer.summary import explain
-    from tldrbot.summarizer.summary import summarize as summary_of
+    """Summarize articles, and post nothing."""
+    from tldrbot.cli.summarizing import Request, summarize_one
 
-    explanation = None
-    try:
-        article = read_source(source, config)
-        with open_corpus(corpus, config) as background:
-            if show_reasons:
-                explanation = explain(
-                    article,
-                    corpus=background,
-                    method=method.value,
-                    sentences=sentences,
-                    max_characters=None,
-                    standalone=False,
-                )
-                summary = explanation.summary
-            else:
-                summary = summary_of(
-                    article, corpus=background, method=method.value, sentences=sentences
-                )
-    except Skip as skip:
-        if as_json:
-            typer.echo(json.dumps({"skipped": True, "reason": skip.reason, "detail": skip.detail}))
-        raise
-    if article.is_fact_check:
-        typer.echo("This is a fact check: the summary may lack its verdict.", err=True)
+    given = {
+        "method": method and method.value,
+        "sentences": sentences,
+        "max_characters": max_characters,
+    }
+    target, code = None, None if language is None else language_of(language)
+    if community is not None:
+        operator = load_settings(config)
+        target = _community(community, operator, {k: v for k, v in given.items() if v})
+        corpus = corpus or (operator.database if operator.database.exists() else None)
+    with corpus_file(corpus, config) as background:
+        request = Request(
+            method=target.settings.method if target else (method or MethodName.RANKED).value,
+            sentences=target.settings.sentences if target else sentences or 3,
+            max_characters=target.settings.max_characters if target else max_characters,
+            language=code,
+            explain=show_reasons,
+            corpus=background,
+            community=target,
+        )
+        if len(sources) > 1 or is_folder(sources[0]):
+            _summarize_many(expand_folders(sources), request, config, as_json=as_json)
+            return
+        outcome = summarize_one(sources[0], request, config)
     if as_json:
-        typer.echo(json.dumps(_as_json(article, summary, method, explanation)))
+        typer.echo(json.dumps(_as_json(outcome, request)))
+    if isinstance(outcome, TldrbotError):
+        raise outcome
+    if outcome.is_fact_check:
+        warn("This is a fact check: the summary may lack its verdict.")
+    if not as_json:
+        _print_result(outcome)
+
+
+def _community(typed: str, operator: "OperatorSettings", flags: dict[str, object]) -> "Community":
+    """With its file as it is now, and its page on the forum as the bot last read it."""
+    from tldrbot.bot.communities.files import file_layer
+    from tldrbot.cli.summarizing import Community
+    from tldrbot.forums.registry import FORUMS
+    from tldrbot.settings.community import effective_settings
+    from tldrbot.store.communities import Communities
+
+    with records.database_or_empty(operator.database) as database:
+        forum, name = records.known_community(typed, operator, database)
+        record = Communities(database).of(forum).get(name)
+    layers = file_layer(operator, forum, name), record.page_settings if record else None
+    settings = effective_settings(operator, *filter(None, layers))
+    return Community(settings.model_copy(update=flags), FORUMS[forum].markdown())
+
+
+def _summarize_many(
+    sources: list[str], request: "Request", config: Path | None, *, as_json: bool
+) -> None:
+    from tldrbot.cli.summarizing import summarize_each
+
+    counts, first_failure = Counter[str](), ""
+    with progress_bar() as bar, closing(summarize_each(sources, request, config)) as outcomes:
+        bar.show("Summarizing", 0, len(sources))
+        for source, outcome in zip(sources, outcomes, strict=True):
+            counts[_outcome_word(outcome)] += 1
+            if not first_failure and counts["failed"]:
+                first_failure = str(outcome)
+            bar.show("Summarizing", counts.total(), len(sources))
+            with bar.aside():
+                if as_json:
+                    typer.echo(json.dumps({"source": source, **_as_json(outcome, request)}))
+                else:
+                    _print_source(source, outcome)
+    tally = ", ".join(f"{counts[word]:,} {word}" for word in ("summarized", "skipped", "failed"))
+    if counts["failed"]:
+        raise TldrbotError(f"{tally}; the first failure: {first_failure}")
+    warn(tally)
+    if not counts["summarized"]:
+        raise typer.Exit(Skip.exit_status)
+
+
+def _outcome_word(outcome: "Result | TldrbotError") -> str:
+    if isinstance(outcome, TldrbotError):
+        return "skipped" if isinstance(outcome, Skip) else "failed"
+    return "summarized"
+
+
+def _as_json(outcome: "Result | TldrbotError", request: "Request") -> dict[str, object]:
+    if isinstance(outcome, Skip | ReadFailed):
+        return {_outcome_word(outcome): True, "reason": outcome.reason, "detail": outcome.detail}
+    if isinstance(outcome, TldrbotError):
+        return {"failed": True, "reason": "unreadable-file", "detail": str(outcome)}
+    fields: dict[str, object] = {
+        "title": outcome.title,
+        "language": outcome.language,
+        "method": request.method,
+        **asdict(outcome.summary),
+    }
+    if outcome.is_fact_check:
+        fields["is_fact_check"] = True
+    if request.community:
+        fields |= {"comment": outcome.comment, "needs_review": outcome.needs_review}
+    if request.explain:
+        fields["explanation"] = list(map(asdict, outcome.explanation))
+    return fields
+
+
+def _print_source(source: str, outcome: "Result | TldrbotError") -> None:
+    typer.secho(f"==> {one_line(source)} <==", bold=True)
+    if isinstance(outcome, TldrbotError):
+        say(f"{_outcome_word(outcome)}: {outcome}")
+    else:
+        _print_result(outcome)
+        if outcome.is_fact_check:
+            warn(f"{source} is a fact check: the summary may lack its verdict.")
+    typer.echo()
+
+
+def _print_result(result: "Result") -> None:
+    summary = result.summary
+    if result.explanation:
+        _print_explanation(result.explanation)
+        if summary.confidence is not None:
+            typer.echo(f"Confidence: {percent(summary.confidence)}\n")
+    if result.comment:
+        print_comment("", result.comment)
+        if result.needs_review:
+            warn("This comment would wait for a moderator's approval.")
         return
-    if explanation:
-        print_explanation(explanation)
-    _print_summary(article, summary)
-
-
-def _as_json(
-    article: Article, summary: Summary, method: MethodName, explanation: "Explanation | None"
-) -> dict[str, object]:
-    result = {"title": article.title, "language": article.language, "method": method.value}
-    reasons = {"explanation": list(map(asdict, explanation.sentences))} if explanation else {}
-    return {**result, **asdict(summary), **reasons}
-
-
-def _print_summary(article: Article, summary: Summary) -> None:
     keywords = f"Keywords: {', '.join(summary.keywords)}" if summary.keywords else ""
-    blocks = [article.title, *summary.sentences, keywords]
+    blocks = [result.title, *summary.sentences, keywords]
     typer.echo("\n\n".join(one_line(block) for block in blocks if block))
+
+
+def _print_explanation(sentences: list["ExplainedSentence"]) -> None:
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(
+        Column("#", justify="right"),
+        Column("score", justify="right"),
+        Column("sentence, leading words and verdict", overflow="fold"),
+        box=None,
+        pad_edge=False,
+    )
+    for number, sentence in enumerate(sentences, start=1):
+        cell = Text.assemble(
+            (sentence.text, "bold" if sentence.chosen else ""),
+            (f"\n[{', '.join(sentence.terms)}] ", "dim"),
+            (f"{sentence.verdict}\n", "green" if sentence.chosen else "dim"),
+        )
+        table.add_row(f"{'*' if sentence.chosen else ''}{number}", f"{sentence.score:.2f}", cell)
+    console().print(table)

@@ -36,13 +36,18 @@ def counted(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items()) or "none"
 
 
+def percent(confidence: float) -> str:
+    """Rounded down, as it is for `min_confidence`."""
+    return f"{int(confidence * 100)}%"
+
+
 def print_comment(heading: str, markup: str) -> None:
     """As a reader would see it on a terminal, and as the exact Markdown in a pipe."""
     lines = [one_line(line) for line in markup.splitlines()]
     if sys.stdout.isatty():
         _print_panel(heading, _rendered("\n".join(lines)), "green")
     else:
-        typer.echo("\n".join([*([f"--- {one_line(heading)} ---"] if heading else []), *lines, ""]))
+        typer.echo("\n".join([f"--- {one_line(heading)} ---", *lines, ""] if heading else lines))
 
 
 def print_silence(heading: str, text: str, explanation: str) -> None:

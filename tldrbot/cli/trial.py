@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tldrbot.cli.options import ConfigOption, DaysOption, JsonOption, load_settings
-from tldrbot.cli.terminal import print_comment, print_table, progress_bar, say, warn
+from tldrbot.cli.terminal import percent, print_comment, print_table, progress_bar, say, warn
 from tldrbot.clock import utc_text
 from tldrbot.errors import SettingsError, TldrbotError
 
@@ -162,7 +162,7 @@ def _print_posts(result: "Trial") -> None:
         if draft := verdict.draft:
             facts = [verdict.post.permalink]
             if draft.summary.confidence is not None:
-                facts.append(f"{int(draft.summary.confidence * 100)}% sure")
+                facts.append(f"{percent(draft.summary.confidence)} sure")
             if verdict.outcome == "review":
                 facts.append("held for review")
             print_comment(", ".join(facts), draft.body)
