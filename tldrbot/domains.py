@@ -1,6 +1,6 @@
 """Matching links against lists of domains and address patterns."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from ipaddress import ip_address
 from urllib.parse import unquote, urlsplit
 
@@ -29,12 +29,12 @@ def matching_domain(url: str, domains: Iterable[str]) -> str | None:
     return next((domain for domain in domains if host.endswith(f".{domain}")), None)
 
 
-def matching_pattern(url: str, patterns: Iterable[str]) -> str | None:
+def matching_pattern(url: str, patterns: Collection[str]) -> str | None:
     """The first of `patterns` that covers the link. `*` stands for any text.
 
     A host covers its subdomains, and a path all that is below it.
     """
-    host = host_of(url)
+    host = host_of(url) if patterns else ""
     if not host:
         return None
     path = _with_ends(parse_url(urlsplit(url.strip()).geturl()).request_uri)

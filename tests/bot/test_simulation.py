@@ -232,9 +232,13 @@ class Simulation(RuleBasedStateMachine):
         for post in self.posts:
             thread = self.rig.ledger.thread(post.id)
             story = [(each.kind, each.state.value, each.reason) for each in thread]
-            assert not [entry for entry in thread if entry.state in OPEN_STATES], f"unfinished: {story}"
+            assert not [entry for entry in thread if entry.state in OPEN_STATES], (
+                f"unfinished: {story}"
+            )
             if not (post.locked or post.removed or post.id in self.rejected):
-                assert any("TL;DR" in each.body for each in self.rig.comments(post)), f"lost: {story}"
+                assert any("TL;DR" in each.body for each in self.rig.comments(post)), (
+                    f"lost: {story}"
+                )
                 summaries = [each.body for each in self.rig.standing(post) if quotes(each)]
                 assert all(f"({post.url})" in body for body in summaries), f"outdated: {story}"
                 waiting = {each.id for each in self.summonses if each.post_id == post.id}

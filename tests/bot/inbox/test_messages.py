@@ -2,7 +2,7 @@ import pytest
 
 from tldrbot.bot.inbox import commands
 from tldrbot.store.communities import EVERYWHERE, Communities
-from tldrbot.store.figures import read_figures
+from tldrbot.store.figures import Selection, read_figures
 from tldrbot.store.forum_status import load_forum_records
 
 
@@ -107,7 +107,7 @@ def test_the_readers_response_outlasts_the_text_as_numbers(rig):
     rig.run()
     rig.restart(after=3 * 86400)
     rig.services.forget_old()
-    site = read_figures(rig.database, since=0, by="site")["news.example"]
+    site = read_figures(rig.database, Selection(since=0), "site")["news.example"]
     assert (site.summaries, site.retracted, site.mean_score) == (2, 1, 2)
     assert (site.good_bot, site.bad_bot, unread(rig)) == (1, 1, 2)
 
@@ -134,3 +134,9 @@ def test_a_community_is_named_as_people_type_it(body, meant):
 )
 def test_redo_is_the_word_alone_or_with_numbers(body, meant):
     assert commands.redo_without(body) == meant
+
+
+def test_a_complaint_under_a_subject_that_is_a_command_stays_unread(reddit):
+    reddit.write("journalist", "Your bot misquoted my article", subject="Help")
+    reddit.run()
+    assert (len(answers(reddit)), unread(reddit)) == (1, 1)

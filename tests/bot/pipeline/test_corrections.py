@@ -12,7 +12,7 @@ DAY = 86400
 def summarized(rig, **details):
     post = rig.post(**details)
     rig.run()
-    rig.links.answers[NEW] = [other_story(NEW)]
+    rig.links.answers[NEW] = [other_story(NEW)] * 2
     return post, rig.comments(post)[0]
 
 
@@ -172,3 +172,18 @@ def test_under_review_an_edited_link_shows_neither_old_nor_unapproved_quotes(rig
     rig.write("moderator", f"{verb} {rig.drafts()[0]}")
     rig.run()
     assert "moth" in comment.body if verb == "approve" else comment.deleted
+
+
+@pytest.mark.parametrize("is_remembered", [True, False])
+def test_a_summons_is_not_pointed_to_an_old_summary_of_another_link(rig, is_remembered):
+    post, comment = summarized(rig)
+    rig.clock.sleep(10 * DAY)
+    if not is_remembered:
+        rig.lose_database()
+    for _ in range(120):
+        rig.post(age=DAY)
+    post.url = NEW
+    rig.summon(post)
+    rig.run()
+    assert "moth" in comment.body
+    assert comment.id in rig.comments()[1].body

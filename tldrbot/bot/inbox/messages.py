@@ -72,14 +72,12 @@ class Inbox:
         if author and author.casefold() == account.casefold():
             return True
         if message.kind == "private" and not message.from_bot:
-            is_understood = self.private.obey(message)
-        elif message.kind in ("reply", "mention") and author:
-            is_understood = self.threads.obey(message, author)
-        else:
-            return False
-        if not is_understood:
+            return self.private.obey(message)
+        if message.kind in ("reply", "mention") and author:
+            if self.threads.obey(message, author):
+                return True
             self.answers.hint(message)
-        return is_understood
+        return False
 
     def _on_invitation(self, community: str) -> bool:
         if not self.forum.accepts_invitations:

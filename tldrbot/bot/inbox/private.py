@@ -38,12 +38,14 @@ class PrivateCommands:
     clock: Clock
 
     def obey(self, message: Message) -> bool:
-        """Returns whether the message was a command."""
+        """Returns whether the body was a command, so that nobody need read it."""
+        if self._obey(message, message.body):
+            return True
         # Later messages of a chat repeat its subject, after "re:".
         is_opening = not message.subject.casefold().startswith("re:")
-        return self._obey(message, message.body) or (
-            is_opening and self._obey(message, message.subject)
-        )
+        if not (is_opening and self._obey(message, message.subject)):
+            self.answers.hint(message)
+        return False
 
     def _obey(self, message: Message, text: str) -> bool:
         if decided := commands.decision(text):

@@ -94,7 +94,7 @@ class Drafting:
                 return None
             post = self.eligibility.check_answerable(entry, entry.post)
             if entry.kind != "correction" and (summary := self.ledger.summary(post.id)):
-                self._point_to(summary, entry)
+                self._point_to(summary, entry, post)
                 return None
             self.eligibility.check_wanted(entry, post)
         except Skip as skip:
@@ -116,7 +116,7 @@ class Drafting:
             raise Skip("removed")
         self.corrections.follow(post)
 
-    def _point_to(self, summary: Entry, entry: Entry) -> None:
+    def _point_to(self, summary: Entry, entry: Entry, post: Post) -> None:
         if entry.kind == "post":
             raise Skip("already-summarized")
         if self.ledger.withdrawal(entry.post_id):
@@ -128,4 +128,8 @@ class Drafting:
             raise Unavailable("the forum does not show the summary")
         if comment.removed or comment.deleted:
             raise Skip("withdrawn")
-        self.outcomes.answer(entry, pointer(self.forum.markdown, comment), "already-summarized")
+        # An old summary is no longer watched, so its link may have changed unnoticed.
+        self.corrections.check_recovered(summary, comment, post)
+        self.corrections.follow(post)
+        if not self.eligibility.must_wait(entry):
+            self.outcomes.answer(entry, pointer(self.forum.markdown, comment), "already-summarized")

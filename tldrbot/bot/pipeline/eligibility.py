@@ -84,20 +84,22 @@ class Eligibility:
     def expiry(self, entry: Entry) -> Expired:
         """The outcome of an entry that is too old, which names what kept it waiting."""
         if entry.state is State.REVIEW:
-            return Expired("lapsed", "nobody approved it within a day")
+            return Expired("lapsed", entry.fault or "nobody approved it within a day")
         limit = f"the limit is {self._lifetime(entry) // 60} minutes"
         record = self.status.record
         if hold := self.communities.hold(entry.community):
             return Expired("too-old", f"{limit}, and it waited ({hold.reason}): {hold.detail}")
         if entry.state is State.WAITING and entry.failed_reads and entry.post:
             return Expired(entry.reason, entry.detail, State.FAILED)
-        has_waited = entry.post is not None and (entry.due_at > 0 or entry.state is State.READY)
-        fault = entry.fault or record.failing_steps.get("replying", "")
-        if has_waited and fault:
-            return Expired("forum-error", fault, State.FAILED)
-        if has_waited and not self.room_this_hour(entry.community):
+        if entry.post and entry.fault:
+            return Expired("forum-error", entry.fault, State.FAILED)
+        if entry.post is None or (entry.state is State.WAITING and not entry.due_at):
+            return Expired("too-old", limit)
+        if not self.room_this_hour(entry.community):
             limit += ", and it waited for the community's hourly cap"
-        elif has_waited and record.limited_at >= entry.seen_at:
+        elif record.reply_problem and record.last_failed_reply_at >= entry.seen_at:
+            return Expired("forum-error", record.reply_problem, State.FAILED)
+        elif record.limited_at >= entry.seen_at:
             limit += ", and it waited for the forum's rate limit"
         return Expired("too-old", limit)
 

@@ -36,7 +36,7 @@ def approve(ledger: Ledger, clock: Clock, draft: Entry) -> None:
     now = clock.now()
     if now - (draft.held_at or 0) > LIFETIME_SECONDS:
         raise NotWaiting(f"Draft {draft.draft_id} has lapsed.")
-    if not ledger.move(draft, State.REVIEW, State.READY, held_at=now, due_at=0):
+    if not ledger.move(draft, State.REVIEW, State.READY, held_at=now, due_at=0, fault=""):
         raise _decided(draft)
 
 
@@ -85,8 +85,7 @@ class Review:
         for ages, name in sorted(waiting, key=lambda each: len(each[0])):
             allowed = max(_UNANSWERED_NOTICES - len(ages), min(ages, default=0) >= _HOUR)
             if allowed and (untold := self._untold(name)):
-                # In a rush, one notice carries as many as fit, and the newest come first.
-                self._tell(name, untold[::-1] if len(untold) > allowed else untold[:1], account)
+                self._tell(name, untold, account, is_rush=len(untold) > allowed)
                 return True
         return False
 
@@ -118,35 +117,32 @@ class Review:
                 untold.append(draft)
         return untold
 
-    def _tell(self, community: str, drafts: list[Entry], account: str) -> None:
-        subject, markup, drafts = notice(self.forum.markdown, drafts, account)
+    def _tell(self, community: str, untold: list[Entry], account: str, *, is_rush: bool) -> None:
+        # In a rush, one notice carries as many as fit, and the newest come first.
+        offered = untold[::-1] if is_rush else untold[:1]
+        subject, markup, drafts = notice(self.forum.markdown, offered, account)
         # Recorded first, so that a notice that may have arrived is not repeated within the hour.
         with self.ledger.transaction():
             self.records.note_sent(NOTICE, community)
             self._tell_again(drafts, after=_HOUR)
         try:
             self.forum.tell_moderators(community, subject, markup, everyone=True)
-        except (RateLimited, Unavailable) as error:
+        except (RateLimited, Unavailable, OutcomeUnknown, Refused, CommunityClosed) as error:
             # Not raised: a limit on messages, or one community's fault, holds up nothing else.
-            log.warning(
-                "%s/%s: a notice of drafts must wait: %s", self.forum.name, community, error
-            )
-            self.records.forget_sent(NOTICE, community, only_last=True)
-            seconds = error.seconds if isinstance(error, RateLimited) else 0
-            self._tell_again(
-                self._untold(community) + drafts, after=max(seconds, self.outcomes.poll_seconds)
-            )
-        except (OutcomeUnknown, Refused, CommunityClosed) as error:
-            log.warning(
-                "%s/%s: a notice of drafts may be lost: %s", self.forum.name, community, error
-            )
+            fault, seconds = f"the moderators may not know of the draft: {error}", float(_HOUR)
+            log.warning("%s/%s: %s", self.forum.name, community, fault)
+            if isinstance(error, RateLimited | Unavailable):
+                self.records.forget_sent(NOTICE, community, only_last=True)
+                stated = error.seconds if isinstance(error, RateLimited) else 0
+                drafts, seconds = untold, max(min(stated, _HOUR), self.outcomes.poll_seconds)
+            self._tell_again(drafts, after=seconds, fault=fault)
         else:
             self._tell_again(drafts, after=2 * LIFETIME_SECONDS)
 
-    def _tell_again(self, drafts: list[Entry], *, after: float) -> None:
+    def _tell_again(self, drafts: list[Entry], *, after: float, fault: str = "") -> None:
         with self.ledger.transaction():
             for draft in drafts:
-                self.ledger.note(draft, due_at=self.clock.now() + after)
+                self.ledger.note(draft, due_at=self.clock.now() + after, fault=fault)
 
 
 def _new_id() -> str:

@@ -168,7 +168,9 @@ class Sending:
             if isinstance(error, Refused) and error.reason == "posted-unseen":
                 self.outcomes.finish(sending, State.REPLIED, reason=error.reason, due_at=0)
                 return
-            self.ledger.move(sending, State.SENDING, State.READY, sent_at=None, due_at=entry.due_at)
+            self.ledger.move(
+                sending, State.SENDING, State.READY, sent_at=None, due_at=entry.due_at, fault=""
+            )
             raise
         else:
             self.outcomes.finish(
