@@ -10,6 +10,7 @@ from tldrbot.cli.app import app
 from tldrbot.clock import SystemClock
 from tldrbot.reasons import all_reasons
 from tldrbot.sandbox.faults import Fault
+from tldrbot.sandbox.lemmy.shapes import post_address
 from tldrbot.store.database import Database
 from tldrbot.store.entries import State
 from tldrbot.store.forum_status import ForumStatus
@@ -181,3 +182,13 @@ def test_why_and_retract_take_other_links_but_retract_only_one_post(stage):
     link = f"{stage.settings['lemmy']['url']}/comment/{comment.id}"
     assert stage.run("retract", link).returncode == 0
     assert [each for each in world.bot_comments() if each.deleted] == [comment]
+
+
+def test_a_link_on_another_instance_is_looked_up_once_its_text_is_erased(stage):
+    world, name = stage.forum("lemmy"), "news@other.example"
+    stage.opt_in(world, name)
+    post = world.add_post(name, None)
+    with Database(stage.database) as database:
+        ledger = Ledger(database, "lemmy", SystemClock())
+        ledger.add(post.id, community=name, created=0, state=State.SKIPPED, reason="self-post")
+    assert "(self-post)" in stage.run("why", post_address(post)).stdout

@@ -1,5 +1,6 @@
 """`tldrbot trial`: what the bot would have said in a community."""
 
+import glob
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -93,7 +94,7 @@ def _reading_only(settings: "OperatorSettings", name: str) -> Iterator[tuple["Se
     ):
         # A client keeps its login token beside the database. Where the bot has files already that
         # saves a login, and elsewhere the trial leaves none behind.
-        home = database if any(database.parent.glob(f"{database.name}*")) else copy
+        home = database if any(database.parent.glob(f"{glob.escape(database.name)}*")) else copy
         client = FORUMS[name].connect(
             settings.logins[name], clock=services.clock, database=home, read_only=True
         )
@@ -103,7 +104,7 @@ def _reading_only(settings: "OperatorSettings", name: str) -> Iterator[tuple["Se
 def _check_target(page: Path) -> None:
     """Before the trial, which can take minutes."""
     try:
-        if page.exists() and page.suffix.lower() not in (".html", ".htm") and page.is_file():
+        if page.is_file() and page.suffix.lower() not in (".html", ".htm"):
             raise SettingsError(f"{page} exists and is not named .html; name another file")
         page.parent.mkdir(parents=True, exist_ok=True)
         is_new = not page.exists()
