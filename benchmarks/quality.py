@@ -1,126 +1,206 @@
-"""Compare summaries with people's: python -m benchmarks.quality FILE.jsonl[.gz] ...
+"""Judge summaries by labelled sentences: python -m benchmarks.quality DATA
 
-Each line holds `text` and `references`, and may hold `lang`, `title` and `date`. An article is
-scored against a corpus of the articles before it in its file.
+It reports soundness on the test articles, from clean text and from saved pages, what each level
+of confidence keeps, and how often a teasing post's answer is quoted.
 """
 
 import argparse
-import time
-from collections.abc import Sequence
-from contextlib import suppress
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 import tldrbot
-from benchmarks.quality_measures import MEASURES, Judge, interval
-from benchmarks.quality_systems import SYSTEMS, Task
+from benchmarks.quality_systems import NOTHING, SENTENCES, SYSTEMS, interval, opening
+from tldrbot import Article, Corpus, Summary
 from tldrbot.errors import SettingsError
-from training.records import Record, read_records
+from tldrbot.summarizer.choice import choose
+from tldrbot.summarizer.ranking.network import packaged_model
+from tldrbot.summarizer.selection import Limits
+from training.examples import document_of
+from training.labels import Labelled, Spoiler, held_out, read_labelled, read_spoilers
+from training.saved_pages import read_pages
 
-# For each system, a row of `MEASURES` for each article.
-Results = dict[str, np.ndarray]
-
-
-def evaluate(records: Sequence[Record], systems: Sequence[str], sentences: int = 3) -> Results:
-    """`lead` is always among the results. A skipped article scores 0."""
-    judge, corpus = Judge(), tldrbot.Corpus()
-    rows: dict[str, list[list[float]]] = {name: [] for name in ("lead", *systems)}
-    for record in records:
-        task = Task(record.article, corpus, sentences)
-        for name, measured in rows.items():
-            extract = SYSTEMS[name](task)
-            measured.append(judge.measure(extract, record.references, record.article.language))
-        corpus.add(record.article)
-    return {name: np.array(measured) for name, measured in rows.items()}
-
-
-def gain(results: Results, name: str, measure: str = "rouge1") -> np.ndarray:
-    """A system's lead over the article's opening, for each article."""
-    return (results[name] - results["lead"])[:, MEASURES.index(measure)]
+THRESHOLDS = (0, 6, 10, 20, 30, 40, 50)
+GROUPS: dict[str, Callable[[Labelled], bool]] = {
+    "English": lambda each: each.article.language == "en",
+    "German": lambda each: each.article.language == "de",
+    "other languages": lambda each: each.article.language not in ("en", "de"),
+    "news": lambda each: each.genre == "news",
+    "sport, releases": lambda each: each.genre in ("sport", "release"),
+    "features, interviews": lambda each: each.genre in ("feature", "interview"),
+    "opinion, reviews, satire": lambda each: each.genre in ("opinion", "review", "satire"),
+    "explainers, guides, lists": lambda each: each.genre in ("explainer", "howto", "list", "other"),
+}
 
 
-def print_table(results: Results) -> None:
-    print("| System | ROUGE-1 | Against lead | ROUGE-2 | Against lead | Words | Dangling |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    for name, rows in results.items():
-        rouge1, rouge2, words, dangling = rows.mean(axis=0)
-        gains = [
-            "{:+.1f} ({:+.1f} to {:+.1f})".format(each.mean(), *interval(each)) * (name != "lead")
-            for each in (gain(results, name), gain(results, name, "rouge2"))
-        ]
-        share = "no list" if np.isnan(dangling) else f"{dangling:.1f}%"
+@dataclass(frozen=True)
+class Judged:
+    """One summary. A quoted sentence that the labelled text lacks counts as filler."""
+
+    labelled: Labelled
+    places: list[int | None]
+    confidence: float
+
+    @property
+    def is_sound(self) -> bool:
+        return self.labelled.servable and self.labelled.is_sound(self.places)
+
+    @property
+    def has_point(self) -> bool:
+        return self.labelled.has_point(self.places)
+
+    @property
+    def lacks_context(self) -> bool:
+        """Whether a sentence is quoted without the one that its label says it needs."""
+        needs = self.labelled.needs
+        return any(needs[place] not in self.places for place in self.places if place in needs)
+
+
+def judge(labelled: Labelled, summary: Summary) -> Judged:
+    places = [labelled.place_of(sentence) for sentence in summary.sentences]
+    return Judged(labelled, places, summary.confidence or 0)
+
+
+def corpus_of(articles: Sequence[Labelled]) -> Corpus:
+    corpus = Corpus()
+    for labelled in articles:
+        corpus.add(labelled.article)
+    return corpus
+
+
+def from_text(articles: Sequence[Labelled], system: str, corpus: Corpus) -> list[Judged]:
+    return [judge(each, SYSTEMS[system](each.article, corpus)) for each in articles]
+
+
+def extract_pages(articles: Sequence[Labelled], data: Path) -> dict[str, Article | None]:
+    """By name, what extraction makes of each saved page. None stands for a refusal."""
+    wanted = {data / "pages" / each.page: each.name for each in articles if each.page}
+    found: dict[str, Article | None] = {}
+    for page in read_pages(data, *sorted({path.parent.name for path in wanted})):
+        if name := wanted.get(page.path):
+            try:
+                found[name] = tldrbot.extract(
+                    page.content, url=page.url or None, content_type=page.content_type
+                )
+            except tldrbot.Skip:
+                found[name] = None
+    return found
+
+
+def from_pages(
+    articles: Sequence[Labelled], pages: dict[str, Article | None], system: str, corpus: Corpus
+) -> list[Judged]:
+    return [
+        judge(each, SYSTEMS[system](article, corpus) if (article := pages[each.name]) else NOTHING)
+        for each in articles
+        if each.name in pages
+    ]
+
+
+def answers(spoilers: Sequence[Spoiler]) -> np.ndarray:
+    """For each post, whether `ranked` and the opening quote its answer.
+
+    The post is the only headline, and only a network that never saw the article is asked.
+    """
+    rows = []
+    for spoiler in spoilers:
+        document = document_of(replace(spoiler.article, title=spoiler.post))
+        choice = choose(
+            document,
+            Corpus().counts(document.language, document.terms),
+            method="ranked",
+            limits=Limits(SENTENCES, math.inf),
+            model=held_out(packaged_model(), spoiler.name),
+        )
+        quoted = [document.sentences[index].text for index in choice.chosen]
+        first = opening(spoiler.article).sentences
+        rows.append([spoiler.is_answered_by(quoted), spoiler.is_answered_by(first)])
+    return np.array(rows, dtype=float)
+
+
+def share(flags: Sequence[bool] | np.ndarray) -> str:
+    values = 100 * np.array(flags, dtype=float)
+    return "{:.1f}% ({:.0f} to {:.0f})".format(values.mean(), *interval(values))
+
+
+def print_row(name: str, judged: Sequence[Judged]) -> None:
+    if served := [each for each in judged if each.labelled.servable]:
         print(
-            f"| {name} | {rouge1:.1f} | {gains[0]} | {rouge2:.1f} | {gains[1]} "
-            f"| {words:.0f} | {share} |"
+            f"| {name} | {len(served)} | {share([each.is_sound for each in served])} "
+            f"| {share([each.has_point for each in served])} "
+            f"| {np.mean([each.lacks_context for each in served]):.0%} "
+            f"| {np.mean([len(each.places) for each in served]):.2f} |"
         )
 
 
-def print_speed(records: Sequence[Record], sentences: int) -> None:
-    corpus, seconds = tldrbot.Corpus(), []
-    for record in records:
-        seconds.append(min(_cpu_seconds(record.article, corpus, sentences) for _ in range(3)))
-        corpus.add(record.article)
-    words = np.median([len(" ".join(r.article.paragraphs).split()) for r in records])
-    print(f"median article: {words:.0f} words, {1000 * np.median(seconds):.1f} ms of CPU")
-    paragraphs = [paragraph for record in records for paragraph in record.article.paragraphs]
-    totals = np.cumsum([len(paragraph.split()) for paragraph in paragraphs])
-    for size in (10_000, 100_000):
-        if totals[-1] >= size:
-            joined = "\n".join(paragraphs[: np.searchsorted(totals, size) + 1])
-            print(f"{size:,} words: {1000 * _cpu_seconds(joined, corpus, sentences):.0f} ms")
+def print_coverage(judged: Sequence[Judged]) -> None:
+    confidence = np.array([each.confidence for each in judged])
+    sound = np.array([each.is_sound for each in judged])
+    servable = np.array([each.labelled.servable for each in judged])
+    news = np.array([each.labelled.genre == "news" for each in judged])
+    print("\n| Threshold | All kept | Servable | News | Not servable | Sound | Mean confidence |")
+    print("|--:|--:|--:|--:|--:|--:|--:|")
+    for threshold in THRESHOLDS:
+        kept = confidence >= threshold / 100
+        parts = (kept, kept[servable], kept[news], kept[~servable], sound[kept], confidence[kept])
+        print(f"| {threshold}% | " + " | ".join(f"{part.mean():.0%}" for part in parts) + " |")
 
 
-def _cpu_seconds(source: str | tldrbot.Article, corpus: tldrbot.Corpus, sentences: int) -> float:
-    start = time.process_time()
-    with suppress(tldrbot.Skip):
-        tldrbot.summarize(source, corpus=corpus, sentences=sentences)
-    return time.process_time() - start
-
-
-def plot(by_file: dict[str, Results], path: Path) -> None:
-    """Each system's ROUGE-1 against the lead, with its interval."""
+def plot_coverage(judged: Sequence[Judged], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(8, 1.2 + 0.6 * len(by_file)), layout="constrained")
+    surest = sorted(judged, key=lambda each: -each.confidence)
+    kept = np.arange(1, len(surest) + 1)
+    figure = Figure(figsize=(7, 3.4), layout="constrained")
     axes = figure.subplots()
-    names = [name for name in next(iter(by_file.values())) if name != "lead" and "-no-" not in name]
-    for row, name in enumerate(names):
-        gains = [gain(results, name) for results in by_file.values()]
-        means = np.array([each.mean() for each in gains])
-        errors = abs(np.array([interval(each) for each in gains]).T - means)
-        heights = np.arange(len(by_file)) + 0.7 * ((row + 0.5) / len(names) - 0.5)
-        axes.errorbar(means, heights, xerr=errors, fmt="osD^v"[row], markersize=4, label=name)
-    axes.axvline(0, color="black", linewidth=0.8)
-    axes.set_yticks(range(len(by_file)), list(by_file))
-    axes.invert_yaxis()
-    axes.set_xlabel("ROUGE-1 less that of the opening sentences, with 95% intervals")
-    figure.legend(loc="outside upper center", ncols=len(names), frameon=False)
-    figure.savefig(path, dpi=110)
+    for label, values, style in (
+        ("sound, by the labels", [each.is_sound for each in surest], "-"),
+        ("mean confidence", [each.confidence for each in surest], "--"),
+    ):
+        # The first few are too noisy to show.
+        means = 100 * np.cumsum(values) / kept
+        axes.plot(100 * kept[19:] / len(kept), means[19:], style, label=label)
+    axes.set(xlim=(0, 100), ylim=(0, 100), ylabel="% of the comments")
+    axes.set_xlabel("% of articles that get a comment, the surest first")
+    axes.legend(frameon=False)
+    figure.savefig(path, dpi=100)
+
+
+def report(data: Path, plot: Path | None) -> None:
+    articles = read_labelled(data / "labelled" / "test.jsonl.gz")
+    corpus = corpus_of(read_labelled(data / "labelled" / "train.jsonl.gz"))
+    print("| Summaries | Articles | Sound | Has the point | Lacks context | Sentences |")
+    print("|---|--:|--:|--:|--:|--:|")
+    ranked = from_text(articles, "ranked", corpus)
+    print_row("ranked", ranked)
+    for system in ("ranked-no-corpus", "opening", "tfidf", "ridf"):
+        print_row(system, from_text(articles, system, corpus))
+    for name, belongs in GROUPS.items():
+        print_row(name, [each for each in ranked if belongs(each.labelled)])
+    pages = extract_pages(articles, data)
+    print_row("with a page, from text", [each for each in ranked if each.labelled.name in pages])
+    for system in ("ranked", "opening"):
+        print_row(f"{system}, from the page", from_pages(articles, pages, system, corpus))
+    print_coverage(ranked)
+    found = answers(read_spoilers(data / "spoilers.jsonl.gz"))
+    print(f"\n{len(found)} teasers answered: ranked {share(found[:, 0])},", end=" ")
+    print(f"opening {share(found[:, 1])}, difference {share(found[:, 0] - found[:, 1])}")
+    if plot:
+        plot_coverage(ranked, plot)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
-    parser.add_argument("--sentences", type=int, choices=range(1, 51), default=3, metavar="N")
-    parser.add_argument("--plot", type=Path, metavar="PNG")
-    parser.add_argument("--speed", action="store_true", help="time `ranked` instead")
+    parser.add_argument("data", type=Path, help="laid out as docs/quality.md describes")
+    parser.add_argument("--plot", type=Path, metavar="PNG", help="draw coverage against soundness")
     options = parser.parse_args()
     try:
-        sets = {file.name.split(".jsonl")[0]: read_records(file) for file in options.files}
+        report(options.data, options.plot)
     except SettingsError as error:
         parser.exit(2, f"{error}\n")
-    by_file = {}
-    for name, records in sets.items():
-        print(f"\n{name}, {len(records):,} articles\n", flush=True)
-        if options.speed:
-            print_speed(records, options.sentences)
-        else:
-            by_file[name] = evaluate(records, options.systems, options.sentences)
-            print_table(by_file[name])
-    if options.plot and by_file:
-        plot(by_file, options.plot)
 
 
 if __name__ == "__main__":

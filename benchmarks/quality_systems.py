@@ -1,72 +1,32 @@
-"""The summarizers that the quality benchmark compares. All choose from the same sentences."""
+"""The summarizers that the quality benchmarks compare. All choose three of the same sentences."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from tldrbot import Article, Corpus, Skip
-from tldrbot.summarizer.statistics import Background, TermCounts
-from tldrbot.summarizer.summary import explain
+from tldrbot import Article, Corpus, Skip, Summary, summarize
+from tldrbot.summarizer.statistics import Floats
 from tldrbot.summarizer.terms import stems_of, words_of
 from tldrbot.summarizer.text.lexicon import lexicon_for
 from tldrbot.summarizer.text.sentences import split_sentences
 from tldrbot.summarizer.text.shortening import shorten
 from tldrbot.values import Method
 
-# Each sentence of a summary, by its place in the article.
-Extract = dict[int, str]
+SENTENCES = 3
+RESAMPLES = 2000
+NOTHING = Summary(sentences=[], keywords=[], confidence=0)
 
 
-@dataclass(frozen=True)
-class Task:
-    article: Article
-    corpus: Background
-    sentences: int
-
-    def tidied(self) -> list[str]:
-        """The article's sentences, without datelines."""
-        language = self.article.language
-        found = split_sentences(self.article.paragraphs, language)
-        return [sentence.text for sentence in shorten(found, lexicon_for(language))]
+def opening(article: Article, _corpus: Corpus | None = None) -> Summary:
+    return Summary(sentences=_without_datelines(article)[:SENTENCES], keywords=[])
 
 
-@dataclass(frozen=True)
-class WithoutBunching:
-    """A corpus whose every term has the total that a Poisson predicts: residual IDF is then 0."""
-
-    corpus: Background
-
-    def counts(self, language: str, terms: Sequence[str]) -> TermCounts:
-        real = self.corpus.counts(language, terms)
-        total = -real.documents * np.log1p(-real.df / (real.documents + 1))
-        return TermCounts(real.documents, real.df, np.maximum(real.df, total.round().astype(int)))
-
-
-def lead(task: Task) -> Extract:
-    return dict(enumerate(task.tidied()[: task.sentences]))
-
-
-def ours(
-    task: Task,
-    *,
-    method: Method = "ranked",
-    view: Callable[[Background], Background] = lambda corpus: corpus,
-) -> Extract:
+def ours(article: Article, corpus: Corpus, *, method: Method = "ranked") -> Summary:
     try:
-        found = explain(
-            task.article,
-            corpus=view(task.corpus),
-            method=method,
-            sentences=task.sentences,
-            max_characters=None,
-            standalone=False,
-        )
+        return summarize(article, corpus=corpus, method=method)
     except Skip:
-        return {}
-    places = [place for place, sentence in enumerate(found.sentences) if sentence.chosen]
-    return dict(zip(places, found.summary.sentences, strict=True))
+        return NOTHING
 
 
 class _SumyTokenizer:
@@ -77,28 +37,35 @@ class _SumyTokenizer:
         return [word for word in words_of(sentence) if word.isalpha()]
 
 
-def sumy(task: Task, *, name: str) -> Extract:
+def lexrank(article: Article, _corpus: Corpus) -> Summary:
     # Here, so that the other systems run without sumy installed.
     from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
     from sumy.summarizers.lex_rank import LexRankSummarizer
-    from sumy.summarizers.lsa import LsaSummarizer
 
-    language, texts = task.article.language, task.tidied()
-    kind = {"lsa": LsaSummarizer, "lexrank": LexRankSummarizer}[name]
-    summarizer = kind(lambda word: stems_of([word], language)[0])
-    summarizer.stop_words = lexicon_for(language).stop_words
-    sentences = [Sentence(text, _SumyTokenizer) for text in texts]
-    chosen = set(map(id, summarizer(ObjectDocumentModel([Paragraph(sentences)]), task.sentences)))
-    return {place: texts[place] for place, each in enumerate(sentences) if id(each) in chosen}
+    summarizer = LexRankSummarizer(lambda word: stems_of([word], article.language)[0])
+    summarizer.stop_words = lexicon_for(article.language).stop_words
+    sentences = [Sentence(text, _SumyTokenizer) for text in _without_datelines(article)]
+    chosen = summarizer(ObjectDocumentModel([Paragraph(sentences)]), SENTENCES)
+    return Summary(sentences=list(map(str, chosen)), keywords=[])
 
 
-SYSTEMS: dict[str, Callable[[Task], Extract]] = {
-    "lead": lead,
+SYSTEMS: dict[str, Callable[[Article, Corpus], Summary]] = {
+    "opening": opening,
     "ranked": ours,
-    "ranked-no-corpus": partial(ours, view=lambda _: Corpus()),
-    "ranked-no-ridf": partial(ours, view=WithoutBunching),
+    "ranked-no-corpus": lambda article, _: ours(article, Corpus()),
     "tfidf": partial(ours, method="tfidf"),
     "ridf": partial(ours, method="ridf"),
-    "sumy-lsa": partial(sumy, name="lsa"),
-    "sumy-lexrank": partial(sumy, name="lexrank"),
+    "sumy-lexrank": lexrank,
 }
+
+
+def interval(values: Floats) -> tuple[float, float]:
+    """The 95% bootstrap interval of the mean."""
+    means = np.random.default_rng(0).choice(values, (RESAMPLES, len(values))).mean(axis=1)
+    low, high = np.percentile(means, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def _without_datelines(article: Article) -> list[str]:
+    found = split_sentences(article.paragraphs, article.language)
+    return [sentence.text for sentence in shorten(found, lexicon_for(article.language))]

@@ -1,63 +1,46 @@
-"""Rebuild the weights of `ranked`: python -m training FILE.jsonl[.gz] ..."""
+"""Rebuild the packaged weights from the folder of public data: python -m training DATA"""
 
 import argparse
-import json
-import random
 import sys
 from pathlib import Path
 
-import numpy as np
-
 from tldrbot.errors import SettingsError
-from tldrbot.summarizer.ranking.network import Model, numbered
-from training.examples import choose_vocabulary, make_examples
-from training.fitting import Recipe, fit
+from training.examples import highlight_examples, labelled_examples
+from training.fitting import Recipe
+from training.labels import read_labelled, read_spoilers
+from training.model import as_text, train
+from training.pages import train_page_kinds
 from training.records import read_records
 
 PACKAGED = Path(__file__).parent.parent / "tldrbot" / "summarizer" / "data" / "ranked.json"
-DECIMALS = 4
+# Each step draws a dozen of them, so more would seldom be seen twice.
+HIGHLIGHT_ARTICLES = 2500
 
 
-def train(files: list[Path], *, seed: int, recipe: Recipe) -> str:
-    """The text of a weights file, with one line for each array."""
-    sets = [read_records(file) for file in files]
-    vocabulary = choose_vocabulary(sets)
-    model, rng = Model({}, numbered(vocabulary)), random.Random(seed)
-    examples = [example for records in sets for example in make_examples(records, model, rng)]
-    if not examples:
-        raise SettingsError("no article has four usable sentences; give longer ones")
-    print(f"{len(examples):,} articles, {len(vocabulary):,} words", file=sys.stderr)
-    weights = fit(examples, len(vocabulary), recipe, seed)
-    origin = {"files": [file.name for file in files], "articles": len(examples), "seed": seed}
-    arrays = ",\n".join(
-        f'"{name}":{_compact(np.round(array.astype(float), DECIMALS).tolist())}'
-        for name, array in weights.items()
-    )
-    return (
-        f'{{"origin":{_compact(origin)},\n"vocabulary":{_compact(vocabulary)},\n'
-        f'"weights":{{\n{arrays}\n}}}}\n'
-    )
-
-
-def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
+def train_ranker(data: Path, seed: int) -> str:
+    """The text of the weights file. Nothing but training files is learnt from."""
+    articles = read_labelled(data / "labelled" / "train.jsonl.gz")
+    spoilers = read_spoilers(data / "spoilers.jsonl.gz")
+    records = read_records(data / "summaries" / "en-cnn.train.jsonl.gz")[:HIGHLIGHT_ARTICLES]
+    examples = list(labelled_examples(articles, spoilers))
+    extra = list(highlight_examples(records))
+    return as_text(train(articles, examples, extra, recipe=Recipe(), seed=seed))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path, help="one for each outlet")
+    parser.add_argument("data", type=Path, help="laid out as docs/quality.md describes")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--epochs", type=int, default=Recipe.epochs)
-    parser.add_argument("--output", type=Path, default=PACKAGED)
+    parser.add_argument("--only", choices=("ranker", "pages"), help="rebuild one of the two models")
     options = parser.parse_args()
-    if options.epochs < 1 or not options.output.parent.is_dir():
-        parser.error("--epochs must be at least 1, and the folder of --output must exist")
     try:
-        text = train(options.files, seed=options.seed, recipe=Recipe(epochs=options.epochs))
+        if options.only != "pages":
+            PACKAGED.write_text(train_ranker(options.data, options.seed), encoding="utf-8")
+            print(f"wrote {PACKAGED}", file=sys.stderr)
+        if options.only != "ranker":
+            train_page_kinds(options.data)
     except SettingsError as error:
         parser.exit(2, f"{error}\n")
-    options.output.write_text(text, encoding="utf-8")
-    print(f"wrote {options.output}", file=sys.stderr)
 
 
 if __name__ == "__main__":

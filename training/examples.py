@@ -1,117 +1,140 @@
 """Training examples: each article as the network would see it, under varied conditions."""
 
-import random
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from urllib.parse import urlsplit
 
 import numpy as np
 
-from tldrbot import Corpus
+from tldrbot import Article, Corpus
 from tldrbot.summarizer.ranking.features import describe
-from tldrbot.summarizer.ranking.network import VOCABULARY_LANGUAGE, Model
-from tldrbot.summarizer.standalone.coherence import Coherence
-from tldrbot.summarizer.statistics import Floats, Integers
-from tldrbot.summarizer.terms import stems_of, terms_of, words_of
+from tldrbot.summarizer.ranking.network import OUTPUTS, opening_words
+from tldrbot.summarizer.statistics import Floats, TermCounts
+from tldrbot.summarizer.terms import terms_of
 from tldrbot.summarizer.text.document import Document, build_document
 from tldrbot.summarizer.text.lexicon import lexicon_for
 from tldrbot.summarizer.text.sentences import split_sentences
 from tldrbot.summarizer.text.shortening import shorten
+from training.labels import Labelled, Spoiler
 from training.records import Record
 
-CORPUS_SIZES = (10, 100, 1000, 5000)
-SHARE_WITHOUT_CORPUS = 0.35
-SHARE_WITHOUT_TITLE = 0.3
-FEWEST_SENTENCES = 4
-MOST_SENTENCES = 150
-VOCABULARY_SIZE = 2000
-# A word of the table must be in this share of the articles of every English file.
-SMALLEST_SHARE = 0.002
+# A word of the table is in this many labelled articles, which keeps nearly all names out.
+FEWEST_ARTICLES = 20
+HIGHLIGHTS = 3
+_SENTENCES_OF_RECORD = range(6, 100)
+# All the sentences of an article together count this much towards `servable`.
+_SERVABLE_WEIGHT = 4
 
 
 @dataclass(frozen=True, kw_only=True)
 class Example:
-    """`views` are the features under different corpora and titles; `wanted` is per term."""
+    """`views` are the features under different corpora and titles, the usual one first.
 
-    views: list[tuple[Floats, Floats]]
-    entries: Integers
-    token_term: Integers
-    token_sentence: Integers
-    usable: Integers
-    wanted: Integers
-    pairs_matched: Floats
-    reference_length: int
+    `targets` and `known` have a column for each of `OUTPUTS`; `known` is how much a target counts.
+    """
 
-
-def choose_vocabulary(files: Sequence[Sequence[Record]]) -> list[str]:
-    """Common English words. Names and one outlet's own words are left out."""
-    shares = []
-    for records in files:
-        english = [r.article for r in records if r.article.language == VOCABULARY_LANGUAGE]
-        df: Counter[str] = Counter()
-        for article in english:
-            words = {word for word in words_of(" ".join(article.paragraphs)) if word.islower()}
-            df.update(set(stems_of(words, VOCABULARY_LANGUAGE)))
-        if english:
-            shares.append({term: count / len(english) for term, count in df.items()})
-    least = {t: min(share.get(t, 0) for share in shares) for share in shares[:1] for t in share}
-    common = sorted(least, key=lambda term: (-least[term], term))[:VOCABULARY_SIZE]
-    return [term for term in common if least[term] >= SMALLEST_SHARE]
+    document: Document
+    counts: TermCounts
+    views: list[Floats]
+    targets: Floats
+    known: Floats
 
 
-def make_examples(records: Sequence[Record], model: Model, rng: random.Random) -> Iterator[Example]:
-    """An article's corpus holds only the articles before it."""
-    corpora = [Corpus(max_documents=size) for size in CORPUS_SIZES]
-    for record in records:
-        article = record.article
-        language = article.language
-        sentences = shorten(split_sentences(article.paragraphs, language), lexicon_for(language))
-        if FEWEST_SENTENCES <= len(sentences) <= MOST_SENTENCES:
-            document = build_document(sentences, language, "")
-            views = [_view(document, record, corpora, rng) for _ in range(2)]
-            example = _example(document, record.references[0], views, model)
-            if len(example.usable) >= FEWEST_SENTENCES and example.wanted.any():
-                yield example
-        for corpus in corpora:
-            corpus.add(article)
+def document_of(article: Article, post_title: str = "") -> Document:
+    sentences = split_sentences(article.paragraphs, article.language)
+    return build_document(shorten(sentences, lexicon_for(article.language)), article, post_title)
 
 
-def _view(
-    document: Document, record: Record, corpora: Sequence[Corpus], rng: random.Random
-) -> tuple[Floats, Floats]:
-    corpus = Corpus() if rng.random() < SHARE_WITHOUT_CORPUS else rng.choice(corpora)
-    title = "" if rng.random() < SHARE_WITHOUT_TITLE else _title_of(record)
-    titled = replace(document, title_terms=frozenset(terms_of(title, document.language)))
-    terms, sentences = describe(titled, corpus.counts(document.language, document.terms))
-    return terms.astype(np.float16), sentences.astype(np.float16)
+def choose_vocabulary(documents: Iterable[Document]) -> dict[str, list[str]]:
+    df: dict[str, Counter[str]] = defaultdict(Counter)
+    for document in documents:
+        df[document.language].update({*document.folded_words, *opening_words(document)})
+    common = {
+        language: sorted(word for word, count in counts.items() if count >= FEWEST_ARTICLES)
+        for language, counts in sorted(df.items())
+    }
+    return {language: words for language, words in common.items() if words}
 
 
-def _title_of(record: Record) -> str:
-    """Where the title was not kept, the address usually spells it out."""
-    slugs = re.findall(r"[a-z\d]+(?:-[a-z\d]+){4,}", urlsplit(record.url).path)
-    return record.article.title or max(slugs, key=len, default="")
+def labelled_examples(
+    articles: Sequence[Labelled], spoilers: Sequence[Spoiler]
+) -> Iterator[Example]:
+    """An article's corpus is the other articles in its language."""
+    corpus, posts = Corpus(), {spoiler.name: spoiler.post for spoiler in spoilers}
+    for labelled in articles:
+        corpus.add(labelled.article)
+    for labelled in articles:
+        document = document_of(labelled.article)
+        counts = _without(document, corpus.counts(document.language, document.terms))
+        empty = Corpus().counts(document.language, document.terms)
+        headlines = [*document.headlines, *filter(None, [posts.get(labelled.name)])]
+        plain = replace(document, description="", standfirst=0)
+        usual = describe(document, counts)
+        views = [
+            usual,
+            describe(replace(document, headlines=list(dict.fromkeys(headlines))), counts),
+            describe(document, empty),
+            describe(plain, empty),
+            usual,
+            describe(replace(plain, headlines=[]), counts if len(document.terms) % 2 else empty),
+        ]
+        targets, known = _labels(labelled, document)
+        yield Example(document=document, counts=counts, views=views, targets=targets, known=known)
 
 
-def _example(
-    document: Document, reference: str, views: list[tuple[Floats, Floats]], model: Model
-) -> Example:
+def highlight_examples(records: Sequence[Record]) -> Iterator[Example]:
+    """Articles with an editor's summary. Every other one has those before it as its corpus."""
+    corpus = Corpus()
+    for number, record in enumerate(records):
+        document = document_of(record.article)
+        counts = (corpus if number % 2 else Corpus()).counts(document.language, document.terms)
+        corpus.add(record.article)
+        if len(document.sentences) in _SENTENCES_OF_RECORD:
+            targets, known = np.zeros((2, len(document.sentences), len(OUTPUTS)), dtype=np.float32)
+            column = OUTPUTS.index("in_highlights")
+            targets[_highlights(document, record.references[0]), column] = known[:, column] = 1
+            views = [describe(document, counts)]
+            yield Example(
+                document=document, counts=counts, views=views, targets=targets, known=known
+            )
+
+
+def _without(document: Document, counts: TermCounts) -> TermCounts:
+    df, f = np.maximum(counts.df - 1, 0), np.maximum(counts.f - document.tf, 0)
+    return TermCounts(counts.documents - 1, df, f)
+
+
+def _labels(labelled: Labelled, document: Document) -> tuple[Floats, Floats]:
+    rows = []
+    for sentence in document.sentences:
+        place = labelled.place_of(sentence.text)
+        earns_place = labelled.earns_place(place)
+        back = place - labelled.needs.get(place, place) if place is not None else 0
+        row = {
+            "earns_place": (earns_place, place is not None),
+            "states_point": (place in labelled.point, earns_place),
+            "among_best": (place in labelled.best, earns_place and labelled.servable),
+            "needs_previous": (back == 1, earns_place),
+            "needs_earlier": (back > 1, earns_place),
+            "in_highlights": (0, 0),
+            "servable": (labelled.servable, _SERVABLE_WEIGHT / len(document.sentences)),
+        }
+        rows.append([row[name] for name in OUTPUTS])
+    table = np.array(rows, dtype=np.float32)
+    return table[..., 0], table[..., 1]
+
+
+def _highlights(document: Document, reference: str) -> list[int]:
+    """The sentences that together share most words with the reference, found one by one."""
     wanted = terms_of(reference, document.language)
-    uses, pairs = Counter(wanted), set(pairwise(wanted))
-    coherence = Coherence(document)
-    indices = range(len(document.sentences))
-    terms = [
-        [document.terms[t] for t in document.token_term[document.tokens_of(i)]] for i in indices
-    ]
-    return Example(
-        views=views,
-        entries=model.entries(document),
-        token_term=document.token_term.astype(np.int16),
-        token_sentence=document.token_sentence.astype(np.int16),
-        usable=np.array([index for index in indices if not coherence.standing(index).bar]),
-        wanted=np.array([uses[term] for term in document.terms], dtype=np.int16),
-        pairs_matched=np.array([len(pairs.intersection(pairwise(each))) for each in terms]),
-        reference_length=len(wanted),
-    )
+    uses = Counter(wanted)
+    limits = np.array([uses[term] for term in document.terms])
+    held = np.zeros((len(document.sentences), len(document.terms)))
+    np.add.at(held, (document.token_sentence, document.token_term), 1)
+    chosen: list[int] = []
+    for _ in range(HIGHLIGHTS):
+        together = held + held[chosen].sum(axis=0)
+        overlap = np.minimum(together, limits).sum(axis=1) / (together.sum(axis=1) + len(wanted))
+        overlap[chosen] = -1
+        chosen.append(int(overlap.argmax()))
+    return chosen

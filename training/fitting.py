@@ -1,169 +1,165 @@
-"""Fits the network, one article a step, to two losses at once.
+"""Fits one network to labelled articles, with editors' summaries as a second task."""
 
-One asks which terms the reference uses. The other asks, of every three of the best candidates,
-how their overlap with it, in words and pairs of words, compares with that of the other threes.
-"""
-
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from operator import matmul
 
 import autograd.numpy as anp
 import numpy as np
 from autograd import grad
-from autograd.tracer import getval
+from autograd.extend import defvjp, primitive
 
-from tldrbot.summarizer.ranking.network import USES, Inputs, forward
-from tldrbot.summarizer.statistics import Floats
-from training.examples import Example
+from tldrbot.summarizer.ranking.network import OUTPUTS, WordUses, forward, sum_rows
+from tldrbot.summarizer.statistics import Floats, Integers
 
-Weights = dict[str, Floats]
+# How much each output counts, where it is not 1.
+_IMPORTANCE = {"states_point": 1.5, "among_best": 0.5, "in_highlights": 0.5}
+_WARM_UP_STEPS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """Chosen on a fifth of the training files, held out."""
+    """Chosen by cross-validation on the labelled training articles."""
 
-    epochs: int = 4
+    epochs: int = 10
     width: int = 48
-    word_width: int = 8
-    rate: float = 0.003
-    decay: float = 0.1
-    word_decay: float = 0.03
-    set_weight: float = 800.0
-    pair_weight: float = 0.5
-    candidates: int = 9
-    share_without_words: float = 0.25
+    word_width: int = 3
+    articles: int = 12
+    rate: float = 0.006
+    decay: float = 0.3
+    word_rate: float = 1.5
+    word_decay: float = 2.0
+    feature_dropout: float = 0.1
+    hidden_dropout: float = 0.15
+    word_dropout: float = 0.3
 
 
-# The words that a reference shares with its article when `size` is 0, as it is in the product.
-USUAL_MATCHES = 35
+@dataclass(frozen=True, kw_only=True)
+class Prepared:
+    """An example with its features standardised and its words looked up."""
 
-
-class DensePooling:
-    """The same as `TokenPooling`, as matrix products that autograd can follow."""
-
-    def __init__(self, counts: Floats) -> None:
-        self._up = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        self._down = (counts / np.sqrt(counts.sum(axis=0))).T
-
-    def to_sentences(self, term_rows: Floats) -> Floats:
-        return anp.dot(self._up, term_rows)
-
-    def to_terms(self, sentence_rows: Floats) -> Floats:
-        return anp.dot(self._down, sentence_rows)
+    views: list[Floats]
+    uses: WordUses
+    targets: Floats
+    known: Floats
 
 
 def fit(
-    examples: Sequence[Example],
-    vocabulary_size: int,
-    recipe: Recipe,
-    seed: int,
-) -> Weights:
+    labelled: Sequence[Prepared], extra: Sequence[Prepared], words: int, recipe: Recipe, seed: int
+) -> dict[str, Floats]:
     """Adam with decoupled weight decay, and a rate that falls to zero."""
     rng = np.random.default_rng(seed)
-    scales = [_scale(examples, table) for table in (0, 1)]
-    shapes = _shapes(len(scales[0][0]), len(scales[1][0]), vocabulary_size, recipe)
-    flat = np.concatenate([_initial(name, shape, rng).ravel() for name, shape in shapes.items()])
-    weights = _views(flat, shapes)
-    decay = np.full_like(flat, recipe.decay)
-    _views(decay, shapes)["words"][:] = recipe.word_decay
-    mean, square = np.zeros_like(flat), np.zeros_like(flat)
+    weights = _initial(labelled[0].views[0].shape[1], words, recipe, rng)
+    means = {name: np.zeros_like(array) for name, array in weights.items()}
+    squares = {name: np.zeros_like(array) for name, array in weights.items()}
+    order = np.concatenate([rng.permutation(len(labelled)) for _ in range(recipe.epochs)])
+    steps = np.array_split(order, max(len(order) // recipe.articles, 1))
     # By hand, as autograd's own Adam has neither weight decay nor a schedule.
-    order = np.concatenate([rng.permutation(len(examples)) for _ in range(recipe.epochs)])
-    for step, index in enumerate(order, 1):
-        slopes = grad(_loss)(
-            list(weights.values()), list(weights), examples[index], scales, recipe, rng
-        )
-        slope = np.concatenate([each.ravel() for each in slopes], dtype=np.float32)
-        mean += 0.1 * (slope - mean)
-        square += max(0.001, 1 / step) * (slope * slope - square)
-        rate = recipe.rate * min(step / 200, 1 - step / len(order))
-        flat -= rate * (mean / (np.sqrt(square) + 1e-3) + decay * flat)
-        if step % len(examples) == 0:
-            print(f"epoch {step // len(examples)} of {recipe.epochs}", file=sys.stderr)
-    return _for_raw_features(weights, scales)
+    for step, indices in enumerate(steps, 1):
+        batch = [labelled[at] for at in indices]
+        batch += [extra[at] for at in rng.permutation(len(extra))[: recipe.articles]]
+        rate = recipe.rate * min(step / _WARM_UP_STEPS, 1 - (step - 1) / len(steps))
+        for name, slope in grad(_loss)(weights, batch, recipe, rng).items():
+            means[name] += 0.1 * (slope - means[name])
+            squares[name] += max(0.01, 1 / step) * (slope * slope - squares[name])
+            size = np.sqrt(squares[name]) + 1e-6
+            if name == "words":
+                # Plain Adam would move a rare word as fast as a common one, and so memorise it.
+                size = (size + np.sqrt(squares[name].mean())) / recipe.word_rate
+            decay = recipe.word_decay if name == "words" else recipe.decay * (slope.ndim > 1)
+            weights[name] -= rate * (means[name] / size + decay * weights[name])
+    return weights
 
 
-def _loss(values, names, example: Example, scales, recipe: Recipe, rng: np.random.Generator):
-    view = example.views[rng.integers(len(example.views))]
-    terms, sentences = ((t - mean) / spread for t, (mean, spread) in zip(view, scales, strict=True))
-    cells = example.token_sentence.astype(np.intp) * len(terms) + example.token_term
-    counts = np.bincount(cells, minlength=len(sentences) * len(terms)).astype(np.float32)
-    counts = counts.reshape(len(sentences), len(terms))
-    # English without its word table stands in for the languages that have no training data.
-    entries = example.entries * (rng.random() >= recipe.share_without_words)
-    size = float(np.log(example.wanted.sum() / USUAL_MATCHES))
-    inputs = Inputs(terms, sentences, entries, DensePooling(counts))
-    log_odds, bonus = forward(dict(zip(names, values, strict=True)), inputs, matmul, size)
-    levels = np.arange(USES)
-    possible = counts.sum(axis=0)[:, None] > levels
-    used = example.wanted[:, None] > levels
-    term_loss = anp.sum((anp.logaddexp(0, log_odds) - used * log_odds) * possible)
-    chances = 0.5 + 0.5 * anp.tanh(log_odds / 2)
-    return term_loss + recipe.set_weight * _set_loss(chances, bonus, counts, example, recipe, rng)
+def _loss(
+    weights: dict[str, Floats], batch: list[Prepared], recipe: Recipe, rng: np.random.Generator
+) -> float:
+    ops = ManyArticles(
+        [each.uses for each in batch], [len(each.known) for each in batch], recipe, rng
+    )
+    features = np.concatenate([each.views[rng.integers(len(each.views))] for each in batch])
+    log_odds = forward(weights, ops.dropped(features, recipe.feature_dropout), ops)
+    targets = np.concatenate([each.targets for each in batch])
+    known = np.concatenate([each.known for each in batch])
+    known *= np.array([_IMPORTANCE.get(name, 1) for name in OUTPUTS], dtype=np.float32)
+    loss: float = anp.sum((anp.logaddexp(0, log_odds) - targets * log_odds) * known)
+    return loss / (40 * recipe.articles)
 
 
-def _set_loss(chances, bonus, counts, example: Example, recipe: Recipe, rng: np.random.Generator):
-    lengths = counts.sum(axis=1)
-    alone = ((counts > 0) @ getval(chances)[:, 0] + getval(bonus)) / (lengths + 15)
-    ranked = example.usable[np.argsort(-alone[example.usable])]
-    # One more at random, so that a sentence that is rated low is still checked now and then.
-    pool = [*ranked[: recipe.candidates], *rng.permutation(ranked[recipe.candidates :])[:1]]
-    triples = np.array(list(combinations(range(len(pool)), 3)))
-    members = np.eye(len(pool), dtype=np.float32)[triples].sum(axis=1)
-    present = counts[pool].any(axis=0).nonzero()[0]
-    held = members @ counts[pool][:, present]
-    covered = (held[:, None, :] > np.arange(USES)[:, None]).reshape(len(held), -1)
-    expected = anp.dot(covered.astype(np.float32), anp.ravel(chances[present].T))
-    expected = expected + anp.dot(members, bonus[pool])
-    actual = np.minimum(held, example.wanted[present]).sum(axis=1)
-    actual = actual + recipe.pair_weight * members @ example.pairs_matched[pool]
-    error = 2 * (expected - actual) / (members @ lengths[pool] + example.reference_length)
-    return anp.mean((error - anp.mean(error)) ** 2)
+class ManyArticles:
+    """The network's `Operations` on several articles' sentences at once, with dropout."""
+
+    def __init__(
+        self, uses: list[WordUses], sizes: list[int], recipe: Recipe, rng: np.random.Generator
+    ) -> None:
+        self._uses, self._recipe, self._rng = uses, recipe, rng
+        self._sizes = np.array(sizes)
+        self._starts = np.cumsum(sizes) - sizes
+        self._has_previous = np.ones((sum(sizes), 1), dtype=np.float32)
+        self._has_previous[self._starts] = 0
+
+    def dropped(self, values: Floats, share: float) -> Floats:
+        kept = self._rng.random(values.shape, dtype=np.float32) >= share
+        remaining: Floats = values * (kept * np.float32(1 / (1 - share)))
+        return remaining
+
+    def times(self, rows: Floats, matrix: Floats) -> Floats:
+        product: Floats = anp.dot(rows, matrix)
+        return product
+
+    def activate(self, rows: Floats) -> Floats:
+        return self.dropped(_relu(rows), self._recipe.hidden_dropout)
+
+    def look_up(self, table: Floats) -> Floats:
+        uses = self._uses
+        rows = np.concatenate([each.rows for each in uses])
+        shares = np.concatenate([each.shares for each in uses])
+        into = np.concatenate([u.sentences + at for u, at in zip(uses, self._starts, strict=True)])
+        shares = self.dropped(shares, self._recipe.word_dropout)
+        sums: Floats = _sum_rows(table, rows, shares, into, len(self._has_previous))
+        return sums
+
+    def shift(self, rows: Floats, by: int) -> Floats:
+        mask = self._has_previous
+        shifted: Floats = _roll(rows, 1) * mask if by > 0 else _roll(rows * mask, -1)
+        return shifted
+
+    def mean(self, rows: Floats) -> Floats:
+        means: Floats = _article_means(rows, self._starts, self._sizes)
+        return means
 
 
-def _scale(examples: Sequence[Example], table: int) -> tuple[Floats, Floats]:
-    rows = np.concatenate([example.views[0][table] for example in examples[::5]], dtype=float)
-    spread = rows.std(axis=0)
-    return rows.mean(axis=0).astype(np.float32), np.where(spread, spread, 1).astype(np.float32)
+def _means(rows: Floats, starts: Integers, sizes: Integers) -> Floats:
+    means = np.add.reduceat(rows, starts) / sizes[:, None].astype(np.float32)
+    return np.repeat(means, sizes, axis=0)
 
 
-def _shapes(terms: int, sentences: int, words: int, recipe: Recipe) -> dict[str, tuple[int, ...]]:
+# autograd has no gradient for these steps, or a slow one.
+_article_means, _sum_rows, _roll = map(primitive, (_means, sum_rows, lambda x, n: np.roll(x, n, 0)))
+_relu = primitive(lambda rows: np.maximum(rows, 0))
+defvjp(_relu, lambda _, rows: lambda slope: slope * (rows > 0))
+defvjp(_roll, lambda _, __, by: lambda slope: np.roll(slope, -by, 0))
+defvjp(_article_means, lambda _, __, starts, sizes: lambda slope: _means(slope, starts, sizes))
+defvjp(
+    _sum_rows,
+    lambda _, table, rows, shares, into, __: (
+        lambda slope: sum_rows(slope, into, shares, rows, len(table))
+    ),
+)
+
+
+def _initial(
+    features: int, words: int, recipe: Recipe, rng: np.random.Generator
+) -> dict[str, Floats]:
     width = recipe.width
-    squares = ("terms_up", "own", "before", "after", "all", "terms_on", "sentences_down")
-    return {
-        "words": (words + 2, recipe.word_width),
+    shapes = {
         "words_in": (recipe.word_width, width),
-        "terms_in": (terms, width),
-        "sentences_in": (sentences, width),
-        **dict.fromkeys(squares, (width, width)),
-        **dict.fromkeys(("terms_in_bias", "sentences_in_bias", "terms_on_bias"), (width,)),
-        "terms_out": (width, USES),
-        "terms_out_bias": (USES,),
-        "size": (USES,),
-        "sentences_out": (width,),
+        "features_in": (features, width),
+        **dict.fromkeys(("own", "before", "after", "all"), (width, width)),
+        "out": (width, len(OUTPUTS)),
     }
-
-
-def _initial(name: str, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-    if len(shape) == 1 or name == "words":
-        return np.full(shape, {"terms_out_bias": -2, "size": 1}.get(name, 0), dtype=np.float32)
-    return rng.normal(0, 0.5 / np.sqrt(shape[0]), shape).astype(np.float32)
-
-
-def _views(flat: Floats, shapes: dict[str, tuple[int, ...]]) -> Weights:
-    ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
-    parts = np.split(flat, ends[:-1])
-    return {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=True)}
-
-
-def _for_raw_features(weights: Weights, scales: list[tuple[Floats, Floats]]) -> Weights:
-    """Fold the standardisation of the features into the first layers."""
-    folded = dict(weights)
-    for name, (mean, spread) in zip(("terms_in", "sentences_in"), scales, strict=True):
-        folded[name] = weights[name] / spread[:, None]
-        folded[f"{name}_bias"] = weights[f"{name}_bias"] - mean @ folded[name]
-    return folded
+    weights = {
+        name: rng.normal(0, 0.5 / np.sqrt(shape[0]), shape) for name, shape in shapes.items()
+    }
+    weights["words"] = np.zeros((words, recipe.word_width))
+    weights["in_bias"], weights["out_bias"] = np.zeros(width), np.zeros(len(OUTPUTS))
+    return {name: array.astype(np.float32) for name, array in weights.items()}

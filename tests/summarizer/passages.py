@@ -19,8 +19,8 @@ TEXT = "\n\n".join(STORY)
 
 
 def document_of(text, language="en", title=""):
-    paragraphs = as_article(text, language=language).paragraphs
-    return build_document(split_sentences(paragraphs, language), language, title)
+    article = as_article(text, language=language, title=title)
+    return build_document(split_sentences(article.paragraphs, language), article)
 
 
 def standings(text, language="en", title=""):

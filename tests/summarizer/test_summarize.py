@@ -105,9 +105,9 @@ def test_explain_gives_every_sentence_a_verdict():
     found = explain(as_article(text), corpus=None, method="ranked", **options)
     assert found.summary == tldrbot.summarize(text)
     assert [(each.paragraph, each.chosen, each.verdict) for each in found.sentences] == [
-        (0, True, "taken, shortened: part of the best set"),
+        (0, True, "taken, shortened: the likeliest of these to state the point"),
         (1, False, "barred: question"),
-        (1, False, "left out: “She” needs sentence 2"),
+        (1, False, "left out: says “She” without saying who; it needs sentence 2"),
         (2, False, "left out: repeats sentence 1"),
     ]
     assert set(found.sentences[2].terms) == {"granite", "towers"}

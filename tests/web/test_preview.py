@@ -55,7 +55,7 @@ def test_the_communitys_settings_and_its_forums_markup_apply(site):
 
 
 def test_the_one_comment_leads_and_only_its_sentences_are_marked(site):
-    with patch.object(summary, "_choose", wraps=summary._choose) as computed:
+    with patch.object(summary, "_summarize", wraps=summary._summarize) as computed:
         shown = result(site.preview(text=TEXT))
     assert computed.call_count == 3
     own, comparison, _ = shown

@@ -1,69 +1,154 @@
-"""The outcome of summarizing one article, and each sentence's part in it."""
+"""Summarizing one article, and each sentence's part in the outcome."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
-from tldrbot.summarizer.ranking.scoring import Scores
-from tldrbot.summarizer.selection import Limits
+import numpy as np
+
+from tldrbot.summarizer.ranking.features import describe
+from tldrbot.summarizer.ranking.network import Chances, Model
+from tldrbot.summarizer.ranking.scoring import Scores, classic_scores, ranked_scores
+from tldrbot.summarizer.selection import Limits, take_best, take_standalone
 from tldrbot.summarizer.standalone.coherence import Coherence
+from tldrbot.summarizer.statistics import Integers, TermCounts
 from tldrbot.summarizer.text.document import Document
-from tldrbot.summarizer.text.sentences import Sentence
-from tldrbot.values import Summary
+from tldrbot.values import Method
+
+_ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """What the stand-alone rules and the network made of a document."""
+
+    coherence: Coherence
+    chances: Chances
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choice:
-    """`written` is before any shortening. Without `coherence`, scores alone decided."""
+    """Without `rules`, scores alone decided."""
 
-    written: Sequence[Sentence]
     document: Document
+    method: Method
     scores: Scores
-    coherence: Coherence | None
+    rules: Rules | None
     limits: Limits
     chosen: list[int]
-    keywords: list[str]
 
-    @property
-    def summary(self) -> Summary:
-        return Summary(sentences=[self._shown(at) for at in self.chosen], keywords=self.keywords)
+    def shown(self, index: int) -> str:
+        """An opening "But" stays when the sentence that it answers is there."""
+        if self.rules is None or self.document.follows(index, self.chosen):
+            return self.document.sentences[index].text
+        return self.rules.coherence.standing(index).alone
 
-    def verdict(self, index: int) -> str:
+    def verdict(self, index: int, *, shortened: bool = False) -> str:
         """Why a sentence was taken or left. Sentences are numbered from 1."""
         if index in self.chosen:
-            shortened = self._shown(index) != self.written[index].text
             return f"taken{', shortened' if shortened else ''}: {self._why_taken(index)}"
-        if self.coherence and (bar := self.coherence.standing(index).bar):
+        if bar := self._bar(index):
             return f"barred: {bar}"
-        if len(self.document.sentences[index].text) > self.limits.characters:
-            return "barred: longer than the character limit"
         return f"left out: {self._why_left(index)}"
 
     def commonest_verdict(self) -> str:
-        return Counter(map(self.verdict, range(len(self.written)))).most_common(1)[0][0]
+        verdicts = map(self.verdict, range(len(self.document.sentences)))
+        return Counter(verdicts).most_common(1)[0][0]
 
-    def _shown(self, index: int) -> str:
-        """An opening "But" stays when the sentence that it answers is there."""
-        if self.coherence is None or index - 1 in self.chosen:
-            return self.document.sentences[index].text
-        return self.coherence.standing(index).alone
+    def _bar(self, index: int) -> str | None:
+        if self.rules and (bar := self.rules.coherence.standing(index).bar):
+            return bar
+        if len(self.document.sentences[index].text) > self.limits.characters:
+            return "longer than the character limit"
+        return None if self.document.lengths[index] else "has no words"
 
     def _why_taken(self, index: int) -> str:
-        if self.coherence is None:
-            return "among the highest scores"
-        for later in self.chosen:
-            for need in self.coherence.standing(later).needs:
-                if set(need.any_of).intersection(self.chosen) == {index}:
-                    return f"explains “{need.words}” in sentence {later + 1}"
-        return "part of the best set"
+        if self.rules:
+            points = self.rules.chances.earns_place * self.rules.chances.states_point
+            if self.method == "ranked" and index == max(self.chosen, key=points.__getitem__):
+                return "the likeliest of these to state the point"
+            for other in self.chosen:
+                for need in self.rules.coherence.standing(other).needs:
+                    if set(need.any_of).intersection(self.chosen) == {index}:
+                        return f"sentence {other + 1} needs it for “{need.words}”"
+        return self._came(index)
 
     def _why_left(self, index: int) -> str:
-        if self.coherence is None:
-            return "others score higher, or leave it no room"
+        if self.rules and (cause := self._broken_rule(index, self.rules.coherence)):
+            return cause
+        is_full = len(self.chosen) == self.limits.sentences
+        weakest = max(self.chosen, key=self._ranks.__getitem__, default=index)
+        if is_full and self._ranks[index] > self._ranks[weakest]:
+            fit = "1 fits" if len(self.chosen) == 1 else f"{len(self.chosen)} fit"
+            return f"{self._came(index)}, and only {fit}"
+        kept = [at for at in self.chosen if not (is_full and at == weakest)]
+        size = sum(len(self.document.sentences[at].text) for at in (*kept, index))
+        if size > self.limits.characters:
+            return f"{self._came(index)}, but would pass the character limit"
+        if self.rules and (cause := self._doubt(index, self.rules)):
+            return f"{self._came(index)}, but {cause}"
+        if is_full:
+            return f"{self._came(index)}, but sentence {weakest + 1} goes better with the others"
+        return f"{self._came(index)}, and is probably filler"
+
+    def _broken_rule(self, index: int, coherence: Coherence) -> str | None:
         for other in self.chosen:
-            if self.coherence.repeats(index, other):
+            if coherence.repeats(index, other):
                 return f"repeats sentence {other + 1}"
-        for need in self.coherence.standing(index).needs:
+        for need in coherence.standing(index).needs:
             if not need.is_met(self.chosen):
-                return f"“{need.words}” needs sentence {need.any_of[0] + 1}"
-        return "the set is better without it"
+                return f"{need.cause}; it needs sentence {need.any_of[0] + 1}"
+        return None
+
+    def _doubt(self, index: int, rules: Rules) -> str | None:
+        doubts = rules.coherence.doubts(index)
+        if doubts.lacks_verb:
+            return "has no verb"
+        for need in doubts.needs:
+            if not need.is_met(self.chosen):
+                return need.cause
+        for other in self.chosen:
+            if rules.coherence.likeness(index, other) > 1 / 3:
+                return f"partly repeats sentence {other + 1}"
+        leans = index > 0 and rules.chances.needs_previous[index] > 1 / 3
+        if leans and not self.document.follows(index, self.chosen):
+            return f"may be unclear without sentence {index}"
+        return None
+
+    def _came(self, index: int) -> str:
+        rank = int(self._ranks[index])
+        ending = "th" if rank % 100 in (11, 12, 13) else _ORDINAL_ENDINGS.get(rank % 10, "th")
+        return f"came {rank}{ending}"
+
+    @cached_property
+    def _ranks(self) -> Integers:
+        return 1 + np.argsort(np.argsort(-self.scores.sentences, kind="stable"))
+
+
+def choose(
+    document: Document,
+    counts: TermCounts,
+    *,
+    method: Method,
+    limits: Limits,
+    model: Model | None,
+    leave_out: Callable[[str], bool] | None = None,
+) -> Choice:
+    """With a model, the sentences stand alone. `ranked` needs one."""
+    rules = None
+    if model:
+        chances = model.chances(document, describe(document, counts))
+        dependence = chances.needs_previous + chances.needs_earlier
+        rules = Rules(coherence=Coherence(document, dependence, leave_out), chances=chances)
+    if rules and method == "ranked":
+        scores = ranked_scores(document, counts, rules.chances)
+    else:
+        scores = classic_scores(document, counts, method)
+    if rules:
+        chosen = take_standalone(document, scores, rules.coherence, rules.chances, limits)
+    else:
+        chosen = take_best(document, scores, limits)
+    return Choice(
+        document=document, method=method, scores=scores, rules=rules, limits=limits, chosen=chosen
+    )

@@ -6,28 +6,32 @@ from itertools import combinations
 
 import numpy as np
 
+from tldrbot.summarizer.ranking.network import Chances
 from tldrbot.summarizer.ranking.scoring import Scores
 from tldrbot.summarizer.standalone.coherence import Coherence
+from tldrbot.summarizer.standalone.references import Lack
 from tldrbot.summarizer.statistics import Floats
 from tldrbot.summarizer.text.document import Document
 from tldrbot.summarizer.text.lexicon import Lexicon
 
-# On held-out training articles, 4 spare candidates lose 0.1 of ROUGE-1 and 14 gain under 0.1.
-SPARE_CANDIDATES = 7
+# More of either changed under 1% of the summaries of the labelled training articles.
+SPARE_CANDIDATES = 9
 BEAM = 40
+MOST_SETS = 300
 MOST_CANDIDATES = 200
 LONGEST_CHAIN = 4
-# Shares of a set's value. ROUGE cannot see these faults, so they were set by reading summaries.
-NAME_COST = 0.12
-NOUN_COST = 0.08
-THIN_COST = 0.05
-VERBLESS_COST = 0.7
-HINT_COST = 0.03
-GAP_COST_WITH_SHORT_LISTS = 0.04
-GAP_COST_WITHOUT_LISTS = 0.1
-NO_OPENING_COST = 0.06
-# A smaller set than was asked for must be better by this much for each sentence that it lacks.
-SHORTFALL_COST = 0.2
+# Taken from the log of a set's value: 0.7 halves it. The labels judge sentences one at a time and
+# cannot see these faults, so the costs were set by reading summaries of the training articles.
+NEED_COST = 0.4
+DOUBT_COST = 0.15
+LIKENESS_COST = 1.0
+VERBLESS_COST = 2.8
+GAP_COST_WITH_SHORT_LISTS = 0.15
+GAP_COST_WITHOUT_LISTS = 0.4
+# Two sentences of one story share this much without repeating each other.
+USUAL_LIKENESS = 0.2
+# How often a need for "an earlier sentence" is left unmet by a summary that has one.
+UNMET_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def take_best(document: Document, scores: Scores, limits: Limits) -> list[int]:
 
 
 def take_standalone(
-    document: Document, scores: Scores, coherence: Coherence, limits: Limits
+    document: Document, scores: Scores, coherence: Coherence, chances: Chances, limits: Limits
 ) -> list[int]:
     """A beam search that grows sets by one sentence at a time, keeping every set valid."""
     candidates = _Shortlist(document, coherence, limits).best(scores)
@@ -57,7 +61,7 @@ def take_standalone(
         return []
     rules = _Rules(document, coherence, candidates, limits)
     size = min(limits.sentences, len(candidates))
-    value_of = scores.set_value(candidates, size)
+    value_of = scores.set_value(candidates, limits.sentences)
     sets: list[int] = []
     level = [0]
     for members in range(1, size + 1):
@@ -65,34 +69,32 @@ def take_standalone(
         if len(level) > BEAM and members < size:
             values = value_of(_as_rows(level, len(candidates)))
             level = [level[at] for at in np.argsort(-values, kind="stable")[:BEAM]]
-        sets += level
-    rows = _as_rows(sets, len(candidates))
-    values = value_of(rows) * (1 - SHORTFALL_COST) ** (size - rows.sum(axis=1))
+        sets += filter(rules.is_complete, level)
+    values = value_of(_as_rows(sets, len(candidates)))
     best: list[int] = []
-    best_value = -1.0
-    for at in np.argsort(-values, kind="stable"):
+    best_value = -math.inf
+    for at in np.argsort(-values, kind="stable")[:MOST_SETS]:
         if values[at] <= best_value:
             break
         chosen = [index for place, index in enumerate(candidates) if sets[at] >> place & 1]
-        if (value := values[at] * _readability(chosen, document, coherence)) > best_value:
+        if (value := values[at] - _cost(chosen, document, coherence, chances)) > best_value:
             best, best_value = chosen, value
     return best
 
 
-def _readability(chosen: list[int], document: Document, coherence: Coherence) -> float:
-    """The share of a set's value that is left after the costs of its lesser faults."""
-    cost = NO_OPENING_COST * (chosen[0] > coherence.opening)
-    cost += VERBLESS_COST * any(coherence.doubts(index).lacks_verb for index in chosen)
+def _cost(chosen: list[int], document: Document, coherence: Coherence, chances: Chances) -> float:
+    """What a set's lesser faults take from its value."""
+    likenesses = (coherence.likeness(*pair) for pair in combinations(chosen, 2))
+    cost = LIKENESS_COST * sum(max(likeness - USUAL_LIKENESS, 0) for likeness in likenesses)
     for index in chosen:
         doubts = coherence.doubts(index)
-        cost += THIN_COST * doubts.is_thin
-        if index == coherence.lead:
-            continue
-        cost += NAME_COST * any(not need.is_met(chosen) for need in doubts.names)
-        cost += NOUN_COST * any(not need.is_met(chosen) for need in doubts.nouns)
-        if index - 1 not in chosen:
-            cost += HINT_COST * doubts.hints + _gap_cost(document.lexicon)
-    return math.exp(-cost)
+        cost += VERBLESS_COST * doubts.lacks_verb
+        cost += DOUBT_COST * sum(not need.is_met(chosen) for need in doubts.needs)
+        if index > coherence.lead and not document.follows(index, chosen):
+            unmet = 1 if index == chosen[0] else UNMET_SHARE
+            need = chances.needs_previous[index] + unmet * chances.needs_earlier[index]
+            cost += NEED_COST * need + _gap_cost(document.lexicon)
+    return cost
 
 
 def _gap_cost(lexicon: Lexicon) -> float:
@@ -125,28 +127,28 @@ class _Shortlist:
         seen: set[str] = set()
         for index in [self._coherence.opening, *_best_first(scores)]:
             text = self._document.sentences[index].text
-            if text not in seen and (chain := self._with_support(index, room)):
+            if text not in seen and (chain := self._with_support(index, room, set())):
                 seen.add(text)
                 found |= chain
             if len(found) >= wanted:
                 break
         return sorted(found)
 
-    def _with_support(self, index: int, room: int) -> set[int]:
-        """The sentence and enough others to meet its needs; empty if they cannot all fit."""
-        if not room or self._size({index}) > self._limits.characters:
+    def _with_support(self, index: int, room: int, taken: set[int]) -> set[int]:
+        """`taken`, the sentence and enough others to meet its needs; empty if they cannot fit."""
+        chain = taken | {index}
+        if len(chain) > room or self._size(chain) > self._limits.characters:
             return set()
         standing = self._coherence.standing(index)
         if standing.bar:
             return set()
-        chain = {index}
         for need in standing.needs:
             if not need.is_met(chain):
-                options = (self._with_support(at, room - len(chain)) for at in need.any_of)
+                options = (self._with_support(at, room, chain) for at in need.any_of)
                 if not (support := next(filter(None, options), None)):
                     return set()
                 chain |= support
-        return chain if self._size(chain) <= self._limits.characters else set()
+        return chain
 
     def _size(self, indices: set[int]) -> int:
         return sum(len(self._document.sentences[index].text) for index in indices)
@@ -165,15 +167,22 @@ class _Rules:
                 clashes[one] |= bits[other]
                 clashes[other] |= bits[one]
         self._room = {0: limits.characters}
-        self._candidates = [
-            (
-                bits[index],
-                clashes[index],
-                [sum(bits.get(at, 0) for at in n.any_of) for n in coherence.standing(index).needs],
-                len(document.sentences[index].text),
-            )
-            for index in candidates
-        ]
+        self._candidates: list[tuple[int, int, list[int], int]] = []
+        self._denials: list[tuple[int, int]] = []
+        for index in candidates:
+            needs = []
+            for need in coherence.standing(index).needs:
+                any_of = sum(bits.get(at, 0) for at in need.any_of)
+                if need.lack is Lack.DENIAL:
+                    self._denials.append((bits[index], any_of))
+                else:
+                    needs.append(any_of)
+            size = len(document.sentences[index].text)
+            self._candidates.append((bits[index], clashes[index], needs, size))
+
+    def is_complete(self, members: int) -> bool:
+        """Whether each claim has its denial. That needs the claim in turn, and so joins later."""
+        return all(members & denial for claim, denial in self._denials if members & claim)
 
     def extensions(self, sets: list[int]) -> list[int]:
         """Every valid set that has one more member than one of these."""

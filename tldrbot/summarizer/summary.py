@@ -7,18 +7,18 @@ from typing import get_args
 
 from tldrbot.errors import Skip
 from tldrbot.summarizer.arguments import as_article, require_count
-from tldrbot.summarizer.choice import Choice
+from tldrbot.summarizer.choice import Choice, choose
 from tldrbot.summarizer.corpus import Corpus
 from tldrbot.summarizer.keywords import keywords_of, leading_words
 from tldrbot.summarizer.ranking.network import packaged_model
-from tldrbot.summarizer.ranking.scoring import score
-from tldrbot.summarizer.selection import Limits, take_best, take_standalone
-from tldrbot.summarizer.standalone.coherence import Coherence
+from tldrbot.summarizer.ranking.scoring import confidence
+from tldrbot.summarizer.selection import Limits
 from tldrbot.summarizer.statistics import Background
 from tldrbot.summarizer.text.document import build_document
 from tldrbot.summarizer.text.lexicon import lexicon_for
-from tldrbot.summarizer.text.sentences import split_sentences
+from tldrbot.summarizer.text.sentences import Sentence, split_sentences
 from tldrbot.summarizer.text.shortening import shorten
+from tldrbot.text import one_line
 from tldrbot.values import Article, Method, Summary
 
 NO_USABLE_SENTENCE = "no-usable-sentence"
@@ -63,7 +63,7 @@ def summarize(
     """
     limits = _checked(corpus, method, sentences, max_characters)
     article = as_article(text_or_article, title=title, language=language)
-    return _choose(article, corpus, method, limits, standalone=False).summary
+    return _summarize(article, corpus, method, limits, standalone=False)[0]
 
 
 def summarize_for_posting(
@@ -82,8 +82,10 @@ def summarize_for_posting(
     which it is true is never chosen, nor is one that depends on it.
     """
     limits = _checked(corpus, method, sentences, max_characters)
-    article = as_article(article, title=article.title or title)
-    return _choose(article, corpus, method, limits, standalone=True, leave_out=leave_out).summary
+    article = as_article(article)
+    return _summarize(
+        article, corpus, method, limits, standalone=True, post_title=title, leave_out=leave_out
+    )[0]
 
 
 def explain(
@@ -99,10 +101,19 @@ def explain(
 ) -> Explanation:
     """The summary, and every sentence's fate. `ranked` stands alone whatever `standalone` is."""
     limits = _checked(corpus, method, sentences, max_characters)
-    article = as_article(article, title=article.title or title)
-    choice = _choose(article, corpus, method, limits, standalone=standalone, leave_out=leave_out)
+    article = as_article(article)
+    summary, choice, written = _summarize(
+        article,
+        corpus,
+        method,
+        limits,
+        standalone=standalone,
+        post_title=title,
+        leave_out=leave_out,
+    )
+    shortened = {index for index in choice.chosen if choice.shown(index) != written[index].text}
     return Explanation(
-        summary=choice.summary,
+        summary=summary,
         sentences=[
             ExplainedSentence(
                 text=sentence.text,
@@ -110,9 +121,9 @@ def explain(
                 score=float(choice.scores.sentences[index]),
                 terms=leading_words(choice.document, index, choice.scores.terms),
                 chosen=index in choice.chosen,
-                verdict=choice.verdict(index),
+                verdict=choice.verdict(index, shortened=index in shortened),
             )
-            for index, sentence in enumerate(choice.written)
+            for index, sentence in enumerate(written)
         ],
     )
 
@@ -128,37 +139,36 @@ def _checked(corpus: object, method: object, sentences: int, max_characters: int
     return Limits(sentences, max_characters or math.inf)
 
 
-def _choose(
+def _summarize(
     article: Article,
     corpus: Background | None,
     method: Method,
     limits: Limits,
     *,
     standalone: bool,
+    post_title: str | None = None,
     leave_out: Callable[[str], bool] | None = None,
-) -> Choice:
+) -> tuple[Summary, Choice, list[Sentence]]:
+    """Also how the summary was chosen, and the sentences as they were before any shortening."""
     standalone = standalone or method == "ranked" or leave_out is not None
     written = split_sentences(article.paragraphs, article.language)
     sentences = shorten(written, lexicon_for(article.language)) if standalone else written
-    document = build_document(sentences, article.language, article.title)
+    document = build_document(sentences, article, one_line(post_title or ""))
     if not document.terms:
         raise Skip(NO_USABLE_SENTENCE, "the text has no words")
     counts = (corpus or Corpus()).counts(article.language, document.terms)
-    scores = score(document, counts, method, packaged_model())
-    coherence = Coherence(document, leave_out) if standalone else None
-    if coherence:
-        chosen = take_standalone(document, scores, coherence, limits)
-    else:
-        chosen = take_best(document, scores, limits)
-    choice = Choice(
-        written=written,
-        document=document,
-        scores=scores,
-        coherence=coherence,
-        limits=limits,
-        chosen=chosen,
-        keywords=keywords_of(document, counts),
+    model = packaged_model() if standalone else None
+    choice = choose(
+        document, counts, method=method, limits=limits, model=model, leave_out=leave_out
     )
-    if not chosen:
+    if not choice.chosen:
         raise Skip(NO_USABLE_SENTENCE, f"no sentence can be quoted ({choice.commonest_verdict()})")
-    return choice
+    sureness = None
+    if choice.rules and method == "ranked":
+        sureness = confidence(choice.rules.chances, choice.chosen, packaged_model())
+    summary = Summary(
+        sentences=[choice.shown(index) for index in choice.chosen],
+        keywords=keywords_of(document, counts),
+        confidence=sureness,
+    )
+    return summary, choice, written

@@ -130,7 +130,7 @@ def test_a_bare_surname_brings_its_introduction():
 
 def test_an_acronym_wishes_for_the_sentence_that_spells_it_out():
     text = f"{LEAD}\nThe Harbour Trust (HT) owns the pier.\n{STORY[2]}\nMasons will bill HT in May."
-    assert [(need.words, need.any_of) for need in coherence_of(text).doubts(3).names] == [
+    assert [(need.words, need.any_of) for need in coherence_of(text).doubts(3).needs] == [
         ("HT", (1,))
     ]
 

@@ -1,14 +1,11 @@
-"""A small network that passes messages between a document's terms and its sentences.
-
-It gives each term the chances that a person's summary would use it once, twice and three times,
-and each sentence a bonus for what single terms cannot show, such as its phrases.
-"""
+"""Small networks that read each sentence beside its neighbours, and say what it is worth."""
 
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
+from itertools import count
 from typing import Protocol
 
 import numpy as np
@@ -16,120 +13,169 @@ import numpy as np
 from tldrbot.summarizer.statistics import Floats, Integers
 from tldrbot.summarizer.text.document import Document
 
-USES = 3
-VOCABULARY_LANGUAGE = "en"
-# Times 48 by 48 weights, this stays under the 262,144 multiplications at which threads start.
-_BLOCK_ROWS = 112
+# OpenBLAS hands a product of more multiplications to threads, whose spinning doubles the CPU time.
+_ONE_CORE_PRODUCT = 262_144
+# In standard deviations. A feature beyond this is from a text unlike any that was trained on.
+_FEATURE_LIMIT = 6
 
-Product = Callable[[Floats, Floats], Floats]
+Weights = Mapping[str, Floats]
 
 
-class Pooling(Protocol):
-    def to_sentences(self, term_rows: Floats) -> Floats:
-        """For each sentence, the mean of the rows of its tokens' terms."""
+@dataclass(frozen=True, kw_only=True)
+class Chances:
+    """One value for each sentence. Those after `earns_place` assume that it does earn it."""
 
-    def to_terms(self, sentence_rows: Floats) -> Floats:
-        """For each term, the sum of the rows of its tokens' sentences, over the root of its tf."""
+    earns_place: Floats  # It states the point, or a reader would be glad of it.
+    states_point: Floats
+    among_best: Floats  # It is one of the best three.
+    needs_previous: Floats
+    needs_earlier: Floats  # It needs a sentence further back.
+    in_highlights: Floats  # It is one of the three that best match an editor's summary.
+    servable: Floats  # The article can be summarized by quoting, unlike a recipe.
+
+
+OUTPUTS = tuple(field.name for field in fields(Chances))
+
+
+class Operations(Protocol):
+    """The steps that training does in its own way: on many articles at once, with gradients."""
+
+    def times(self, rows: Floats, matrix: Floats) -> Floats: ...
+
+    def activate(self, rows: Floats) -> Floats: ...
+
+    def look_up(self, table: Floats) -> Floats:
+        """For each sentence, the damped sum of the rows of its words."""
+
+    def shift(self, rows: Floats, by: int) -> Floats:
+        """For each sentence, the row of the one before (1) or after (-1); zeros at the ends."""
+
+    def mean(self, rows: Floats) -> Floats:
+        """For each sentence, the mean of its article's rows."""
+
+
+def forward(w: Weights, features: Floats, ops: Operations) -> Floats:
+    """The log odds of `OUTPUTS`, a row for each sentence."""
+    words = ops.times(ops.look_up(w["words"]), w["words_in"])
+    alone = ops.activate(ops.times(features, w["features_in"]) + words + w["in_bias"])
+    in_context = ops.activate(
+        ops.times(alone, w["own"])
+        + ops.shift(ops.times(alone, w["before"]), 1)
+        + ops.shift(ops.times(alone, w["after"]), -1)
+        + ops.mean(ops.times(alone, w["all"]))
+    )
+    log_odds: Floats = ops.times(alone + in_context, w["out"]) + w["out_bias"]
+    return log_odds
 
 
 @dataclass(frozen=True)
-class Inputs:
-    """`entries` are the terms' rows in the word table."""
+class WordUses:
+    """Each sentence's distinct words that the table has: their `rows`, and what each counts for."""
 
-    terms: Floats
-    sentences: Floats
-    entries: Integers
-    pooling: Pooling
+    sentences: Integers
+    rows: Integers
+    shares: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Model:
-    weights: Mapping[str, Floats]
-    vocabulary: Mapping[str, int]
+    """`vocabulary` gives each language's words a row. `calibration` is for the confidence."""
 
-    def entries(self, document: Document) -> Integers:
-        """Row 1 is for English terms outside the table, and row 0 for other languages."""
-        if document.language != VOCABULARY_LANGUAGE:
-            return np.zeros(len(document.terms), dtype=np.intp)
-        return np.array([self.vocabulary.get(term, 1) for term in document.terms], dtype=np.intp)
+    vocabulary: Mapping[str, Mapping[str, int]]
+    means: Floats
+    spreads: Floats
+    networks: Sequence[Weights]
+    calibration: Floats
 
+    def standardised(self, features: Floats) -> Floats:
+        return np.clip((features - self.means) / self.spreads, -_FEATURE_LIMIT, _FEATURE_LIMIT)
 
-def forward(
-    w: Mapping[str, Floats], inputs: Inputs, times: Product, size: float = 0.0
-) -> tuple[Floats, Floats]:
-    """The terms' log odds and the sentences' bonuses.
+    def word_uses(self, document: Document) -> WordUses:
+        table = self.vocabulary.get(document.language, {})
+        rows = np.array([table.get(word, -1) for word in document.folded_words])[
+            document.token_word
+        ]
+        openings = np.array([table.get(word, -1) for word in opening_words(document)])
+        rows = np.concatenate([rows, openings])
+        sentences = np.concatenate([document.token_sentence, np.flatnonzero(document.lengths)])
+        width = rows.max() + 2
+        sentences, rows = np.divmod(np.unique((sentences * width + rows)[rows >= 0]), width)
+        return WordUses(sentences, rows, 1 / np.sqrt(np.bincount(sentences)[sentences] + 4))
 
-    `size` tells training how much longer than usual the reference is, so that the network need
-    not guess the outlet. No numpy function is applied to a weight, so training can differentiate.
-    """
-    pool = inputs.pooling
-    words = times(w["words"][inputs.entries], w["words_in"])
-    terms = _relu(times(inputs.terms, w["terms_in"]) + words + w["terms_in_bias"])
-    sentences = _relu(
-        times(inputs.sentences, w["sentences_in"])
-        + times(pool.to_sentences(terms), w["terms_up"])
-        + w["sentences_in_bias"]
-    )
-    before = np.maximum(np.arange(len(inputs.sentences)) - 1, 0)
-    after = np.minimum(np.arange(len(inputs.sentences)) + 1, len(inputs.sentences) - 1)
-    sentences = sentences + _relu(
-        times(sentences, w["own"])
-        + times(sentences[before], w["before"])
-        + times(sentences[after], w["after"])
-        + sentences.mean(axis=0) @ w["all"]
-    )
-    heard = pool.to_terms(times(sentences, w["sentences_down"]))
-    terms = _relu(times(terms, w["terms_on"]) + heard + w["terms_on_bias"])
-    log_odds = times(terms, w["terms_out"]) + w["terms_out_bias"] + size * w["size"]
-    return log_odds, times(sentences, w["sentences_out"])
+    def chances(self, document: Document, features: Floats) -> Chances:
+        ops = OneArticle(self.word_uses(document), len(features))
+        inputs = self.standardised(features)
+        log_odds = np.mean([forward(weights, inputs, ops) for weights in self.networks], axis=0)
+        return Chances(**dict(zip(OUTPUTS, logistic(log_odds.T.astype(float)), strict=True)))
 
 
-def product_on_one_core(rows: Floats, matrix: Floats) -> Floats:
-    """OpenBLAS hands a larger product to threads, whose spinning doubles a summary's CPU time."""
-    if len(rows) <= _BLOCK_ROWS:
-        return rows @ matrix
-    starts = range(0, len(rows), _BLOCK_ROWS)
-    return np.concatenate([rows[start : start + _BLOCK_ROWS] @ matrix for start in starts])
+def opening_words(document: Document) -> Iterator[str]:
+    """The first word of each sentence that has one, as the table lists it apart from other uses."""
+    first = document.token_word[document.token_opens_sentence]
+    return (f"^{document.folded_words[word]}" for word in first.tolist())
 
 
-class TokenPooling:
-    """Pooling in time and memory that grow only with the number of tokens."""
+def logistic(log_odds: Floats) -> Floats:
+    """Never quite 0 or 1, so that its logarithm is safe."""
+    chances: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -20, 20)))
+    return chances
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
 
-    def to_sentences(self, term_rows: Floats) -> Floats:
-        document = self._document
-        worded = document.lengths > 0
-        sums = np.zeros((len(worded), term_rows.shape[1]), dtype=np.float32)
-        sums[worded] = np.add.reduceat(term_rows[document.token_term], document.starts[worded])
-        return sums / np.maximum(document.lengths, 1).astype(np.float32)[:, None]
+@dataclass(frozen=True)
+class OneArticle:
+    """The `Operations` of the product."""
 
-    def to_terms(self, sentence_rows: Floats) -> Floats:
-        document = self._document
-        order, starts = document.tokens_by_term
-        sums = np.add.reduceat(sentence_rows[document.token_sentence[order]], starts)
-        return sums / np.sqrt(document.tf, dtype=np.float32)[:, None]
+    uses: WordUses
+    count: int
+
+    def times(self, rows: Floats, matrix: Floats) -> Floats:
+        block = _ONE_CORE_PRODUCT // matrix.size
+        if len(rows) <= block:
+            return rows @ matrix
+        return np.concatenate([rows[at : at + block] @ matrix for at in range(0, len(rows), block)])
+
+    def activate(self, rows: Floats) -> Floats:
+        return np.maximum(rows, 0)
+
+    def look_up(self, table: Floats) -> Floats:
+        return sum_rows(table, self.uses.rows, self.uses.shares, self.uses.sentences, self.count)
+
+    def shift(self, rows: Floats, by: int) -> Floats:
+        edge = np.zeros_like(rows[:1])
+        return np.concatenate([edge, rows[:-1]] if by > 0 else [rows[1:], edge])
+
+    def mean(self, rows: Floats) -> Floats:
+        mean: Floats = rows.mean(axis=0)
+        return mean
+
+
+def sum_rows(table: Floats, rows: Integers, shares: Floats, into: Integers, size: int) -> Floats:
+    """`size` sums. Each of the table's `rows`, times its share, goes `into` one of them."""
+    sums = [np.bincount(into, column[rows] * shares, size) for column in table.T]
+    return np.array(sums, dtype=np.float32).T
 
 
 @cache
 def packaged_model() -> Model:
-    return parse_model(
-        files("tldrbot.summarizer").joinpath("data", "ranked.json").read_text("utf-8")
-    )
+    file = files("tldrbot.summarizer").joinpath("data", "ranked.json")
+    return parse_model(file.read_text("utf-8"))
 
 
 def parse_model(text: str) -> Model:
+    """Arrays are stored as whole numbers of a `unit`, which keeps the file small."""
     data = json.loads(text)
     return Model(
-        {name: np.array(values, dtype=np.float32) for name, values in data["weights"].items()},
-        numbered(data["vocabulary"]),
+        vocabulary=numbered(data["vocabulary"]),
+        means=np.array(data["means"], dtype=np.float32),
+        spreads=np.array(data["spreads"], dtype=np.float32),
+        networks=[
+            {name: np.array(values, np.float32) * data["unit"] for name, values in weights.items()}
+            for weights in data["networks"]
+        ],
+        calibration=np.array(data["calibration"]),
     )
 
 
-def numbered(vocabulary: list[str]) -> dict[str, int]:
-    return {term: row for row, term in enumerate(vocabulary, start=2)}
-
-
-def _relu(values: Floats) -> Floats:
-    return values * (values > 0)
+def numbered(vocabulary: Mapping[str, Sequence[str]]) -> dict[str, dict[str, int]]:
+    rows = count()
+    return {code: {word: next(rows) for word in words} for code, words in vocabulary.items()}

@@ -6,30 +6,29 @@ from functools import partial
 
 import numpy as np
 
-from tldrbot.summarizer.ranking.features import describe
-from tldrbot.summarizer.ranking.network import (
-    USES,
-    VOCABULARY_LANGUAGE,
-    Inputs,
-    Model,
-    TokenPooling,
-    forward,
-    product_on_one_core,
-)
-from tldrbot.summarizer.ranking.weighting import mean_weight, ridf_weights, tfidf_weights
-from tldrbot.summarizer.statistics import Floats, Integers, TermCounts
+from tldrbot.summarizer.ranking.network import Chances, Model, logistic
+from tldrbot.summarizer.ranking.overlap import term_weights
+from tldrbot.summarizer.statistics import Floats, TermCounts, idf, residual_idf
 from tldrbot.summarizer.text.document import Document
 from tldrbot.values import Method
 
-# The length of the summary that `ranked` tries to match, in words for each sentence asked for.
-# Measured on held-out parts of en-cnn.train and en-inshorts.train.
-REFERENCE_WORDS = 10
-# Elsewhere there is too little data to learn a length, so it follows the article's own sentences.
-REFERENCE_SENTENCES = 1.25
-# Keeps a sentence from scoring high by being short.
-SHORTNESS_DAMPING = 6
+# These five were chosen by cross-validation on the labelled training articles.
+# A third sentence is left out if it is less likely than this to earn its place.
+FILLER_CHANCE = 0.46
+# Above 1, stating the point counts for more than avoiding filler.
+POINT_WEIGHT = 2
+BEST_WEIGHT = 0.3
+# With no headline to answer, a summary leans towards what editors put in their highlights.
+HIGHLIGHT_WEIGHT = 0.5
+SERVABLE_WEIGHT = 2.5
+# A summary of one sentence is never sound, so only the worst second sentence is left out.
+_SECOND_SENTENCE_CHANCE = 0.03
+_USUAL_SENTENCES = 3
+# These put the classic scores on the scale of `ranked`, so that one set of costs serves all.
+_CLASSIC_POWER = 4
+_CLASSIC_SENTENCE_BONUS = 0.9
 
-# Takes one row for each set, with 1 under the candidates in it; gives each set a positive value.
+# Takes one row for each set, with 1 under the candidates in it; gives the log of each set's value.
 SetValue = Callable[[Floats], Floats]
 
 
@@ -42,92 +41,71 @@ class Scores:
     set_value: Callable[[Sequence[int], int], SetValue]
 
 
-def score(document: Document, counts: TermCounts, method: Method, model: Model) -> Scores:
-    if method == "ranked":
-        return _ranked(document, counts, model)
-    terms = (tfidf_weights if method == "tfidf" else ridf_weights)(document, counts)
-    sentences = mean_weight(document, terms)
+def classic_scores(document: Document, counts: TermCounts, method: Method) -> Scores:
+    """A sentence's mean of tf times IDF or residual IDF. Without a corpus, tf alone decides.
+
+    The article counts as one more document of the corpus, so a term that is new there has a
+    weight. A function word adds nothing, but counts towards the length.
+    """
+    weigh = idf if method == "tfidf" else residual_idf
+    terms = document.tf * (weigh(counts.including(document.tf)) if counts.documents else 1.0)
+    is_grammar = document.tokens_among(document.lexicon.function_words)
+    sentences = document.mean_by_sentence(terms[document.token_term] * ~is_grammar)
     return Scores(sentences=sentences, terms=terms, set_value=partial(_total, sentences))
+
+
+def ranked_scores(document: Document, counts: TermCounts, chances: Chances) -> Scores:
+    """A sentence's score is the mean of its chances to earn its place and to state the point."""
+    return Scores(
+        sentences=chances.earns_place * (1 + chances.states_point) / 2,
+        terms=term_weights(document, counts) * np.sqrt(document.tf),
+        set_value=partial(_soundness, chances, bool(document.headlines)),
+    )
+
+
+def confidence(chances: Chances, chosen: list[int], model: Model) -> float:
+    """The chance that the sentences state the point and hold no filler."""
+    log_odds = confidence_inputs(chances, chosen) @ model.calibration + servable_offset(chances)
+    return float(logistic(log_odds))
+
+
+def confidence_inputs(chances: Chances, chosen: list[int]) -> Floats:
+    no_filler = np.log(chances.earns_place[chosen]).sum()
+    has_point = np.log1p(-np.prod(1 - chances.states_point[chosen]))
+    return np.array([1, no_filler + has_point])
+
+
+def servable_offset(chances: Chances) -> float:
+    """Lowers the log odds for a recipe or a list, whose sentences can be good one by one."""
+    return SERVABLE_WEIGHT * float(np.log(chances.servable).mean())
 
 
 def _total(scores: Floats, candidates: Sequence[int], _wanted: int) -> SetValue:
     positive = scores[candidates] - min(scores.min(), 0) + 1e-9
-    return lambda members: members @ positive
-
-
-def _ranked(document: Document, counts: TermCounts, model: Model) -> Scores:
-    inputs = Inputs(*describe(document, counts), model.entries(document), TokenPooling(document))
-    log_odds, bonus = forward(model.weights, inputs, product_on_one_core)
-    chances = 0.5 + 0.5 * np.tanh(log_odds / 2, dtype=float)
-    return Scores(
-        sentences=_merit(document, chances, bonus),
-        terms=chances[:, 0],
-        set_value=partial(_expected_overlap, document, chances, bonus),
+    return lambda members: (
+        _CLASSIC_POWER * np.log(members @ positive) + _CLASSIC_SENTENCE_BONUS * members.sum(axis=1)
     )
 
 
-def _merit(document: Document, chances: Floats, bonus: Floats) -> Floats:
-    """Expected matches per word: of the best sentence alone, and of each other one beside it."""
-    order, _ = document.tokens_by_term
-    cells = (document.token_term * len(bonus) + document.token_sentence)[order]
-    counted = np.ones(len(order), dtype=bool)
-    counted[order[1:]] = cells[1:] != cells[:-1]
-    divisors: Integers = document.lengths + SHORTNESS_DAMPING
-
-    def merit(term_chances: Floats) -> Floats:
-        matches: Floats = (
-            document.sum_by_sentence(term_chances[document.token_term] * counted) + bonus
-        )
-        return matches / divisors
-
-    alone = merit(chances[:, 0])
-    best = int(alone.argmax())
-    used = document.token_term[document.tokens_of(best)]
-    remaining = chances[:, 0].copy()
-    remaining[used] = chances[used, 1]
-    beside = merit(remaining)
-    beside[best] = alone[best]
-    return beside
-
-
-def _expected_overlap(
-    document: Document, chances: Floats, bonus: Floats, candidates: Sequence[int], wanted: int
+def _soundness(
+    chances: Chances, has_headline: bool, candidates: Sequence[int], wanted: int
 ) -> SetValue:
-    """The F-score that a set can expect against a person's summary.
-
-    A term adds less each time that it is used, and every word lengthens the divisor, so
-    repetition and padding need no penalties of their own.
-    """
-    terms, uses = _uses(document, candidates)
-    # A term of one candidate adds the same to every set that it is in.
-    shared = (uses > 0).sum(axis=0) > 1
-    own = bonus[candidates] + _coverage(uses[:, ~shared], chances[terms[~shared]])
-    uses, shared_chances = uses[:, shared], chances[terms[shared]]
-    lengths = document.lengths[candidates]
-    reference = wanted * _reference_words(document)
+    """The chance that no member is filler and one states the point, with a bonus for each."""
+    preference = BEST_WEIGHT * np.log(chances.among_best[candidates])
+    if not has_headline:
+        preference += HIGHLIGHT_WEIGHT * np.log(chances.in_highlights[candidates])
+    # Centred, so that it decides which sentences are taken and not how many.
+    preference -= np.median(np.sort(preference)[-2 * wanted :])
+    own = np.log(chances.earns_place[candidates]) + preference
+    misses_point = np.log1p(-chances.states_point[candidates])
+    # Whoever asks for more than three sentences wants the lesser facts too.
+    least = FILLER_CHANCE * min(_USUAL_SENTENCES / wanted, 1) ** 3
 
     def value(members: Floats) -> Floats:
-        matches = members @ own + _coverage(members @ uses, shared_chances)
-        overlap: Floats = 2 * np.maximum(matches, 1e-3) / (members @ lengths + reference)
-        return overlap
+        size = members.sum(axis=1)
+        bonus = -np.log(least) * size + np.log(_SECOND_SENTENCE_CHANCE / FILLER_CHANCE) * (size < 2)
+        has_point = np.log(-np.expm1(members @ misses_point))
+        total: Floats = members @ own + POINT_WEIGHT * has_point + bonus
+        return total
 
     return value
-
-
-def _uses(document: Document, candidates: Sequence[int]) -> tuple[Integers, Floats]:
-    """The candidates' terms, and how often each candidate uses each."""
-    tokens = np.concatenate([document.token_term[document.tokens_of(at)] for at in candidates])
-    terms, columns = np.unique(tokens, return_inverse=True)
-    rows = np.repeat(np.arange(len(candidates)), document.lengths[candidates])
-    cells = np.bincount(rows * len(terms) + columns, minlength=len(candidates) * len(terms))
-    return terms, cells.reshape(len(candidates), len(terms)) * 1.0
-
-
-def _coverage(uses: Floats, chances: Floats) -> Floats:
-    return sum(((uses > level) @ chances[:, level] for level in range(USES)), np.zeros(len(uses)))
-
-
-def _reference_words(document: Document) -> float:
-    if document.language == VOCABULARY_LANGUAGE:
-        return REFERENCE_WORDS
-    return REFERENCE_SENTENCES * float(document.lengths.mean())

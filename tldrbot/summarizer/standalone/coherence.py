@@ -1,28 +1,22 @@
 """Whether a sentence can stand in a summary, and which other sentences it needs there."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import shorten
 
 import numpy as np
 import regex
 
+from tldrbot.summarizer.standalone.disputes import denies, find_dispute
 from tldrbot.summarizer.standalone.faults import FURNITURE, HEADING, fault_of, lacks_verb
 from tldrbot.summarizer.standalone.names import Names
-from tldrbot.summarizer.standalone.references import (
-    backward_reference,
-    definite_nouns,
-    mentions_person,
-    opens_leaning,
-    opens_with_reference,
-    seeks_person,
-    vague_nouns,
-    weak_references,
-)
+from tldrbot.summarizer.standalone.needs import Need, NeedFinder
+from tldrbot.summarizer.standalone.references import Lack, opens_leaning, opens_with_reference
 from tldrbot.summarizer.standalone.surroundings import fault_of_surroundings
 from tldrbot.summarizer.standalone.wording import Wording, read_wording
-from tldrbot.summarizer.terms import stems_of
+from tldrbot.summarizer.statistics import Floats
 from tldrbot.summarizer.text.document import Document
 
 # Sentences that differ only in their numbers, this many times over, are rows of a table.
@@ -32,23 +26,11 @@ RESTATEMENT = 0.85
 # The share of the shorter sentence's terms that two sentences may have in common.
 REPETITION = 0.6
 FEWEST_REPEATED = 3
-_FURTHEST_PERSON = 4
-_SUBJECT_TOKENS = 2
+# Below this chance to need another sentence, most that the lesser rules stop were labelled whole.
+SELF_CONTAINED = 0.45
 _OPENING_REACH = 4
-_FEWEST_TELLING_TERMS = 4
-_ANSWER_HINTS = 4
+_DENIAL_CHARACTERS = 40
 _NUMBER = regex.compile(r"\d+")
-
-
-@dataclass(frozen=True)
-class Need:
-    """The `words` of a sentence make sense after any one of the sentences `any_of`."""
-
-    words: str
-    any_of: tuple[int, ...]
-
-    def is_met(self, chosen: Collection[int]) -> bool:
-        return any(index in chosen for index in self.any_of)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,19 +47,25 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True)
 class Doubts:
-    """Lesser faults: a bare "Renn", "the pipeline", words like "also", no matter or verb."""
+    """Faults that count against a sentence without barring it."""
 
-    names: tuple[Need, ...]
-    nouns: tuple[Need, ...]
-    hints: int
-    is_thin: bool
+    needs: tuple[Need, ...]
     lacks_verb: bool
 
 
 class Coherence:
-    """Judges the sentences of one document, each when it is first asked about."""
+    """Judges the sentences of one document, each when it is first asked about.
 
-    def __init__(self, document: Document, leave_out: Callable[[str], bool] | None = None) -> None:
+    `dependence` is the network's estimate of each sentence's chance to need an earlier one.
+    """
+
+    def __init__(
+        self,
+        document: Document,
+        dependence: Floats | None = None,
+        leave_out: Callable[[str], bool] | None = None,
+    ) -> None:
+        self._dependence = dependence
         self._document = document
         self._leave_out = leave_out
         self._names = Names(document)
@@ -93,13 +81,9 @@ class Coherence:
 
     def doubts(self, index: int) -> Doubts:
         if index not in self._doubts:
-            wording = self._wording(index)
             self._doubts[index] = Doubts(
-                names=tuple(Need(*unknown) for unknown in self._names.unintroduced(index)),
-                nouns=self._noun_needs(index, self._known_nouns(wording)),
-                hints=weak_references(wording) + self._answers_question(index),
-                is_thin=len(self._content_terms(index)) < _FEWEST_TELLING_TERMS,
-                lacks_verb=lacks_verb(wording),
+                needs=tuple(self._finder.wanted(index)) if index > self.lead else (),
+                lacks_verb=lacks_verb(self._wording(index)),
             )
         return self._doubts[index]
 
@@ -108,6 +92,11 @@ class Coherence:
         terms, others = self._content_terms(one), self._content_terms(other)
         shared, fewest = len(terms & others), min(len(terms), len(others))
         return terms == others or shared >= max(REPETITION * fewest, FEWEST_REPEATED)
+
+    def likeness(self, one: int, other: int) -> float:
+        """The share of the shorter sentence's terms that the other has too."""
+        terms, others = self._content_terms(one), self._content_terms(other)
+        return len(terms & others) / max(min(len(terms), len(others)), FEWEST_REPEATED + 1)
 
     def _content_terms(self, index: int) -> frozenset[int]:
         if index not in self._terms:
@@ -118,12 +107,25 @@ class Coherence:
         wording = self._wording(index)
         if bar := self._bar(index):
             return Standing(alone=wording.text, bar=bar)
-        if index <= self.lead:
-            # No story comes before it, so it reads in a summary as it does in the article.
-            leans = opens_leaning(wording) if index else opens_with_reference(wording)
-            bar = "opens with a word that points at nothing" if leans else None
-            return Standing(alone=wording.text, bar=bar)
-        return Standing(alone=wording.text, needs=self._needs(index))
+        needs: list[Need] = []
+        if index > self.lead:
+            lenient = self._dependence is not None and self._dependence[index] < SELF_CONTAINED
+            needs += dict.fromkeys(self._finder.required(index, lenient=lenient))
+        # No story comes before the lead, so it reads in a summary as it does in the article.
+        elif opens_leaning(wording) if index else opens_with_reference(wording):
+            return Standing(alone=wording.text, bar="opens with a word that points at nothing")
+        if unmet := next((need for need in needs if not need.any_of), None):
+            return Standing(alone=wording.text, bar=f"{unmet.cause}, and no sentence can supply it")
+        count = len(self._document.sentences)
+        disputed = find_dispute(index, count, self._wording)
+        if not disputed and index + 1 < count and denies(self._wording(index + 1)):
+            # A party's denial leaves the claim open, so the two may be quoted together.
+            words = shorten(self._wording(index + 1).text, _DENIAL_CHARACTERS, placeholder="…")
+            needs.append(Need(words, (index + 1,), Lack.DENIAL))
+        if disputed:
+            which = "the next sentence" if disputed == index + 1 else f"sentence {disputed + 1}"
+            return Standing(alone=wording.text, bar=f"{which} disputes it")
+        return Standing(alone=wording.text, needs=tuple(needs))
 
     def _wording(self, index: int) -> Wording:
         if index not in self._wordings:
@@ -156,55 +158,9 @@ class Coherence:
             return "one of many that differ only in numbers"
         return None
 
-    def _needs(self, index: int) -> tuple[Need, ...]:
-        wording = self._wording(index)
-        if words := backward_reference(wording):
-            return tuple(Need(words, (at,)) for at in self._context(index))
-        return self._noun_needs(index, list(vague_nouns(wording)))
-
-    def _answers_question(self, index: int) -> int:
-        """An answer without its question counts as several hints."""
-        before = self._document.sentences[index - 1].text if index else ""
-        return _ANSWER_HINTS * before.endswith(("?", "？"))
-
-    def _known_nouns(self, wording: Wording) -> list[str]:
-        """Definite nouns that open the sentence, or that the article took care to introduce."""
-        places = list(definite_nouns(wording))
-        terms = stems_of([wording.tokens[at] for at in places], self._document.language)
-        return [
-            wording.tokens[at]
-            for at, term in zip(places, terms, strict=True)
-            if at <= _SUBJECT_TOKENS or self._names.is_introduced(term)
-        ]
-
-    def _noun_needs(self, index: int, nouns: list[str]) -> tuple[Need, ...]:
-        terms = stems_of(nouns, self._document.language) if nouns else []
-        return tuple(
-            Need(noun, self._antecedents(index, noun, term))
-            for noun, term in zip(nouns, terms, strict=True)
-            # A title tells which deal is meant, but seldom which man.
-            if term not in self._document.title_terms or self._is_person(noun)
-        )
-
-    def _context(self, index: int) -> range:
-        """The sentence before; for a "he", all back to the last that mentions a person."""
-        start = index - 1
-        if seeks_person(self._wording(index)):
-            earliest = max(0, index - _FURTHEST_PERSON)
-            while start > earliest and not mentions_person(self._wording(start)):
-                start -= 1
-        return range(index - 1, start - 1, -1)
-
-    def _antecedents(self, index: int, noun: str, term: str) -> tuple[int, ...]:
-        """Where a reader can learn which deal "the deal" is."""
-        mentions = [at for at in self._names.sentences_with(term) if at < index]
-        if not (mentions and self._names.is_introduced(term)):
-            # What is never introduced by this noun is the subject of the opening.
-            return tuple(dict.fromkeys([min(self.lead, index - 1), *mentions, index - 1]))
-        return tuple(dict.fromkeys(mentions if self._is_person(noun) else [*mentions, index - 1]))
-
-    def _is_person(self, noun: str) -> bool:
-        return noun.lower() in self._document.lexicon.lists.people.words
+    @cached_property
+    def _finder(self) -> NeedFinder:
+        return NeedFinder(self._document, self._names, self._wording, self.lead)
 
     @cached_property
     def lead(self) -> int:

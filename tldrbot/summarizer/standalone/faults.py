@@ -4,6 +4,7 @@ import regex
 
 from tldrbot.summarizer.standalone.wording import Wording
 from tldrbot.summarizer.text.enclosures import MARKS
+from tldrbot.values import NOT_TEXT
 
 FEWEST_WORDS = 4
 LONGEST_SENTENCE = 600
@@ -12,6 +13,7 @@ _LONGEST_PHRASE = 16
 
 HEADING = "heading or fragment"
 FURNITURE = "caption, credit or promotion"
+NOT_ALL_TEXT = "holds a formula or picture that cannot be quoted"
 
 _ENDS_STATEMENT = regex.compile(r"[\p{Sentence_Terminal}።]")
 _QUESTION_MARKS = ("?", "？", "؟")
@@ -52,13 +54,15 @@ def lacks_verb(wording: Wording) -> bool:
 def _fault_of_form(wording: Wording, words: int) -> str | None:
     text = wording.text
     bare = (_FOOTNOTE.sub("", text) if text.endswith("]") else text).rstrip(MARKS + " ")
+    if NOT_TEXT in text:
+        return NOT_ALL_TEXT
     if len(text) > LONGEST_SENTENCE:
         return "too long"
     if _LIST_MARKER.match(text):
         return "list item"
     if words < FEWEST_WORDS or _starts_midway(wording) or bare.endswith(("..", "…", ". .")):
         return "fragment"
-    if wording.lexicon.ends_sentences and not _ENDS_STATEMENT.match(bare[-1]):
+    if wording.needs_full_stop and not _ENDS_STATEMENT.match(bare[-1]):
         return HEADING
     if bare.rstrip("!！")[-1:] in _QUESTION_MARKS and (not wording.quoted[-1] or wording.quoted[0]):
         return "question"

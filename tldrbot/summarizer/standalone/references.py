@@ -3,35 +3,59 @@
 The rules lean towards seeing a reference: a false alarm only asks for one more sentence.
 """
 
+import re
 from collections.abc import Iterator
+from enum import StrEnum
 
 from tldrbot.summarizer.standalone.wording import Wording
 from tldrbot.summarizer.text.lexicon import Phrases
 
 _CLAUSE_MARKS = frozenset(",;:–—")
+_LONGEST_EMPTY_SUBJECT = 7
+# Tokens. After this many, "this" more often means something in its own sentence.
+_POINTER_REACH = 14
 
 
-def backward_reference(wording: Wording) -> str | None:
-    """The words that make the sentence depend on the one before it, if there are any."""
-    spans = (
-        span
-        for rule in (
-            _opener,
-            _missing_noun,
-            _listed_reference,
-            _personal_pronoun,
-            _loose_pronoun,
-            _pointer,
-            _missing_speaker,
-        )
-        for span in rule(wording)
-    )
-    span = next(spans, None)
-    return None if span is None else " ".join(wording.tokens[span]).strip(" ,.-")
+class Lack(StrEnum):
+    """What a reader would miss. `{}` stands for the words that show it."""
+
+    WHO = "says “{}” without saying who"
+    WHAT = "says “{}” without saying what"
+    WHICH = "says “{}” without saying which"
+    SPEAKER = "reports speech (“{}”) without saying whose"
+    CONTEXT = "says “{}” without what it follows from"
+    NAME = "says “{}” without the full name"
+    DENIAL = "makes a claim without the denial (“{}”) that follows it"
+
+
+def backward_references(wording: Wording, *, lenient: bool = False) -> dict[Lack, str]:
+    """The words that make the sentence depend on the one before it: the first of each kind.
+
+    `lenient` passes over those in mid-sentence that often refer to nothing outside it.
+    """
+    rules = [
+        (Lack.SPEAKER, _reported_speech),
+        (Lack.WHO, _personal_pronoun),
+        (Lack.CONTEXT, _connective),
+        (Lack.WHAT, _opening_pronoun),
+        (Lack.WHICH, _missing_noun),
+        (Lack.SPEAKER, _missing_speaker),
+    ]
+    if not lenient:
+        rules += [
+            (Lack.CONTEXT, _listed_reference),
+            (Lack.WHAT, _loose_pronoun),
+            (Lack.WHICH, _pointer),
+        ]
+    found: dict[Lack, str] = {}
+    for lack, rule in rules:
+        if span := next(rule(wording), None):
+            found.setdefault(lack, " ".join(wording.tokens[span]).strip(" ,.-"))
+    return found
 
 
 def opens_leaning(wording: Wording) -> bool:
-    return next(_opener(wording), None) is not None
+    return any(_connective(wording)) or any(_opening_pronoun(wording))
 
 
 def opens_with_reference(wording: Wording) -> bool:
@@ -58,34 +82,47 @@ def definite_nouns(wording: Wording) -> Iterator[int]:
             yield at
 
 
-def seeks_person(wording: Wording) -> bool:
-    """Whether a "he" or "she" means someone from an earlier sentence."""
-    return next(_personal_pronoun(wording), None) is not None
+def has_speaker(wording: Wording) -> bool:
+    return bool(wording.find(wording.lexicon.lists.speech_verbs))
+
+
+def names_person(wording: Wording) -> bool:
+    """Whether the sentence has a name or a word such as "driver" that a "he" could mean."""
+    return _has_person(wording, len(wording.tokens) - 1, quoted=False)
 
 
 def mentions_person(wording: Wording) -> bool:
     """Whether a "he" or "she" in a later sentence could mean someone in this one."""
-    return bool(wording.find(wording.lexicon.lists.pronouns)) or _has_person(
-        wording, len(wording.tokens) - 1, quoted=False
-    )
+    return bool(wording.find(wording.lexicon.lists.pronouns)) or names_person(wording)
 
 
-def vague_nouns(wording: Wording) -> Iterator[str]:
-    """The noun of each phrase like "the deal" that the sentence does not explain."""
+def vague_nouns(wording: Wording) -> Iterator[int]:
+    """Where the noun stands in each phrase like "the deal" that the sentence does not explain."""
     lists, folded = wording.lexicon.lists, wording.folded
-    if "-" not in wording.distinct and lists.vague_nouns.words.isdisjoint(wording.distinct):
-        return
     for article in wording.find(lists.definite_articles):
         at = article.stop
         if at + 1 < len(folded) and (_is_vague_noun(wording, at) or _is_age(wording, at)):
-            yield wording.tokens[at]
+            yield at
+
+
+def is_person(wording: Wording, noun: int) -> bool:
+    return wording.folded[noun] in wording.lexicon.lists.people.words or _is_age(wording, noun)
 
 
 def _is_vague_noun(wording: Wording, at: int) -> bool:
     lists, folded = wording.lexicon.lists, wording.folded
+    if folded[at] in lists.named_things.words:
+        # As in "Harwick Water said that the company ...", or "the film “Rust”".
+        is_named = wording.quoted[at + 1] > wording.quoted[at] or (
+            not wording.lexicon.capitalises_nouns
+            and any(map(wording.is_name, _candidates(wording, at, quoted=True)))
+        )
+        if is_named:
+            return False
+    elif folded[at] not in lists.vague_nouns.words:
+        return False
     return (
-        folded[at] in lists.vague_nouns.words
-        and folded[at + 1] not in lists.definers.words
+        folded[at + 1] not in lists.definers.words
         and folded[at] not in folded[:at]
         and not _is_part_of_name(wording, at)
     )
@@ -101,16 +138,6 @@ def _is_age(wording: Wording, at: int) -> bool:
     )
 
 
-def weak_references(wording: Wording) -> int:
-    """How many words hint at a context, or speak as "I" or "you" outside a quotation."""
-    lists = wording.lexicon.lists
-    personal = any(
-        not wording.quoted[span.start] and wording.tokens[span.start] != "US"
-        for span in wording.find(lists.first_person)
-    )
-    return len(wording.find(lists.weak_references)) + personal
-
-
 def _is_part_of_name(wording: Wording, at: int) -> bool:
     """As in "the Deal Inn", "the singer Ida Renn" or "the fire-proof door"."""
     capital = wording.tokens[at][0].isupper() and not wording.lexicon.capitalises_nouns
@@ -121,18 +148,46 @@ def _matches(wording: Wording, phrases: Phrases) -> Iterator[slice]:
     for span in wording.find(phrases):
         at = span.start
         is_acronym = len(wording.tokens[at]) > 1 and wording.tokens[at].isupper()
-        if not is_acronym and not wording.lexicon.lists.harmless.length_at(wording.folded, at):
+        if not is_acronym and not _is_harmless(wording, at):
             yield span
 
 
-def _opener(wording: Wording) -> Iterator[slice]:
+def _is_harmless(wording: Wording, at: int) -> bool:
+    """Whether the token is part of a phrase that refers to nothing, as in "it is hard to"."""
+    lexicon, folded = wording.lexicon, wording.folded
+    if any(
+        start + lexicon.lists.harmless.length_at(folded, start) > at
+        for start in range(max(at - 1, 0), at + 1)
+    ):
+        return True
+    phrase = " ".join(folded[at : at + _LONGEST_EMPTY_SUBJECT])
+    return bool(lexicon.empty_subject and re.match(lexicon.empty_subject, phrase))
+
+
+def _connective(wording: Wording) -> Iterator[slice]:
     lists, folded, at = wording.lexicon.lists, wording.folded, wording.first_word
-    kinds = [lists.connectives, lists.opening_pronouns, lists.subjectless_openers]
+    length = lists.connectives.length_at(folded, at)
+    if not length and "," not in wording.distinct:
+        length = lists.subordinators.length_at(folded, at)
+    if length and not _is_harmless(wording, at):
+        yield slice(at, at + length)
+
+
+def _opening_pronoun(wording: Wording) -> Iterator[slice]:
+    lists, folded, at = wording.lexicon.lists, wording.folded, wording.first_word
+    kinds = [lists.opening_pronouns, lists.subjectless_openers]
     length = max(kind.length_at(folded, at) for kind in kinds)
     if wording.lexicon.drops_subjects and folded[at] in lists.speech_verbs.words:
         length = length or folded[at] not in lists.prepositions.words
-    if length:
+    is_now = folded[at] in lists.pointers.words and _is_time(wording, at + 1)
+    if length and not is_now and not _is_harmless(wording, at):
         yield slice(at, at + length)
+
+
+def _is_time(wording: Wording, at: int) -> bool:
+    """As the noun of "this week" is."""
+    lists, noun = wording.lexicon.lists, "".join(wording.folded[at : at + 1])
+    return noun in lists.periods.words or noun in lists.calendar.words
 
 
 def _missing_noun(wording: Wording) -> Iterator[slice]:
@@ -151,21 +206,40 @@ def _listed_reference(wording: Wording) -> Iterator[slice]:
     for span in _matches(wording, lists.linking_words):
         if _CLAUSE_MARKS.isdisjoint(wording.folded[: span.start]):
             yield span
-    if wording.find(lists.reported_speech) and not wording.find(lists.speech_verbs):
-        yield from (
-            s for s in _matches(wording, lists.reported_speech) if not wording.quoted[s.start]
+
+
+def _reported_speech(wording: Wording) -> Iterator[slice]:
+    """A German subjunctive, in a sentence that does not say who is speaking."""
+    lexicon, folded = wording.lexicon, wording.folded
+    if not lexicon.reported_ending or has_speaker(wording) or "ich" in wording.distinct:
+        return
+    for at, token in enumerate(wording.tokens[:-1]):
+        # An adjective with the same ending would come before a noun or another adjective.
+        following = folded[at + 1]
+        is_verb = token in lexicon.lists.reported_speech.words or (
+            token.islower()
+            and wording.is_content(at)
+            and re.search(f"{lexicon.reported_ending}$", token)
+            and (following == "." or following in lexicon.function_words)
+            and folded[at - 1] not in lexicon.lists.definite_articles.words
+            and following not in lexicon.lists.connectives.words
         )
+        if is_verb and not wording.quoted[at]:
+            yield slice(at, at + 1)
 
 
 def _personal_pronoun(wording: Wording) -> Iterator[slice]:
     for span in _matches(wording, wording.lexicon.lists.pronouns):
-        if _is_attribution(wording, span.start) or not _follows_person(wording, span.start):
+        at = span.start
+        # German writes the polite "you" as "Sie".
+        is_you = wording.lexicon.capitalises_nouns and wording.is_name(at)
+        if not is_you and (_is_attribution(wording, at) or not _follows_person(wording, at)):
             yield span
 
 
 def _loose_pronoun(wording: Wording) -> Iterator[slice]:
     for span in _matches(wording, wording.lexicon.lists.loose_pronouns):
-        if _is_attribution(wording, span.start) or not _follows_noun(wording, span.start):
+        if not _follows_noun(wording, span.start):
             yield span
 
 
@@ -173,13 +247,18 @@ def _pointer(wording: Wording) -> Iterator[slice]:
     lists, folded = wording.lexicon.lists, wording.folded
     for span in _matches(wording, lists.pointers):
         noun = folded[span.stop] if span.stop < len(folded) else ""
-        is_time = noun in lists.periods.words or noun in lists.calendar.words
-        if not is_time and not (len(noun) > 3 and noun in folded[: span.start]):
+        is_explained = (len(noun) > 3 and noun in folded[: span.start]) or (
+            span.start > _POINTER_REACH and not _CLAUSE_MARKS.isdisjoint(folded[: span.start])
+        )
+        if not _is_time(wording, span.stop) and not is_explained:
             yield slice(span.start, span.stop + 1)
 
 
 def _missing_speaker(wording: Wording) -> Iterator[slice]:
-    """As in: "...", dijo. Or: "...", came the reply."""
+    """As in: "...", dijo. Or: "...", came the reply. Or: ..., they said."""
+    for span in _matches(wording, wording.lexicon.lists.loose_pronouns):
+        if _is_attribution(wording, span.start):
+            yield span
     if wording.is_speech and wording.lexicon.complete:
         outside = [at for at, quoted in enumerate(wording.quoted) if not quoted]
         if outside and not any(
@@ -236,6 +315,7 @@ def _follows_person(wording: Wording, pronoun: int) -> bool:
 def _follows_noun(wording: Wording, pronoun: int) -> bool:
     """The pronoun does in "Police said they", and does not in "Speaking later, they"."""
     before = wording.folded[:pronoun]
-    after_opening_phrase = before[-1:] == [","] and before.count(",") == 1
+    opens_clause = wording.folded[wording.first_word] in wording.lexicon.lists.subordinators.words
+    after_opening_phrase = before[-1:] == [","] and before.count(",") == 1 and not opens_clause
     will_do = wording.is_name if after_opening_phrase else wording.is_content
     return any(map(will_do, _candidates(wording, pronoun, quoted=wording.quoted[pronoun])))

@@ -7,12 +7,11 @@ import regex
 from tldrbot.summarizer.standalone.faults import is_labelled
 from tldrbot.summarizer.standalone.wording import Wording
 from tldrbot.summarizer.text.document import Document
-from tldrbot.summarizer.text.enclosures import MARKS
-from tldrbot.summarizer.text.lexicon import opening_tokens
 
 # A longer paragraph is likely several whose breaks were lost, so its opening says little.
 _LONGEST_BLOCK = 5
 _LONGEST_HEADING = 5
+_ENTRY_REACH = 12
 _ENTRY = regex.compile(r"\p{Lu}[\p{L}.'’-]*+(?: \p{Lu}[\p{L}.'’-]*+){0,3}: ")
 _COLONS = (":", "：")
 _DASHES = ("-", "–", "—")
@@ -26,11 +25,17 @@ def fault_of_surroundings(
     is_past_top = index and (
         sentence.paragraph > 1 or sentence.paragraph == document.sentences[index - 1].paragraph
     )
-    if is_past_top and _ENTRY.match(sentence.text):
+    if is_past_top and _ENTRY.match(sentence.text) and _has_other_entries(document, index):
         return "entry of a list or transcript"
     return _fault_of_block(document, index, wording_of) or _fault_of_sequel(
         document, index, wording_of(index)
     )
+
+
+def _has_other_entries(document: Document, index: int) -> bool:
+    """A lone label, such as "Important:", makes no list."""
+    nearby = document.sentences[max(index - _ENTRY_REACH, 0) : index + _ENTRY_REACH]
+    return sum(bool(_ENTRY.match(sentence.text)) for sentence in nearby) > 1
 
 
 def _fault_of_block(
@@ -39,7 +44,7 @@ def _fault_of_block(
     """A paragraph's opening can show that all of it is somebody's words, or a notice."""
     start = _block_start(document, index)
     follows_colon = start and document.sentences[start - 1].text.endswith(_COLONS)
-    if follows_colon and _introduces(wording_of(start - 1)):
+    if follows_colon and start not in document.gaps and _introduces(wording_of(start - 1)):
         return "quoted or listed after a colon"
     if start == index:
         return None
@@ -72,10 +77,7 @@ def _introduces(wording: Wording) -> bool:
 def _fault_of_sequel(document: Document, index: int, wording: Wording) -> str | None:
     if index + 1 == len(document.sentences):
         return None
-    following, lists = document.sentences[index + 1], document.lexicon.lists
-    opening = opening_tokens(following.text.lstrip(MARKS))
-    if lists.rebuttals.length_at(opening, lists.droppable.length_at(opening, 0)):
-        return "the next sentence disputes it"
+    following = document.sentences[index + 1]
     same_paragraph = following.paragraph == document.sentences[index].paragraph
     if same_paragraph and following.quoted + 1 >= len(following.text) and wording.is_speech:
         return "the quotation goes on"

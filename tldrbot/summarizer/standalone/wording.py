@@ -10,6 +10,8 @@ from tldrbot.text import fold
 
 # A shorter quotation is a name or a borrowed phrase rather than somebody's speech.
 _SHORTEST_SPEECH = 6
+# Some papers set a standfirst without a full stop. A shorter one may be only a second headline.
+_SHORTEST_OPEN_STANDFIRST = 14
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,7 @@ class Wording:
     lexicon: Lexicon
     names: frozenset[str]
     uses_capitals: bool
+    needs_full_stop: bool
 
     def find(self, phrases: Phrases) -> list[slice]:
         return phrases.spans_in(self.folded, self.distinct)
@@ -77,7 +80,9 @@ def read_wording(document: Document, index: int, names: frozenset[str]) -> Wordi
     tokens += TOKEN.findall(text, position)
     quoted += [False] * (len(tokens) - len(quoted))
     folded = fold(" ".join(tokens)).split(" ")
+    is_standfirst = index < document.standfirst and len(tokens) >= _SHORTEST_OPEN_STANDFIRST
     return Wording(
+        needs_full_stop=lexicon.ends_sentences and not (is_standfirst and text[-1].isalnum()),
         text=text,
         tokens=tokens,
         folded=folded,

@@ -1,7 +1,8 @@
 """An article as arrays: which term each word counts as, and which sentence it is in."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
@@ -13,21 +14,32 @@ from tldrbot.summarizer.statistics import Flags, Floats, Integers
 from tldrbot.summarizer.terms import stems_of, terms_of, words_of
 from tldrbot.summarizer.text.lexicon import Lexicon, lexicon_for
 from tldrbot.summarizer.text.sentences import Sentence
+from tldrbot.values import Article
 
 # Japanese writes its grammar in hiragana, and a lone letter is what an apostrophe leaves.
 _GRAMMAR = regex.compile(r"\p{Hiragana}+|\p{Latin}")
+# In characters. Only this much of a title or description is compared with the sentences.
+_LONGEST_BLURB = 600
+_LONG_WORD = 14
 
 
 @dataclass(frozen=True, kw_only=True)
 class Document:
-    """A token is one use of a word. `words` and `terms` hold each once, in order of first use."""
+    """A token is one use of a word. `words` and `terms` hold each once, in order of first use.
+
+    `headlines` are the article's title and the post's, where they exist and differ. `standfirst`
+    counts sentences. `gaps` are the sentences before which part of the page was left out.
+    """
 
     language: str
     lexicon: Lexicon
     sentences: Sequence[Sentence]
     words: list[str]
     terms: list[str]
-    title_terms: frozenset[str]
+    headlines: list[str]
+    description: str
+    standfirst: int
+    gaps: frozenset[int]
     token_word: Integers
     token_term: Integers
     token_sentence: Integers
@@ -35,6 +47,18 @@ class Document:
     tf: Integers
     lengths: Integers
     starts: Integers
+
+    @cached_property
+    def title_terms(self) -> frozenset[str]:
+        return frozenset(terms_of(" ".join(self.headlines), self.language))
+
+    @cached_property
+    def term_numbers(self) -> dict[str, int]:
+        return {term: number for number, term in enumerate(self.terms)}
+
+    @cached_property
+    def folded_words(self) -> list[str]:
+        return [word.lower() for word in self.words]
 
     @cached_property
     def tokens_by_term(self) -> tuple[Integers, Integers]:
@@ -46,9 +70,38 @@ class Document:
         return np.array([word[0].isupper() for word in self.words], dtype=bool)[self.token_word]
 
     @cached_property
+    def token_letters(self) -> Integers:
+        return np.array([min(len(word), _LONG_WORD) for word in self.words])[self.token_word]
+
+    @cached_property
     def token_opens_sentence(self) -> Flags:
         opens: Flags = self.starts[self.token_sentence] == np.arange(len(self.token_sentence))
         return opens
+
+    @cached_property
+    def token_is_first_use(self) -> Flags:
+        order, starts = self.tokens_by_term
+        is_first = np.zeros(len(order), dtype=bool)
+        is_first[order[starts]] = True
+        return is_first
+
+    @cached_property
+    def term_is_name(self) -> Flags:
+        """Terms that nearly always have a capital, also in mid-sentence. In German, every noun."""
+        capital = self.token_is_capitalised
+        is_name: Flags = (self.sum_by_term(capital & ~self.token_opens_sentence) > 0) & (
+            self.mean_by_term(capital & self.token_is_content) > 0.9
+        )
+        return is_name
+
+    def tokens_among(self, words: Set[str]) -> Flags:
+        """Which tokens are one of these lower-case words."""
+        found = np.fromiter(map(words.__contains__, self.folded_words), bool, len(self.words))
+        return found[self.token_word]
+
+    def follows(self, index: int, chosen: Collection[int]) -> bool:
+        """Whether what the page has just before this sentence is among the chosen ones."""
+        return index - 1 in chosen and index not in self.gaps
 
     def tokens_of(self, sentence: int) -> slice:
         return slice(self.starts[sentence], self.starts[sentence] + self.lengths[sentence])
@@ -71,8 +124,12 @@ class Document:
         return self.sum_by_term(token_values) / self.tf
 
 
-def build_document(sentences: Sequence[Sentence], language: str, title: str) -> Document:
-    lexicon = lexicon_for(language)
+def build_document(
+    sentences: Sequence[Sentence], article: Article, post_title: str = ""
+) -> Document:
+    language, lexicon = article.language, lexicon_for(article.language)
+    paragraphs = [sentence.paragraph for sentence in sentences]
+    titles = (title[:_LONGEST_BLURB] for title in (article.title, post_title) if title)
     by_sentence = [words_of(sentence.text) for sentence in sentences]
     words, token_word = _numbered(list(chain.from_iterable(by_sentence)))
     terms, word_term = _numbered(stems_of(words, language))
@@ -85,7 +142,10 @@ def build_document(sentences: Sequence[Sentence], language: str, title: str) -> 
         sentences=sentences,
         words=words,
         terms=terms,
-        title_terms=frozenset(terms_of(title, language)),
+        headlines=list(dict.fromkeys(titles)),
+        description=article.description[:_LONGEST_BLURB],
+        standfirst=bisect_left(paragraphs, article.standfirst),
+        gaps=frozenset(bisect_left(paragraphs, gap) for gap in article.gaps),
         token_word=token_word,
         token_term=token_term,
         token_sentence=np.repeat(np.arange(len(sentences)), lengths),

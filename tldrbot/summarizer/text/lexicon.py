@@ -75,6 +75,7 @@ class WordLists:
     measures: Phrases
     connectives: Phrases
     droppable: Phrases
+    subordinators: Phrases
     opening_pronouns: Phrases
     pronouns: Phrases
     loose_pronouns: Phrases
@@ -84,7 +85,10 @@ class WordLists:
     weak_references: Phrases
     harmless: Phrases
     definite_articles: Phrases
+    determiners: Phrases
     vague_nouns: Phrases
+    named_things: Phrases
+    honorifics: Phrases
     ordinals: Phrases
     definers: Phrases
     people: Phrases
@@ -93,9 +97,19 @@ class WordLists:
     speech_verbs: Phrases
     verb_signs: Phrases
     verb_endings: Phrases
+    before_verbs: Phrases
+    not_noun_endings: Phrases
     subjectless_openers: Phrases
     reported_speech: Phrases
-    rebuttals: Phrases
+    corrections: Phrases
+    negations: Phrases
+    truths: Phrases
+    falsehoods: Phrases
+    claims: Phrases
+    totals: Phrases
+    denials: Phrases
+    accusations: Phrases
+    singular_verbs: Phrases
     first_person: Phrases
     labels: Phrases
     furniture_openers: Phrases
@@ -118,6 +132,8 @@ class Lexicon:
     dotted_ordinals: bool = False
     drops_subjects: bool = False
     ends_sentences: bool = True
+    empty_subject: str = ""
+    reported_ending: str = ""
 
 
 @cache

@@ -54,10 +54,11 @@ _TICKER = regex.compile(
     rf" (?:\((?:(?:{_EXCHANGES})[A-Za-z ]{{0,9}}: ?[A-Z\d.-]{{1,8}}(?:[,;] )?){{1,4}}\)"
     r"|\([A-Z\d]{2,6}[a-z]?\.[A-Z]{1,2}\)|<[A-Z\d]{1,6}(?:\.[A-Z]{1,2})?>|\(\$[A-Z]{1,5}\))"
 )
+_CREDIT = regex.compile(r"(?<=[.!?][\"”“»«]?) \(\p{L}{2,8}(?:[/,] ?\p{L}{2,8}){0,4}\)$")
 
 
 def shorten(sentences: Sequence[Sentence], lexicon: Lexicon) -> list[Sentence]:
-    """The sentences without datelines and stock tickers."""
+    """The sentences without datelines, stock tickers and a closing credit such as "(dpa)"."""
     tidied = []
     for index, sentence in enumerate(sentences):
         text = sentence.text
@@ -65,7 +66,7 @@ def shorten(sentences: Sequence[Sentence], lexicon: Lexicon) -> list[Sentence]:
         if opens_paragraph and sentence.paragraph < DATELINE_PARAGRAPHS:
             text = text[_dateline_length(text, sentences, lexicon) :]
         if "(" in text or "<" in text:
-            text = _TICKER.sub("", text)
+            text = _CREDIT.sub("", _TICKER.sub("", text))
         tidied.append(sentence if text == sentence.text else replace(sentence, text=text))
     return tidied
 

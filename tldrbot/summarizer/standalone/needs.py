@@ -1,0 +1,178 @@
+"""Which other sentences a reader must have, to understand a sentence and not be misled by it."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+
+from tldrbot.summarizer.standalone.names import Names
+from tldrbot.summarizer.standalone.references import (
+    Lack,
+    backward_references,
+    definite_nouns,
+    has_speaker,
+    is_person,
+    mentions_person,
+    names_person,
+    vague_nouns,
+)
+from tldrbot.summarizer.standalone.wording import Wording
+from tldrbot.summarizer.terms import stems_of
+from tldrbot.summarizer.text.document import Document
+
+# In sentences: how far back a person or a speaker is sought.
+_FURTHEST_PERSON = 4
+# In tokens: a noun or name this near the start is taken for the subject.
+_SUBJECT_TOKENS = 2
+
+
+@dataclass(frozen=True)
+class Need:
+    """The `words` of a sentence make sense beside any one of the sentences `any_of`."""
+
+    words: str
+    any_of: tuple[int, ...]
+    lack: Lack
+
+    def is_met(self, chosen: Collection[int]) -> bool:
+        return any(index in chosen for index in self.any_of)
+
+    @property
+    def cause(self) -> str:
+        return self.lack.value.format(self.words)
+
+
+@dataclass(frozen=True)
+class NeedFinder:
+    """`lead` is the first sentence of the story."""
+
+    document: Document
+    names: Names
+    wording_of: Callable[[int], Wording]
+    lead: int
+
+    def required(self, index: int, *, lenient: bool) -> Iterator[Need]:
+        """The needs that every summary must meet. One that no sentence can meet is empty.
+
+        `lenient` leaves out those that the word lists often get wrong, and that cannot mislead.
+        """
+        wording = self.wording_of(index)
+        if found := backward_references(wording, lenient=lenient):
+            lack, words = next(iter(found.items()))
+            for any_of in self._context(index, set(found)):
+                yield Need(words, any_of, lack)
+        # The body is written to follow the headline, so its opening does not lean on a standfirst.
+        elif index != self.document.standfirst:
+            named = wording.lexicon.lists.named_things.words
+            nouns = [
+                at
+                for at in vague_nouns(wording)
+                if not lenient or is_person(wording, at) or wording.folded[at] in named
+            ]
+            yield from self._nouns(index, nouns)
+        for name, fuller in self.names.surnames(index):
+            if fuller:
+                yield Need(name, fuller, Lack.NAME)
+        if wording.find(wording.lexicon.lists.accusations):
+            yield from self._accused(index)
+
+    def wanted(self, index: int) -> Iterator[Need]:
+        """Lesser needs: an acronym, a surname that is never given in full, "the pipeline"."""
+        for name, fuller in (*self.names.acronyms(index), *self.names.surnames(index)):
+            yield Need(name, fuller, Lack.NAME)
+        wording = self.wording_of(index)
+        places = list(definite_nouns(wording))
+        terms = stems_of([wording.tokens[at] for at in places], self.document.language)
+        known = [
+            at
+            for at, term in zip(places, terms, strict=True)
+            if at <= _SUBJECT_TOKENS or self.names.is_introduced(term)
+        ]
+        yield from self._nouns(index, known)
+
+    def _context(self, index: int, lacks: set[Lack]) -> list[tuple[int, ...]]:
+        """The sentence before. For "he" or reported speech, all back to the person or speaker."""
+        start = index - 1
+        if lacks & {Lack.WHO, Lack.SPEAKER}:
+            found = has_speaker if Lack.SPEAKER in lacks else mentions_person
+            start = next((at for at in self._before(index) if found(self.wording_of(at))), -1)
+            if start < 0:
+                start = max(index - _FURTHEST_PERSON, 0) if Lack.WHO in lacks else index - 1
+        if any(at in self.document.gaps for at in range(start + 1, index + 1)):
+            return [()]
+        if start == index - 1 and self._continues(index):
+            return [(start, start - 1)]
+        return [(at,) for at in range(index - 1, start - 1, -1)]
+
+    def _continues(self, index: int) -> bool:
+        """Whether two sentences in a row open with one "he", so that the first can be skipped."""
+        if index < 2 or index - 1 in self.document.gaps:
+            return False
+        first, before, this = map(self.wording_of, range(index - 2, index + 1))
+        return (
+            before.folded[0] == this.folded[0]
+            and this.folded[0] in this.lexicon.lists.pronouns.words
+            and set(backward_references(this)) <= {Lack.WHO, Lack.WHAT}
+            and not names_person(before)
+            and names_person(first)
+        )
+
+    def _before(self, index: int) -> range:
+        return range(index - 1, max(index - _FURTHEST_PERSON, 0) - 1, -1)
+
+    def _accused(self, index: int) -> Iterator[Need]:
+        """Nobody is accused who has not been introduced, whatever words stand for them."""
+        wording = self.wording_of(index)
+        people = [at for at in definite_nouns(wording) if is_person(wording, at)]
+        yield from self._nouns(index, people)
+        for name, fuller in self.names.surnames(index):
+            yield Need(name, fuller, Lack.NAME)
+        subject = wording.first_word
+        # As in "Berg is accused", but not "Police arrested" or "Police have charged".
+        if wording.is_content(subject) and wording.lexicon.lists.singular_verbs.length_at(
+            wording.folded, subject + 1
+        ):
+            (term,) = stems_of([wording.tokens[subject]], self.document.language)
+            if term not in self.document.title_terms:
+                earlier = tuple(at for at in self.names.sentences_with(term) if at < index)
+                yield Need(wording.tokens[subject], earlier, Lack.WHO)
+
+    def _nouns(self, index: int, places: list[int]) -> Iterator[Need]:
+        wording = self.wording_of(index)
+        nouns = [wording.tokens[at] for at in places]
+        terms = stems_of(nouns, self.document.language) if nouns else []
+        for at, noun, term in zip(places, nouns, terms, strict=True):
+            words = f"{wording.tokens[at - 1]} {noun}"
+            mentions = [each for each in self.names.sentences_with(term) if each < index]
+            if is_person(wording, at):
+                if not any(is_person(wording, each) for each in range(at - 1)):
+                    yield Need(words, self._person(index, term, mentions), Lack.WHO)
+            elif wording.folded[at] in wording.lexicon.lists.named_things.words:
+                yield Need(words, self._named_thing(index, mentions), Lack.WHICH)
+            # A title tells which deal is meant, but seldom which man or which film.
+            elif term not in self.document.title_terms:
+                # What is never introduced by this noun is the subject of the opening.
+                opening = [] if mentions and self.names.is_introduced(term) else [self.lead]
+                before = [] if index in self.document.gaps else [index - 1]
+                yield Need(words, tuple(dict.fromkeys([*opening, *mentions, *before])), Lack.WHICH)
+
+    def _person(self, index: int, term: str, mentions: list[int]) -> tuple[int, ...]:
+        """Where a reader learns who "the man" is. Any other sentence would suggest another man."""
+        if mentions and self.names.is_introduced(term):
+            return tuple(mentions)
+        first = min([index, *mentions])
+        people = (at for at in self._before(first) if names_person(self.wording_of(at)))
+        nearest = next(people, None)
+        if nearest is None or not self.document.gaps.isdisjoint(range(nearest + 1, first + 1)):
+            return ()
+        return (nearest,)
+
+    def _named_thing(self, index: int, mentions: list[int]) -> tuple[int, ...]:
+        """Where a reader learns the name of "the film": beside the noun, or in the opening."""
+        first = min([index, *mentions])
+        nearby = (*mentions, first - 1, self.lead, self.document.standfirst)
+        earlier = dict.fromkeys(at for at in nearby if 0 <= at < index)
+        # Where nothing is named, the noun is a general one: "the company" of a guide for employees.
+        return tuple(at for at in earlier if _has_name(self.wording_of(at))) or tuple(earlier)
+
+
+def _has_name(wording: Wording) -> bool:
+    return any(wording.quoted) or any(map(wording.is_name, range(len(wording.tokens))))
