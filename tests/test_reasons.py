@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tldrbot.reasons import Stage, all_reasons, reason_for_readers, reason_of
+from tldrbot.settings.community import CommunitySettings
 
 ROOT = Path(__file__).parents[1]
 
@@ -33,3 +34,9 @@ def test_a_sites_refusal_is_not_the_forums():
 @pytest.mark.parametrize("code", ["timeout", "dns", "worker-crash", "a-code-of-a-later-release"])
 def test_a_reader_is_not_told_that_a_fault_means_no_article(code):
     assert "article" not in reason_for_readers(code)
+
+
+def test_each_setting_that_a_reason_names_exists():
+    named = {reason.setting for reason in all_reasons()} - {""}
+    assert "deny_urls" in named
+    assert named <= CommunitySettings.model_fields.keys()

@@ -23,6 +23,7 @@ class Reason:
     code: str
     stage: Stage
     sentence: str
+    setting: str = ""  # The moderators' key that decides it, if one does.
 
 
 _NOT_AN_ARTICLE = "the link does not lead to an article that I can read."
@@ -51,8 +52,9 @@ _FOR_READERS = {
 @cache
 def all_reasons() -> tuple[Reason, ...]:
     table = tomllib.loads(files("tldrbot").joinpath("reasons.toml").read_text("utf-8"))
+    settings = table.pop("settings")
     return tuple(
-        Reason(code, Stage(stage), sentence)
+        Reason(code, Stage(stage), sentence, settings.get(code, ""))
         for stage, sentences in table.items()
         for code, sentence in sentences.items()
     )

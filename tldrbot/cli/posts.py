@@ -41,6 +41,7 @@ def print_entry(entry: "Entry", settings: "OperatorSettings", database: "Databas
     say(f"{label(entry)}: {outcome_of(entry)}{reason}, {utc_text(entry.updated_at)}")
     about = [entry.post.title, entry.post.url] if entry.post else []
     about += explain_entry(entry, database=database, settings=settings, clock=SystemClock())
+    about += [f"The setting is `{entry.cause.setting}`."] if entry.cause.setting else []
     about += [f"Its comment is {entry.comment_id}."] if entry.comment_id else []
     for line in filter(None, about):
         say(line, indent=2)

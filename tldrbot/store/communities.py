@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tldrbot.store.database import Database
 
 _JSON_COLUMNS = ("file_settings", "page_settings")
+_FLAG_COLUMNS = ("invited", "paused_by_moderators")
 EVERYWHERE = ("", "")
 
 
@@ -41,7 +42,8 @@ class Communities:
         records = {}
         for row in self._database.query("SELECT * FROM communities WHERE forum = ?", (forum,)):
             columns = dict(row)
-            columns.update((name, bool(row[name])) for name in ("invited", "paused_by_moderators"))
+            # A file that is opened read-only is not migrated, and may lack a column.
+            columns.update((name, bool(columns.get(name))) for name in _FLAG_COLUMNS)
             columns.update((name, _layer(row[name])) for name in _JSON_COLUMNS)
             records[row["name"]] = CommunityRecord(**columns)
         return records

@@ -38,7 +38,7 @@ def _markup(markdown: Markdown, drafts: list[Entry], account: str) -> str:
 def _block(markdown: Markdown, draft: Entry) -> str:
     assert draft.post is not None
     thread = markdown.link(shortened(draft.post.title) or "a post", draft.post.permalink)
-    sure = "" if draft.confidence is None else f" I am {int(draft.confidence * 100)}% sure of it."
+    sure = "" if draft.confidence is None else f" Confidence: {int(draft.confidence * 100)}%."
     return (
         f"Draft {draft.draft_id} {_OCCASIONS[draft.kind]} {thread}.{sure}"
         f" Answer `approve {draft.draft_id}` or `reject {draft.draft_id}`.\n\n{draft.body}"

@@ -71,7 +71,9 @@ def needs_review(confidence: float | None, settings: CommunitySettings) -> bool:
     if percent >= settings.min_confidence:
         return settings.review == "all"
     if settings.review == "off":
-        raise Skip("unsure", f"{percent}% sure, and the least is {settings.min_confidence}%")
+        raise Skip(
+            "unsure", f"its confidence is {percent}%, and the least is {settings.min_confidence}%"
+        )
     return True
 
 
