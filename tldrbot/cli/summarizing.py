@@ -85,8 +85,8 @@ def _reader(config: Path | None) -> Iterator["Reader"]:
     from tldrbot.articles.reader import Reader
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    options = dict(load_settings(config).fetch) | {"workers": cores or 1}
-    with Reader(clock=SystemClock(), **options) as reader:
+    fetch = load_settings(config).fetch.model_copy(update={"workers": cores or 1})
+    with Reader(clock=SystemClock(), **dict(fetch)) as reader:
         yield reader
 
 
