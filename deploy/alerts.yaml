@@ -14,7 +14,14 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: Polling has stalled or a login is refused. /healthz names the cause.
+          summary: Polling has stalled, replies keep failing or a login is refused. See /healthz.
+
+      - alert: TldrbotWarnings
+        expr: tldrbot_warnings > 0
+        for: 1h
+        labels: {severity: info}
+        annotations:
+          summary: Something fails, is held back or awaits the operator. See the status page.
 
       - alert: TldrbotPostsFailing
         expr: >-

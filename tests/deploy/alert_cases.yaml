@@ -5,6 +5,7 @@ tests:
     input_series:
       - {series: 'up{job="tldrbot"}', values: 1x120 0x10}
       - {series: tldrbot_healthy, values: 1x60 0x2 1x56 0x10}
+      - {series: tldrbot_warnings, values: 1x50 0x10 2x70}
       - {series: tldrbot_paused, values: 1x90 0x40}
       - {series: 'tldrbot_queue_depth{forum="reddit"}', values: 150x130}
       - {series: 'tldrbot_rate_limited{forum="reddit"}', values: 0x60 1x70}
@@ -22,6 +23,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="TldrbotDown"}', value: 1}
           - {labels: '{alertname="TldrbotUnhealthy"}', value: 1}
+          - {labels: '{alertname="TldrbotWarnings"}', value: 1}
           - {labels: '{alertname="TldrbotPostsFailing",forum="reddit"}', value: 1}
           - {labels: '{alertname="TldrbotQueueLong",forum="reddit"}', value: 1}
           - {labels: '{alertname="TldrbotRateLimited",forum="reddit"}', value: 1}

@@ -24,7 +24,7 @@ def test_a_forum_shows_its_poll_queue_quota_and_rate_limit(site, clock):
     clock.sleep(10)
     page = site.page()
     assert "Last poll 10 s ago Queue 1 Quota left 0 Replies wait 5 min more" in words(page)
-    assert texts(page, "community") == ["harwick 1 queued active"]
+    assert texts(page, "community") == ["harwick active 1 queued"]
 
 
 def test_communities_in_trouble_come_first_and_none_is_left_out(site):

@@ -12,6 +12,7 @@ from tldrbot.bot.reporting.status import counted
 from tldrbot.clock import utc_text
 from tldrbot.forums.protocol import Markdown
 from tldrbot.reasons import reason_of
+from tldrbot.settings.lists import language_name
 from tldrbot.store.database import StorageError
 from tldrbot.store.reports import outcome_of
 from tldrbot.web import display, guards, monitoring
@@ -61,7 +62,7 @@ def _set_up_templates(app: Flask, records: Records) -> None:
         detail_line=detail_line,
         duration=display.duration,
         grouped="{:,}".format,
-        language=display.language_name,
+        language=language_name,
         meaning=lambda code: reason_of(code).sentence,
         moment=utc_text,
         outcome=outcome_of,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from importlib.resources import files
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -64,11 +63,6 @@ def with_code(text: str) -> Markup:
 
 def outcome_name(outcome: str, *, dry_run: bool) -> str:
     return (_OUTCOME_NAMES | _DRY_RUN_NAMES if dry_run else _OUTCOME_NAMES).get(outcome, outcome)
-
-
-def language_name(code: str) -> str:
-    table = files("tldrbot.settings").joinpath("languages.txt").read_text("utf-8").splitlines()
-    return next((line[3:] for line in table if line[:2] == code), "an unknown language")
 
 
 def percent(share: float) -> str:

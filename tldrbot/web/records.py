@@ -8,7 +8,7 @@ from tldrbot.bot.context import Services
 from tldrbot.bot.reporting.report import DAY_SECONDS, Report, read_report
 from tldrbot.store.database import Database
 
-_WEEK_FRESH_SECONDS = 60
+_WEEK_FRESH_SECONDS = 300
 
 
 class Records:

@@ -43,6 +43,12 @@ def test_an_articles_address_finds_every_post_of_it(reddit, hours):
         assert sorted(found(reddit, typed)) == [post.id for post in posts], typed
 
 
+def test_an_articles_other_editions_find_it_while_its_link_is_kept(reddit):
+    post = reddit.post(url="https://m.bücher.example/Größe/amp")
+    reddit.run()
+    assert found(reddit, "https://xn--bcher-kva.example/Gr%C3%B6%C3%9Fe") == [post.id]
+
+
 def test_a_link_to_another_instance_finds_the_copy_and_never_the_same_number(lemmy):
     copy, other = lemmy.post(), lemmy.post()
     lemmy.run()

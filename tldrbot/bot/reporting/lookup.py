@@ -1,13 +1,13 @@
 """From what someone types or pastes to the posts that it can mean. It asks no forum."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
 from tldrbot.articles.urls import MAX_URL_CHARACTERS, story_key
 from tldrbot.config.operator import OperatorSettings
-from tldrbot.domains import host_of
 from tldrbot.forums.kind import ForumKind
 from tldrbot.forums.registry import FORUMS
 from tldrbot.store.database import Database
@@ -36,16 +36,22 @@ def find_posts(database: Database, settings: OperatorSettings, typed: str) -> li
         return []
     url = text if "://" in text else f"https://{text}"
     key = story_key(url)
-    # A cheap first sift, since `story_key` is too slow for every row.
-    domain = ".".join(host_of(url).split(".")[-2:])
-    sift = "post IS NOT NULL AND (instr(lower(post), ?) OR instr(lower(final_url), ?))"
-    nearby = entries_where(database, sift, domain, domain) if "/" in text or "." in text else []
+    nearby = _mentioning(database, key) if "/" in text or "." in text else []
     copies = [e for e in nearby if e.post and e.post.origin and _is_same_page(e.post.origin, key)]
     return (
         _posts_of(copies)
         or [post for kind in FORUMS.values() for post in _named(database, settings, kind, text)]
         or _posts_of([*_linking_to(nearby, key), *_with_hash_of(database, url)])
     )
+
+
+def _mentioning(database: Database, key: str) -> list[Entry]:
+    """Entries that have the words of an address, since `story_key` is too slow for every row."""
+    # A stored link may have its letters outside ASCII either encoded or not.
+    words = re.findall(r"[a-z0-9]+", re.sub(r"%..|xn--[\w-]+|\?.*", " ", key.lower()))[-8:]
+    tests = ["post IS NOT NULL", *["post || final_url LIKE ?"] * len(words)]
+    patterns = [f"%{word}%" for word in reversed(words)]
+    return entries_where(database, " AND ".join(tests), *patterns) if words else []
 
 
 def _named(
