@@ -91,6 +91,7 @@ def test_the_hourly_cap_falls_as_it_would_have(rig):
     trial = try_out(rig, {"max_comments_per_hour": 2, "max_post_age_minutes": 30})
     held = [place for place, outcome in enumerate(outcomes(trial)) if outcome == "hourly-cap"]
     assert held == [2, 5]
+    assert "The setting <code>max_comments_per_hour</code>" in trial_page(trial)
 
 
 def test_a_passing_fault_is_tried_again_and_failing_sites_are_ranked(rig):

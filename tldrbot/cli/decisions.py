@@ -4,7 +4,7 @@ Each changes the database in one step. The daemon does the rest, or if none runs
 """
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -118,9 +118,7 @@ def _carry_out(target: _Target, task: str) -> None:
         say(f"There is no login here, so the daemon will {task} when it runs.")
         return
     start_logging(settings.log_format)
-    with ExitStack() as stack:
-        stack.enter_context(exclusive_use(settings.database))
-        services = stack.enter_context(open_services(settings))
+    with exclusive_use(settings.database), open_services(settings) as services:
         services.database.verify()
         forums = {
             each.name: each for each in make_forums(settings, services.clock, read_only=False)

@@ -28,7 +28,10 @@ _HOUR = 3600
 _DELAY_SECONDS = 30  # From a post to its comment, when nothing holds it back.
 # The bot records this as `too-old`, which would puzzle the reader of a trial.
 _HOURLY_CAP = Reason(
-    "hourly-cap", Stage.RULES, "The community's hourly cap on comments held it back for too long."
+    "hourly-cap",
+    Stage.RULES,
+    "The community's hourly cap on comments held it back for too long.",
+    setting="max_comments_per_hour",
 )
 
 
