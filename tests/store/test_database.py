@@ -91,7 +91,6 @@ def test_every_table_of_format_2_is_filled_and_keeps_its_rows(tmp_path):
             name for (name,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
         ]
         before = {name: old.execute(f"SELECT * FROM {name}").fetchall() for name in names}
-    before["forum_status"] = before.pop("pulses")
     with Database(path) as database:
         for name, rows in before.items():
             after = database.query(f"SELECT * FROM {name}")

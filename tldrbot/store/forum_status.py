@@ -1,4 +1,7 @@
-"""How the work on each forum is going: for other processes to see, and the next run to obey."""
+"""How the work on each forum is going: for other processes to see, and the next run to obey.
+
+The table is `pulses`, the name under which it was released.
+"""
 
 import json
 from collections.abc import Collection, Mapping
@@ -30,19 +33,19 @@ class ForumRecord:
 def load_forum_records(database: Database) -> dict[str, ForumRecord]:
     return {
         row["forum"]: ForumRecord(**dict(row) | {"failing_steps": json.loads(row["failing_steps"])})
-        for row in database.query("SELECT * FROM forum_status")
+        for row in database.query("SELECT * FROM pulses")
     }
 
 
 def keep_forum_records(database: Database, forums: Collection[str]) -> None:
     """A forum that is no longer set up must not look stalled."""
     for forum in load_forum_records(database).keys() - set(forums):
-        database.execute("DELETE FROM forum_status WHERE forum = ?", (forum,))
+        database.execute("DELETE FROM pulses WHERE forum = ?", (forum,))
 
 
 def save_forum_record(database: Database, record: ForumRecord) -> None:
     steps = json.dumps(record.failing_steps)
-    database.put("forum_status", vars(record) | {"failing_steps": steps})
+    database.put("pulses", vars(record) | {"failing_steps": steps})
 
 
 class ForumStatus:

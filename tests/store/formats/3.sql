@@ -85,7 +85,7 @@ CREATE TABLE entries (
 );
 INSERT INTO "entries" VALUES('reddit','aaa','','news','replied','',1800000000.0,1800000000.0,1800000000.0,0.0,0,1,1800000000.0,'ccc',0.0,'{"id": "aaa", "community": "news", "kind": "link", "title": "Bridge shuts", "url": "https://news.example/bridge", "text": "", "author": "poster", "created": 1800000000.0, "permalink": "https://forum.example/aaa", "flair": "", "comment_count": 0, "nsfw": false, "locked": false, "archived": false, "removed": false, "deleted": false}','','','en','> The bridge shuts.','',0,0,'',NULL,'news.example','','',0.6,4,2,0,'');
 INSERT INTO "entries" VALUES('reddit','bbb','ddd','news','sending','',1800000000.0,1800000000.0,1800000000.0,0.0,0,0,1800000000.0,NULL,0.0,NULL,'','',NULL,'','',0,0,'',NULL,'','','',NULL,NULL,0,0,'');
-CREATE TABLE "forum_status" (
+CREATE TABLE "pulses" (
     forum TEXT PRIMARY KEY,
     started_at REAL NOT NULL,
     polled_at REAL,
@@ -95,7 +95,7 @@ CREATE TABLE "forum_status" (
     login_refused INTEGER NOT NULL,
     problem TEXT NOT NULL
 , limited_at REAL NOT NULL DEFAULT 0, failing_steps TEXT NOT NULL DEFAULT '{}', unread_messages INTEGER NOT NULL DEFAULT 0, failed_replies INTEGER NOT NULL DEFAULT 0, first_failed_reply_at REAL NOT NULL DEFAULT 0, last_failed_reply_at REAL NOT NULL DEFAULT 0, reply_problem TEXT NOT NULL DEFAULT '') WITHOUT ROWID;
-INSERT INTO "forum_status" VALUES('reddit',1800000000.0,NULL,0.0,1800000540.0,NULL,0,'',0.0,'{}',0,0,0.0,0.0,'');
+INSERT INTO "pulses" VALUES('reddit',1800000000.0,NULL,0.0,1800000540.0,NULL,0,'',0.0,'{}',0,0,0.0,0.0,'');
 CREATE TABLE handled_messages (
     forum TEXT NOT NULL,
     id TEXT NOT NULL,

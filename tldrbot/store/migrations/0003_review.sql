@@ -46,11 +46,11 @@ CREATE TABLE sent_messages (
 );
 CREATE INDEX sent_messages_by_key ON sent_messages (forum, key_hash);
 
-ALTER TABLE pulses RENAME TO forum_status;
-ALTER TABLE forum_status ADD COLUMN limited_at REAL NOT NULL DEFAULT 0;
-ALTER TABLE forum_status ADD COLUMN failing_steps TEXT NOT NULL DEFAULT '{}';
-ALTER TABLE forum_status ADD COLUMN unread_messages INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE forum_status ADD COLUMN failed_replies INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE forum_status ADD COLUMN first_failed_reply_at REAL NOT NULL DEFAULT 0;
-ALTER TABLE forum_status ADD COLUMN last_failed_reply_at REAL NOT NULL DEFAULT 0;
-ALTER TABLE forum_status ADD COLUMN reply_problem TEXT NOT NULL DEFAULT '';
+-- Each forum's status.
+ALTER TABLE pulses ADD COLUMN limited_at REAL NOT NULL DEFAULT 0;
+ALTER TABLE pulses ADD COLUMN failing_steps TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE pulses ADD COLUMN unread_messages INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pulses ADD COLUMN failed_replies INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pulses ADD COLUMN first_failed_reply_at REAL NOT NULL DEFAULT 0;
+ALTER TABLE pulses ADD COLUMN last_failed_reply_at REAL NOT NULL DEFAULT 0;
+ALTER TABLE pulses ADD COLUMN reply_problem TEXT NOT NULL DEFAULT '';
