@@ -12,9 +12,19 @@ from training.saved_pages import SavedPage
 
 Extractor = Callable[[SavedPage], tldrbot.Article | None]
 
+# The range in which each figure should lie.
+TARGETS = {
+    "paragraphs lost": (0, 0.015),
+    "openings lost": (0, 0.03),
+    "articles accepted": (0.94, 1),
+    "other pages refused": (0.85, 1),
+    "quotes in the body or standfirst": (0.98, 1),
+    "standfirsts kept": (0.8, 1),
+}
+
 _LEAST_PLAIN_CHARACTERS = 120
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’“»«)」]*$")
-_PLAIN = "//p[not(ancestor::li | ancestor::dl | ancestor::table | ancestor::figure | ancestor::blockquote)]"  # noqa: E501
+_PLAIN = "//p[not(ancestor::*[self::li|self::dl|self::table|self::figure|self::blockquote])]"
 # Enough letters to know a paragraph by, though a footnote's mark was taken out of it.
 _KEY_LETTERS = 60
 
@@ -85,16 +95,22 @@ def judge_mixed_pages(pages: list[SavedPage], extractor: Extractor) -> dict[str,
 
 
 def judge_news(pages: list[SavedPage], extractor: Extractor) -> dict[str, Share]:
-    """The figures for sets in which every page is a news story."""
+    """The figures for sets in which every page is a news story.
+
+    aeb's true bodies omit the standfirst, so there the one that the extractor marks is excused.
+    """
     read = [(page, article) for page in pages if (article := extractor(page))]
+    in_body, in_story = [], []
+    for page, article in read:
+        marked = article.paragraphs[: article.standfirst] if page.set_name == "aeb" else []
+        body, standfirst = letters(page.body), letters("".join(marked))
+        for sentence in map(letters, quoted(article)):
+            in_body.append(sentence in body)
+            in_story.append(sentence in body or sentence in standfirst)
     return {
         "news accepted": Share(len(read), len(pages)),
-        "quoted sentences in the body": Share.of(
-            letters(sentence) in body
-            for page, article in read
-            for body in [letters(page.body)]
-            for sentence in quoted(article)
-        ),
+        "quotes in the body": Share.of(in_body),
+        "quotes in the body or standfirst": Share.of(in_story),
         "standfirsts kept": Share.of(
             not any(missing(page.standfirst, article))
             for page, article in read

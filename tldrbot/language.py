@@ -5,7 +5,7 @@ from collections.abc import Sequence
 NO_LANGUAGE = "zxx"
 
 _SLICES = 8
-_SLICE_CHARACTERS = 250
+_SLICE_CHARACTERS = 125
 # Added to the log-likelihood of English. It decides only for a few words, such as a title.
 _ENGLISH_PRIOR = 8
 # Prose in Latin letters keeps under 0.56 of its score when each word is reversed, and shuffled

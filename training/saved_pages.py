@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from tldrbot.domains import host_of
@@ -21,7 +21,11 @@ class SavedPage:
     kind: str
     body: str
     language: str | None
-    standfirst: list[str] = field(default_factory=list)
+    standfirst: list[str]
+
+    @property
+    def set_name(self) -> str:
+        return self.path.parent.name
 
     @property
     def content(self) -> bytes:
@@ -29,7 +33,7 @@ class SavedPage:
 
     @property
     def content_type(self) -> str | None:
-        return "text/html; charset=utf-8" if self.path.parent.name in _RECODED_SETS else None
+        return "text/html; charset=utf-8" if self.set_name in _RECODED_SETS else None
 
     @property
     def site(self) -> str:

@@ -36,19 +36,19 @@ def find_headline(blocks: list[Block], claims: Claims) -> tuple[str, Block | Non
 def _without_kicker(heading: Block, titles: list[str]) -> str:
     """The heading without a label before it that only the page's styles set apart."""
     first, *others = heading.runs
-    kicker = clean_text(first.text)
+    kicker = clean_text(first.text).rstrip(" :")
     rest = heading.text.removeprefix(kicker).lstrip(" :–—-|/•")
-    if heading.text in titles or len(rest) <= len(kicker) or rest[0].islower() or not others:
+    if heading.text in titles or not (others and rest) or rest[0].islower() or rest[0] in ",.’'":
         return heading.text
     if any(letters_of(title) == letters_of(rest) for title in titles):
         return rest
-    is_plain = first.element.tag in ("h1", "h2", "em", "i", "cite") and others[0].is_tail
-    is_wrapped = (
-        first.element.get("class") or not others[0].is_tail or others[0].element.tag == "br"
-    )
-    is_in_title = any(f"{kicker} {rest[:5]}".casefold() in title.casefold() for title in titles)
-    is_label = not is_plain and is_wrapped and not is_in_title and rest[0].isalnum()
-    return rest if is_label and first.element is not heading.box.element else heading.text
+    # The page's own title may show how the two belong together.
+    for separator in (": ", " "):
+        if any(f"{kicker}{separator}{rest[:5]}".casefold() in t.casefold() for t in titles):
+            return f"{kicker}{separator}{rest}" if separator == ": " else heading.text
+    is_boxed = first.element.tag in ("span", "div", "p", "small", "strong", "a")
+    is_styled = first.element.get("class") or not others[0].is_tail
+    return rest if is_boxed and is_styled and len(rest) > len(kicker) else heading.text
 
 
 def _site_name_in_masthead(blocks: list[Block], claims: Claims) -> str:

@@ -6,7 +6,7 @@ choice is trafilatura's, and the wording is the walk's, which knows the inline m
 
 import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from lxml import etree
@@ -31,14 +31,13 @@ def main_text(root: Element, layout: Layout, headline: Block | None) -> list[Blo
     foreign = {*_comments_and_dialogs(layout, around), *_later_stories(layout, headline, around)}
     text = [block for block in layout.blocks if block.is_text and block is not headline]
     text = [block for block in text if foreign.isdisjoint(block.box.lineage())]
-    for block in text:
-        _write_number(block)
+    _write_numbers(text)
     for element in (*layout.unread, *(box.element for box in foreign)):
-        element.clear(keep_tail=True)
+        element.tag = "script"
     for box in around:
         if box.tag in ("aside", "nav", "footer", "dialog"):
             box.element.tag = "div"
-    # trafilatura would copy these several times, only to drop them.
+    # One call removes them all in linear time, and spares trafilatura copying them.
     etree.strip_elements(root, *names("wordless_tags") - {"br", "img"}, with_tail=False)
     body = getattr(trafilatura.bare_extraction(root, include_comments=False), "body", None)
     numbers = set(_NUMBER.findall("".join(body.itertext()))) if body is not None else set()
@@ -47,12 +46,15 @@ def main_text(root: Element, layout: Layout, headline: Block | None) -> list[Blo
     return [b for b in text if str(b.index) in numbers or settings[_setting(b)] > 1]
 
 
-def _write_number(block: Block) -> None:
-    run = max(block.runs, key=lambda run: len(run.text))
-    place = "tail" if run.is_tail else "text"
-    # lxml reads control characters, but refuses to store them.
-    words = filter(str.isprintable, (getattr(run.element, place) or "").split())
-    setattr(run.element, place, f" ⟦{block.index}⟧{' '.join(words)} ")
+def _write_numbers(blocks: list[Block]) -> None:
+    numbers: defaultdict[tuple[Element, str], list[str]] = defaultdict(list)
+    for block in blocks:
+        run = max(block.runs, key=lambda run: len(run.text))
+        numbers[run.element, "tail" if run.is_tail else "text"].append(f"⟦{block.index}⟧")
+    for (element, place), marks in numbers.items():
+        # lxml reads control characters, but refuses to store them.
+        words = filter(str.isprintable, (getattr(element, place) or "").split())
+        setattr(element, place, " ".join(["", *marks, *words, ""]))
 
 
 def _setting(block: Block) -> tuple[object, ...]:

@@ -37,7 +37,7 @@ def check_paywall(page: Page) -> Skip | None:
 def _is_scrambled(page: Page) -> bool:
     """Some sites fill the space of the locked part with jumbled letters, or with mock Latin."""
     first, *rest = page.paragraphs
-    length = int(max(2 * _LEAST_FILLER_SIZE, min(page.size / 5, _STUB_SIZE)))
+    length = max(2 * _LEAST_FILLER_SIZE, min(page.size // 5, _MAX_GATE_SIZE))
     endings = [" ".join(block.text for block in rest)[-length:]]
     if page.size < _STUB_SIZE:
         # Jumbled punctuation, or a box of its own, keeps the filler out of the paragraphs.

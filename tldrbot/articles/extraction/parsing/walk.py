@@ -82,13 +82,17 @@ class _Walk:
             # Menus are a quarter of a page's elements, and only their number of links matters.
             self._layout.menu_links += sum(1 for _ in element.iter("a"))
             self._end_line()
-        elif (text := inline_text(element, self._before(tag), self._marks[-1])) is not None:
+        elif (text := self._inline_text(element, tag)) is not None:
             self._add(text, element, is_tail=True)
         else:
             self._open(element, tag, role)
             return True
         self._layout.unread.append(element)
         return False
+
+    def _inline_text(self, element: Element, tag: str) -> str | None:
+        is_inline = tag not in _BOX_TAGS or tag == "button"
+        return inline_text(element, self._before(), self._marks[-1]) if is_inline else None
 
     def _open(self, element: Element, tag: str, role: Role | None) -> None:
         marks = self._marks[-1]
@@ -140,15 +144,15 @@ class _Walk:
         if tag in ("iframe", "div") or "-" in tag:
             name = tag + element.get("src", element.get("class", ""))
             self._passed |= {"embed"} if _EMBEDDED_POST.search(name) else set()
-        if text := picture_text(element, self._before(tag), self._marks[-1]):
+        if text := picture_text(element, self._before(), self._marks[-1]):
             self._add(text, element, is_tail=True)
         elif tag in ("img", "amp-img", "video", "picture"):
             self._box.pictures += 1
             self._passed.add("picture")
 
-    def _before(self, tag: str) -> str:
-        """The end of the text so far, on the line where an element of this tag would stand."""
-        if self._after_break or not self._runs or (tag in _BOX_TAGS and tag != "button"):
+    def _before(self) -> str:
+        """The end of the text so far on this line."""
+        if self._after_break or not self._runs:
             return ""
         return "".join(run.text[-_LONG_LINE - 1 :] for run in self._runs[-3:])
 
@@ -173,7 +177,7 @@ class _Walk:
 
     def _is_wrap(self, text: str) -> bool:
         """Whether the single `<br>` before this text only wraps a sentence or a heading."""
-        before = self._before("br").rstrip()
+        before = self._before().rstrip()
         is_open = len(before) >= _LONG_LINE or before.endswith((",", "、", "，"))
         carries_on = text.lstrip()[0].islower() or (is_open and not ends_sentence(before))
         return carries_on or self._box.tag in HEADINGS
