@@ -70,7 +70,7 @@ def plain_paragraphs(page: SavedPage) -> list[str]:
     return [line for line in lines if letters(line) in tagged][:-1]
 
 
-def missing(paragraphs: list[str], article: tldrbot.Article) -> list[bool]:
+def missing(paragraphs: Iterable[str], article: tldrbot.Article) -> list[bool]:
     """For each paragraph, whether the article lacks it."""
     text = letters("".join(article.paragraphs))
     return [

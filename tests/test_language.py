@@ -53,6 +53,11 @@ def test_words_with_shuffled_letters_are_in_no_language(text, seed):
     assert detect_language(["".join(shuffle(word, len(word))) for word in text.split()]) == "zxx"
 
 
+def test_a_list_of_names_is_not_taken_for_shuffled_letters():
+    names = "Ida Renn, Tom Vale, Sam Orr, Odile Marchpane, Wren Tallowby, Barnaby Oakhollow, " * 2
+    assert detect_language([f"The winners were {names}and others."]) != "zxx"
+
+
 def test_importing_loads_no_model():
     code = "import sys, tldrbot.language; sys.exit('py3langid' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

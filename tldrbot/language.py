@@ -1,5 +1,6 @@
 """Which language a text is written in."""
 
+import re
 from collections.abc import Sequence
 
 NO_LANGUAGE = "zxx"
@@ -13,6 +14,7 @@ _ENGLISH_PRIOR = 8
 _MOST_KEPT_IN_REVERSE = 0.63
 # Below this length the scores say little, and a guess is more use than a refusal.
 _SHORT_CHARACTERS = 120
+_LATIN_WORD = re.compile("[a-z]{2}")
 # Nynorsk shares its rules with Bokmål here.
 _SHARED_CODES = {"nn": "no"}
 
@@ -53,10 +55,12 @@ def _likeliest(sample: str) -> tuple[str, float]:
 def _is_shuffled(sample: str, score: float) -> bool:
     """Whether the order of letters within words is random, as behind some paywalls.
 
-    The model takes such text for its original language. In other scripts it goes mostly by single
-    letters, so the test would prove nothing there.
+    The model takes such text for its original language. The test proves nothing for names and
+    figures, nor in other scripts, where the model goes mostly by single letters.
     """
-    if 2 * sum(map(str.isascii, filter(str.isalpha, sample))) < len(sample):
+    words = sample.split()
+    plain = [word for word in words if _LATIN_WORD.search(word) and not word.istitle()]
+    if 2 * len(plain) < len(words):
         return False
     _, reversed_score = _likeliest(sample[::-1])
     return reversed_score > _MOST_KEPT_IN_REVERSE * score

@@ -21,7 +21,7 @@ class SavedPage:
     kind: str
     body: str
     language: str | None
-    standfirst: list[str]
+    standfirst: tuple[str, ...]
 
     @property
     def set_name(self) -> str:
@@ -60,7 +60,7 @@ def read_pages(data: Path, *sets: str) -> list[SavedPage]:
                 kind=facts.get("kind", "article"),
                 body=facts.get("body") or "",
                 language=facts.get("lang"),
-                standfirst=facts.get("summary", []),
+                standfirst=tuple(facts.get("summary", ())),
             )
             for name, facts in sorted(truth.items())
         ]

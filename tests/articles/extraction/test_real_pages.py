@@ -1,39 +1,38 @@
-import gzip
-import json
+"""Floors under the figures on saved pages. Every page is read once."""
 
-from tldrbot import Skip, extract
-from tldrbot.articles.extraction.prose import letters_of
+from functools import cache
 
-
-def pages(data, name):
-    folder = data / "pages" / name
-    for key, facts in sorted(json.loads((folder / "truth.json").read_text("utf-8")).items()):
-        try:
-            article = extract(
-                gzip.decompress((folder / f"{key}.html.gz").read_bytes()), url=facts["url"]
-            )
-        except Skip:
-            article = None
-        yield article, facts
+from benchmarks.pages_measures import TARGETS, judge_mixed_pages, judge_news, letters, ours
+from training.saved_pages import read_pages
 
 
-def test_real_articles_are_read_cleanly(data):
-    long = [
-        pair
-        for name in ("aeb", "fundus")
-        for pair in pages(data, name)
-        if len(pair[1]["body"]) > 1200
-    ]
-    read = [(article, facts) for article, facts in long if article]
-    assert len(read) >= 0.97 * len(long)
-    assert all(article.language == facts["lang"] for article, facts in read)
+def missed(figures):
+    return {
+        name: str(share)
+        for name, share in figures.items()
+        if name in TARGETS and not TARGETS[name][0] <= share.value <= TARGETS[name][1]
+    }
+
+
+def test_held_out_articles_are_whole_and_other_pages_refused(data):
+    pages = [page for page in read_pages(data, "wcxb") if page.is_held_out]
+    assert missed(judge_mixed_pages(pages, ours)) == {}
+
+
+def test_news_is_read_cleanly(data):
+    pages, read = read_pages(data, "aeb", "fundus"), cache(ours)
+    assert missed(judge_news(pages, read)) == {}
+    long = [(page, read(page)) for page in pages if len(page.body) > 1200]
+    accepted = [(page, article) for page, article in long if article]
+    assert len(accepted) >= 0.97 * len(long)
+    assert all(article.language == page.language for page, article in accepted)
     openings = [
-        letters_of(paragraph)[:40] in letters_of(facts["body"])
-        for article, facts in read
-        for paragraph in article.paragraphs[:3]
+        letters(paragraph)[:40] in letters(page.body)
+        for page, article in accepted
+        for paragraph in article.paragraphs[article.standfirst :][:3]
     ]
     assert sum(openings) >= 0.98 * len(openings)
 
 
 def test_real_non_articles_are_refused(data):
-    assert [facts["title"] for article, facts in pages(data, "not-articles") if article] == []
+    assert [page.path.name for page in read_pages(data, "not-articles") if ours(page)] == []
