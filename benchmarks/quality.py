@@ -16,14 +16,14 @@ import tldrbot
 from benchmarks.quality_systems import NOTHING, SENTENCES, SYSTEMS, interval, opening
 from tldrbot import Article, Corpus, Summary
 from tldrbot.errors import SettingsError
-from tldrbot.summarizer.choice import choose
+from tldrbot.summarizer.choice import choose_ranked
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.selection import Limits
 from training.examples import document_of
 from training.labels import Labelled, Spoiler, held_out, read_labelled, read_spoilers
-from training.saved_pages import read_pages
+from training.saved_pages import SavedPage
 
-THRESHOLDS = (0, 6, 10, 20, 30, 40, 50)
+THRESHOLDS = (0, 8, 20, 30, 40, 50)
 GROUPS: dict[str, Callable[[Labelled], bool]] = {
     "English": lambda each: each.article.language == "en",
     "German": lambda each: each.article.language == "de",
@@ -77,16 +77,17 @@ def from_text(articles: Sequence[Labelled], system: str, corpus: Corpus) -> list
 
 def extract_pages(articles: Sequence[Labelled], data: Path) -> dict[str, Article | None]:
     """By name, what extraction makes of each saved page. None stands for a refusal."""
-    wanted = {data / "pages" / each.page: each.name for each in articles if each.page}
     found: dict[str, Article | None] = {}
-    for page in read_pages(data, *sorted({path.parent.name for path in wanted})):
-        if name := wanted.get(page.path):
+    for each in articles:
+        if each.page:
+            path = data / "pages" / each.page
+            page = SavedPage(path=path, url=each.url, kind="article", body="", language=None)
             try:
-                found[name] = tldrbot.extract(
+                found[each.name] = tldrbot.extract(
                     page.content, url=page.url or None, content_type=page.content_type
                 )
             except tldrbot.Skip:
-                found[name] = None
+                found[each.name] = None
     return found
 
 
@@ -108,13 +109,8 @@ def answers(spoilers: Sequence[Spoiler]) -> np.ndarray:
     rows = []
     for spoiler in spoilers:
         document = document_of(replace(spoiler.article, title=spoiler.post))
-        choice = choose(
-            document,
-            Corpus().counts(document.language, document.terms),
-            method="ranked",
-            limits=Limits(SENTENCES, math.inf),
-            model=held_out(packaged_model(), spoiler.name),
-        )
+        model = held_out(packaged_model(), spoiler.name)
+        choice = choose_ranked(document, Limits(SENTENCES, math.inf), model)
         quoted = [document.sentences[index].text for index in choice.chosen]
         first = opening(spoiler.article).sentences
         rows.append([spoiler.is_answered_by(quoted), spoiler.is_answered_by(first)])
@@ -176,7 +172,7 @@ def report(data: Path, plot: Path | None) -> None:
     print("|---|--:|--:|--:|--:|--:|")
     ranked = from_text(articles, "ranked", corpus)
     print_row("ranked", ranked)
-    for system in ("ranked-no-corpus", "opening", "tfidf", "ridf"):
+    for system in ("opening", "tfidf", "ridf"):
         print_row(system, from_text(articles, system, corpus))
     for name, belongs in GROUPS.items():
         print_row(name, [each for each in ranked if belongs(each.labelled)])

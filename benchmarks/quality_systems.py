@@ -52,7 +52,6 @@ def lexrank(article: Article, _corpus: Corpus) -> Summary:
 SYSTEMS: dict[str, Callable[[Article, Corpus], Summary]] = {
     "opening": opening,
     "ranked": ours,
-    "ranked-no-corpus": lambda article, _: ours(article, Corpus()),
     "tfidf": partial(ours, method="tfidf"),
     "ridf": partial(ours, method="ridf"),
     "sumy-lexrank": lexrank,

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tldrbot import Article, Corpus
+from tldrbot import Article
 from tldrbot.summarizer.ranking.features import describe
 from tldrbot.summarizer.ranking.network import OUTPUTS, opening_words
-from tldrbot.summarizer.statistics import Floats, TermCounts
+from tldrbot.summarizer.statistics import Floats
 from tldrbot.summarizer.terms import terms_of
 from tldrbot.summarizer.text.document import Document, build_document
 from tldrbot.summarizer.text.lexicon import lexicon_for
@@ -28,13 +28,12 @@ _SERVABLE_WEIGHT = 4
 
 @dataclass(frozen=True, kw_only=True)
 class Example:
-    """`views` are the features under different corpora and titles, the usual one first.
+    """`views` are the features with and without the headlines and description. A step draws one.
 
     `targets` and `known` have a column for each of `OUTPUTS`; `known` is how much a target counts.
     """
 
     document: Document
-    counts: TermCounts
     views: list[Floats]
     targets: Floats
     known: Floats
@@ -59,49 +58,30 @@ def choose_vocabulary(documents: Iterable[Document]) -> dict[str, list[str]]:
 def labelled_examples(
     articles: Sequence[Labelled], spoilers: Sequence[Spoiler]
 ) -> Iterator[Example]:
-    """An article's corpus is the other articles in its language."""
-    corpus, posts = Corpus(), {spoiler.name: spoiler.post for spoiler in spoilers}
-    for labelled in articles:
-        corpus.add(labelled.article)
+    posts = {spoiler.name: spoiler.post for spoiler in spoilers}
     for labelled in articles:
         document = document_of(labelled.article)
-        counts = _without(document, corpus.counts(document.language, document.terms))
-        empty = Corpus().counts(document.language, document.terms)
-        headlines = [*document.headlines, *filter(None, [posts.get(labelled.name)])]
         plain = replace(document, description="", standfirst=0)
-        usual = describe(document, counts)
-        views = [
-            usual,
-            describe(replace(document, headlines=list(dict.fromkeys(headlines))), counts),
-            describe(document, empty),
-            describe(plain, empty),
-            usual,
-            describe(replace(plain, headlines=[]), counts if len(document.terms) % 2 else empty),
-        ]
+        usual = posted = describe(document)
+        if (post := posts.get(labelled.name)) and post not in document.headlines:
+            posted = describe(replace(document, headlines=[*document.headlines, post]))
+        bare = [describe(plain), describe(replace(plain, headlines=[]))]
         targets, known = _labels(labelled, document)
-        yield Example(document=document, counts=counts, views=views, targets=targets, known=known)
+        views = [usual, usual, usual, posted, posted, *bare]
+        yield Example(document=document, views=views, targets=targets, known=known)
 
 
 def highlight_examples(records: Sequence[Record]) -> Iterator[Example]:
-    """Articles with an editor's summary. Every other one has those before it as its corpus."""
-    corpus = Corpus()
-    for number, record in enumerate(records):
+    """Articles that have an editor's summary, and no labels."""
+    for record in records:
         document = document_of(record.article)
-        counts = (corpus if number % 2 else Corpus()).counts(document.language, document.terms)
-        corpus.add(record.article)
         if len(document.sentences) in _SENTENCES_OF_RECORD:
             targets, known = np.zeros((2, len(document.sentences), len(OUTPUTS)), dtype=np.float32)
             column = OUTPUTS.index("in_highlights")
             targets[_highlights(document, record.references[0]), column] = known[:, column] = 1
-            views = [describe(document, counts)]
             yield Example(
-                document=document, counts=counts, views=views, targets=targets, known=known
+                document=document, views=[describe(document)], targets=targets, known=known
             )
-
-
-def _without(document: Document, counts: TermCounts) -> TermCounts:
-    df, f = np.maximum(counts.df - 1, 0), np.maximum(counts.f - document.tf, 0)
-    return TermCounts(counts.documents - 1, df, f)
 
 
 def _labels(labelled: Labelled, document: Document) -> tuple[Floats, Floats]:

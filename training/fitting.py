@@ -20,7 +20,7 @@ _WARM_UP_STEPS = 20
 class Recipe:
     """Chosen by cross-validation on the labelled training articles."""
 
-    epochs: int = 10
+    epochs: int = 12
     width: int = 48
     word_width: int = 3
     articles: int = 12

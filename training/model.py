@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tldrbot.summarizer.choice import choose
+from tldrbot.summarizer.choice import choose_ranked
 from tldrbot.summarizer.ranking.network import Model, logistic, numbered
 from tldrbot.summarizer.ranking.scoring import confidence_inputs, servable_offset
 from tldrbot.summarizer.selection import Limits
@@ -56,24 +56,20 @@ def calibrate(model: Model, articles: Sequence[Labelled], examples: Sequence[Exa
     """A logistic regression of whether each held-out summary is sound and its article servable."""
     inputs, offsets, outcomes = [], [], []
     for labelled, example in zip(articles, examples, strict=True):
-        choice = choose(
-            example.document,
-            example.counts,
-            method="ranked",
-            limits=Limits(3, math.inf),
-            model=held_out(model, labelled.name),
+        choice = choose_ranked(
+            example.document, Limits(3, math.inf), held_out(model, labelled.name)
         )
-        if choice.rules and choice.chosen:
-            inputs.append(confidence_inputs(choice.rules.chances, choice.chosen))
-            offsets.append(servable_offset(choice.rules.chances))
+        if choice.chosen and (chances := choice.scores.chances):
+            inputs.append(confidence_inputs(chances, choice.chosen))
+            offsets.append(servable_offset(chances))
             places = [labelled.place_of(choice.shown(index)) for index in choice.chosen]
             outcomes.append(labelled.servable and labelled.is_sound(places))
     table = np.array(inputs)
     weights = np.zeros(table.shape[1])
     for _ in range(20):  # Newton's method, with a slight pull towards zero.
-        chances = logistic(table @ weights + offsets)
-        curvature = (table.T * chances * (1 - chances)) @ table + 0.1 * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, table.T @ (outcomes - chances) - 0.1 * weights)
+        fitted = logistic(table @ weights + offsets)
+        curvature = (table.T * fitted * (1 - fitted)) @ table + 0.1 * np.eye(len(weights))
+        weights += np.linalg.solve(curvature, table.T @ (outcomes - fitted) - 0.1 * weights)
     return weights
 
 

@@ -2,6 +2,7 @@
 
 from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.standalone.coherence import Coherence
+from tldrbot.summarizer.summary import summarize_for_posting
 from tldrbot.summarizer.text.document import build_document
 from tldrbot.summarizer.text.sentences import split_sentences
 
@@ -35,3 +36,9 @@ def coherence_of(text):
 def standing_of(sentence, language="en"):
     """How a sentence stands as the third of an article."""
     return standings(f"{LEAD}\n{STORY[4]}\n{sentence}", language)[2]
+
+
+def posted(text, method="ranked", sentences=3, max_characters=None, language="en", **options):
+    limits = {"sentences": sentences, "max_characters": max_characters}
+    article = as_article(text, language=language)
+    return summarize_for_posting(article, corpus=None, method=method, **limits, **options).sentences

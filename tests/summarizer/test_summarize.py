@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 import tldrbot
 from tests.summarizer.passages import LEAD, STORY, TEXT
 from tldrbot.summarizer.arguments import MAX_TEXT_CHARACTERS, as_article
-from tldrbot.summarizer.summary import explain
+from tldrbot.summarizer.keywords import could_be_keyword
+from tldrbot.summarizer.summary import explain, summarize_for_posting
 
 pytestmark = pytest.mark.filterwarnings("error")
 every_method = pytest.mark.parametrize("method", ["ranked", "tfidf", "ridf"])
@@ -81,6 +82,29 @@ def test_a_measure_or_a_numeral_is_no_keyword():
     assert not {"percent", "III"} & set(tldrbot.summarize(text).keywords)
 
 
+@pytest.mark.parametrize(
+    ("text", "keywords"),
+    [
+        (
+            "The board voted to add a buoy. It voted last time to add a lamp to the buoy. "
+            "This time the board voted quickly, and will add the lamp soon.",
+            {"board", "buoy", "lamp"},
+        ),
+        (
+            "Nach dem langen Winter steht der Turm. Der Turm trotzt dem langen Winter nicht mehr.",
+            {"Turm", "Winter"},
+        ),
+    ],
+)
+def test_keywords_are_nouns(text, keywords):
+    assert set(tldrbot.summarize(text, method="tfidf").keywords) == keywords
+
+
+def test_a_stop_words_stem_is_no_keyword_of_a_corpus():
+    terms = [("an", "en"), ("becaus", "en"), ("der", "de"), ("2031", "en"), ("lighthous", "en")]
+    assert [term for term, language in terms if could_be_keyword(term, language)] == ["lighthous"]
+
+
 def test_a_run_of_characters_that_never_repeats_is_no_keyword():
     assert tldrbot.summarize("港口委员会决定重建灯塔。灯塔倒在海里。").keywords == ["灯塔"]
 
@@ -111,6 +135,37 @@ def test_explain_gives_every_sentence_a_verdict():
         (2, False, "left out: repeats sentence 1"),
     ]
     assert set(found.sentences[2].terms) == {"granite", "towers"}
+
+
+@every_method
+def test_a_verdict_says_where_a_sentence_came(method):
+    options = {"sentences": 3, "max_characters": None, "standalone": True}
+    found = explain(as_article(TEXT), corpus=None, method=method, **options)
+    worst = min(found.sentences, key=lambda sentence: sentence.score)
+    assert worst.verdict == "left out: came 7th, and only 3 fit"
+
+
+@pytest.mark.parametrize(
+    ("title", "answer"),
+    [("Why insurers refused to pay", 6), ("What pupils collected for the lantern", 5)],
+)
+def test_the_posts_title_steers_the_summary_and_its_explanation(title, answer):
+    article = as_article(TEXT, title="News from Ostrand")
+    options = {"corpus": None, "method": "ranked", "sentences": 2, "max_characters": None}
+    summary = summarize_for_posting(article, title=title, **options)
+    assert STORY[answer] in summary.sentences
+    assert explain(article, title=title, standalone=True, **options).summary == summary
+
+
+def test_confidence_is_higher_for_a_report_than_for_a_recipe():
+    recipe = (
+        "I love this soup on a cold night!\nYou will need:\n2 onions\n1 cup of lentils\n"
+        "Chop the onions and fry them for 5 minutes.\nAdd the lentils and 3 cups of water.\n"
+        "Simmer for 20 minutes, then season to taste.\nServe with bread and enjoy!"
+    )
+    report = tldrbot.summarize(TEXT, title="Ostrand to get its lighthouse back").confidence
+    assert 0 <= tldrbot.summarize(recipe, title="My lentil soup").confidence < report / 2 <= 0.5
+    assert tldrbot.summarize(TEXT, method="tfidf").confidence is None
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,13 @@ import numpy as np
 
 from tldrbot.summarizer.ranking.features import describe
 from tldrbot.summarizer.ranking.network import Chances, Model
-from tldrbot.summarizer.ranking.scoring import Scores, classic_scores, ranked_scores
+from tldrbot.summarizer.ranking.scoring import Scores, ranked_scores
 from tldrbot.summarizer.selection import Limits, take_best, take_standalone
 from tldrbot.summarizer.standalone.coherence import Coherence
-from tldrbot.summarizer.statistics import Integers, TermCounts
+from tldrbot.summarizer.standalone.faults import NOT_ALL_TEXT
+from tldrbot.summarizer.statistics import Integers
 from tldrbot.summarizer.text.document import Document
-from tldrbot.values import Method
+from tldrbot.values import NOT_TEXT
 
 _ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
@@ -32,7 +33,6 @@ class Choice:
     """Without `rules`, scores alone decided."""
 
     document: Document
-    method: Method
     scores: Scores
     rules: Rules | None
     limits: Limits
@@ -61,13 +61,16 @@ class Choice:
             return bar
         if len(self.document.sentences[index].text) > self.limits.characters:
             return "longer than the character limit"
+        if NOT_TEXT in self.document.sentences[index].text:
+            return NOT_ALL_TEXT
         return None if self.document.lengths[index] else "has no words"
 
     def _why_taken(self, index: int) -> str:
-        if self.rules:
-            points = self.rules.chances.earns_place * self.rules.chances.states_point
-            if self.method == "ranked" and index == max(self.chosen, key=points.__getitem__):
+        if chances := self.scores.chances:
+            points = chances.earns_place * chances.states_point
+            if index == max(self.chosen, key=points.__getitem__):
                 return "the likeliest of these to state the point"
+        if self.rules:
             for other in self.chosen:
                 for need in self.rules.coherence.standing(other).needs:
                     if set(need.any_of).intersection(self.chosen) == {index}:
@@ -126,29 +129,22 @@ class Choice:
         return 1 + np.argsort(np.argsort(-self.scores.sentences, kind="stable"))
 
 
-def choose(
-    document: Document,
-    counts: TermCounts,
-    *,
-    method: Method,
-    limits: Limits,
-    model: Model | None,
-    leave_out: Callable[[str], bool] | None = None,
+def choose_ranked(
+    document: Document, limits: Limits, model: Model, leave_out: Callable[[str], bool] | None = None
 ) -> Choice:
-    """With a model, the sentences stand alone. `ranked` needs one."""
-    rules = None
-    if model:
-        chances = model.chances(document, describe(document, counts))
-        dependence = chances.needs_previous + chances.needs_earlier
-        rules = Rules(coherence=Coherence(document, dependence, leave_out), chances=chances)
-    if rules and method == "ranked":
-        scores = ranked_scores(document, counts, rules.chances)
-    else:
-        scores = classic_scores(document, counts, method)
+    rules = read_rules(document, model, leave_out)
+    return choose(document, ranked_scores(document, rules.chances), rules, limits)
+
+
+def read_rules(document: Document, model: Model, leave_out: Callable[[str], bool] | None) -> Rules:
+    chances = model.chances(document, describe(document))
+    dependence = chances.needs_previous + chances.needs_earlier
+    return Rules(coherence=Coherence(document, dependence, leave_out), chances=chances)
+
+
+def choose(document: Document, scores: Scores, rules: Rules | None, limits: Limits) -> Choice:
     if rules:
         chosen = take_standalone(document, scores, rules.coherence, rules.chances, limits)
     else:
         chosen = take_best(document, scores, limits)
-    return Choice(
-        document=document, method=method, scores=scores, rules=rules, limits=limits, chosen=chosen
-    )
+    return Choice(document=document, scores=scores, rules=rules, limits=limits, chosen=chosen)

@@ -13,6 +13,7 @@ from tldrbot.summarizer.standalone.references import Lack
 from tldrbot.summarizer.statistics import Floats
 from tldrbot.summarizer.text.document import Document
 from tldrbot.summarizer.text.lexicon import Lexicon
+from tldrbot.values import NOT_TEXT
 
 # More of either changed under 1% of the summaries of the labelled training articles.
 SPARE_CANDIDATES = 9
@@ -25,6 +26,7 @@ LONGEST_CHAIN = 4
 NEED_COST = 0.4
 DOUBT_COST = 0.15
 LIKENESS_COST = 1.0
+STANDFIRST_LIKENESS_COST = 1.2
 VERBLESS_COST = 2.8
 GAP_COST_WITH_SHORT_LISTS = 0.15
 GAP_COST_WITHOUT_LISTS = 0.4
@@ -41,12 +43,13 @@ class Limits:
 
 
 def take_best(document: Document, scores: Scores, limits: Limits) -> list[int]:
-    """The highest scores that fit, with no other rule."""
+    """The highest scores that fit and are all text, with no other rule."""
     chosen: list[int] = []
     room = limits.characters
     for index in _best_first(scores):
         size = len(document.sentences[index].text)
-        if document.lengths[index] and size <= room and len(chosen) < limits.sentences:
+        is_text = document.lengths[index] and NOT_TEXT not in document.sentences[index].text
+        if is_text and size <= room and len(chosen) < limits.sentences:
             chosen.append(index)
             room -= size
     return sorted(chosen)
@@ -84,8 +87,12 @@ def take_standalone(
 
 def _cost(chosen: list[int], document: Document, coherence: Coherence, chances: Chances) -> float:
     """What a set's lesser faults take from its value."""
-    likenesses = (coherence.likeness(*pair) for pair in combinations(chosen, 2))
-    cost = LIKENESS_COST * sum(max(likeness - USUAL_LIKENESS, 0) for likeness in likenesses)
+    cost = 0.0
+    for one, other in combinations(chosen, 2):
+        likeness = coherence.likeness(one, other)
+        cost += LIKENESS_COST * max(likeness - USUAL_LIKENESS, 0)
+        # A standfirst says in other words what the body says, so few shared terms are needed.
+        cost += STANDFIRST_LIKENESS_COST * likeness * (one < document.standfirst <= other)
     for index in chosen:
         doubts = coherence.doubts(index)
         cost += VERBLESS_COST * doubts.lacks_verb

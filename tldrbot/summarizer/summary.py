@@ -7,11 +7,11 @@ from typing import get_args
 
 from tldrbot.errors import Skip
 from tldrbot.summarizer.arguments import as_article, require_count
-from tldrbot.summarizer.choice import Choice, choose
+from tldrbot.summarizer.choice import Choice, choose, choose_ranked, read_rules
 from tldrbot.summarizer.corpus import Corpus
 from tldrbot.summarizer.keywords import keywords_of, leading_words
 from tldrbot.summarizer.ranking.network import packaged_model
-from tldrbot.summarizer.ranking.scoring import confidence
+from tldrbot.summarizer.ranking.scoring import classic_scores, confidence
 from tldrbot.summarizer.selection import Limits
 from tldrbot.summarizer.statistics import Background
 from tldrbot.summarizer.text.document import build_document
@@ -157,18 +157,17 @@ def _summarize(
     if not document.terms:
         raise Skip(NO_USABLE_SENTENCE, "the text has no words")
     counts = (corpus or Corpus()).counts(article.language, document.terms)
-    model = packaged_model() if standalone else None
-    choice = choose(
-        document, counts, method=method, limits=limits, model=model, leave_out=leave_out
-    )
+    if method == "ranked":
+        choice = choose_ranked(document, limits, packaged_model(), leave_out)
+    else:
+        rules = read_rules(document, packaged_model(), leave_out) if standalone else None
+        choice = choose(document, classic_scores(document, counts, method), rules, limits)
     if not choice.chosen:
         raise Skip(NO_USABLE_SENTENCE, f"no sentence can be quoted ({choice.commonest_verdict()})")
-    sureness = None
-    if choice.rules and method == "ranked":
-        sureness = confidence(choice.rules.chances, choice.chosen, packaged_model())
+    chances = choice.scores.chances
     summary = Summary(
         sentences=[choice.shown(index) for index in choice.chosen],
         keywords=keywords_of(document, counts),
-        confidence=sureness,
+        confidence=confidence(chances, choice.chosen, packaged_model()) if chances else None,
     )
     return summary, choice, written

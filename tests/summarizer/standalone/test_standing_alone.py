@@ -3,20 +3,18 @@ from importlib.resources import files
 import pytest
 
 import tldrbot
-from tests.summarizer.passages import LEAD, STORY, TEXT, coherence_of, standing_of, standings
-from tldrbot.summarizer.arguments import as_article
-from tldrbot.summarizer.summary import summarize_for_posting
+from tests.summarizer.passages import (
+    LEAD,
+    STORY,
+    TEXT,
+    coherence_of,
+    posted,
+    standing_of,
+    standings,
+)
 from tldrbot.summarizer.text.lexicon import lexicon_for
 
 every_method = pytest.mark.parametrize("method", ["ranked", "tfidf", "ridf"])
-
-
-def posted(text, method="ranked", sentences=3, max_characters=None, title=None, language="en"):
-    limits = {"sentences": sentences, "max_characters": max_characters}
-    article = as_article(text, language=language)
-    return summarize_for_posting(
-        article, corpus=None, method=method, title=title, **limits
-    ).sentences
 
 
 @pytest.mark.parametrize(

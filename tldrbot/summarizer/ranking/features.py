@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from tldrbot.summarizer.ranking.overlap import overlap_columns
-from tldrbot.summarizer.statistics import Flags, Floats, TermCounts
+from tldrbot.summarizer.statistics import Flags, Floats
 from tldrbot.summarizer.terms import words_of
 from tldrbot.summarizer.text.document import Document
 
@@ -24,7 +24,7 @@ _MARKS = tuple(
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def describe(document: Document, counts: TermCounts) -> Floats:
+def describe(document: Document) -> Floats:
     """A row for each sentence."""
     is_statement = np.array([bool(_STATEMENT_END.search(s.text[-5:])) for s in document.sentences])
     # Headings, bylines and scraps do not push the first real sentence down.
@@ -35,7 +35,7 @@ def describe(document: Document, counts: TermCounts) -> Floats:
         *_shape_columns(document),
         *_word_class_columns(document),
         *_spelling_columns(document),
-        *overlap_columns(document, counts, is_prose),
+        *overlap_columns(document, is_prose),
         *_article_values(document),
     ]
     table = np.empty((len(columns), len(document.sentences)), dtype=np.float32)

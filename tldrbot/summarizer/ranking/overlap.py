@@ -5,12 +5,10 @@ No sentence is compared with every other, so the time grows only with the length
 
 import numpy as np
 
-from tldrbot.summarizer.statistics import Flags, Floats, TermCounts, idf
+from tldrbot.summarizer.statistics import Flags, Floats
 from tldrbot.summarizer.terms import terms_of
 from tldrbot.summarizer.text.document import Document
 
-# With this many documents, the corpus's IDF counts as much as the guess from spelling.
-_TRUSTED_DOCUMENTS = 30
 # A term that is part of another, or starts like it, counts for this share of a match.
 _PARTIAL_MATCH = 0.6
 _SHORTEST_PART = 4
@@ -19,20 +17,20 @@ _EDGE_SENTENCES = 4
 _LONGEST_HEADING = 13
 
 
-def term_weights(document: Document, counts: TermCounts) -> Floats:
-    """How much each term tells, from 0 to 1: its IDF, or a guess while the corpus is small."""
+def term_weights(document: Document) -> Floats:
+    """How much each term tells, from 0 to 1, going by the stop lists and its length.
+
+    Weights from a corpus (IDF, residual IDF, the K-mixture) gave no better summaries.
+    """
     is_grammar = document.mean_by_term(document.tokens_among(document.lexicon.function_words))
     is_content = document.mean_by_term(document.token_is_content)
     length = np.minimum(document.mean_by_term(document.token_letters) + 3, 10) / 10
-    guess = (0.25 * (1 - is_grammar) + 0.75 * is_content) * length + 0.02
-    rarity = idf(counts.including(document.tf)) / np.log2(counts.documents + 2)
-    trust = counts.documents / (counts.documents + _TRUSTED_DOCUMENTS)
-    weights: Floats = (1 - trust) * guess + trust * rarity * (1 - 0.8 * is_grammar)
+    weights: Floats = (0.25 * (1 - is_grammar) + 0.75 * is_content) * length + 0.02
     return weights
 
 
-def overlap_columns(document: Document, counts: TermCounts, is_prose: Flags) -> list[Floats]:
-    table = _Table(document, term_weights(document, counts), is_prose)
+def overlap_columns(document: Document, is_prose: Flags) -> list[Floats]:
+    table = _Table(document, term_weights(document), is_prose)
     headlines = [(_matches(document, text), text) for text in document.headlines or [""]]
     in_headline = np.max([matches for matches, _ in headlines], axis=0)
     in_description = _matches(document, document.description)

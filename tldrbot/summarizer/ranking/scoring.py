@@ -14,7 +14,7 @@ from tldrbot.values import Method
 
 # These five were chosen by cross-validation on the labelled training articles.
 # A third sentence is left out if it is less likely than this to earn its place.
-FILLER_CHANCE = 0.46
+FILLER_CHANCE = 0.51
 # Above 1, stating the point counts for more than avoiding filler.
 POINT_WEIGHT = 2
 BEST_WEIGHT = 0.3
@@ -34,11 +34,15 @@ SetValue = Callable[[Floats], Floats]
 
 @dataclass(frozen=True, kw_only=True)
 class Scores:
-    """`set_value` takes candidate sentences, and the number of sentences that is wanted."""
+    """`set_value` takes candidate sentences, and the number of sentences that is wanted.
+
+    `chances` are the network's, where the scores come from them.
+    """
 
     sentences: Floats
     terms: Floats
     set_value: Callable[[Sequence[int], int], SetValue]
+    chances: Chances | None = None
 
 
 def classic_scores(document: Document, counts: TermCounts, method: Method) -> Scores:
@@ -54,12 +58,13 @@ def classic_scores(document: Document, counts: TermCounts, method: Method) -> Sc
     return Scores(sentences=sentences, terms=terms, set_value=partial(_total, sentences))
 
 
-def ranked_scores(document: Document, counts: TermCounts, chances: Chances) -> Scores:
+def ranked_scores(document: Document, chances: Chances) -> Scores:
     """A sentence's score is the mean of its chances to earn its place and to state the point."""
     return Scores(
         sentences=chances.earns_place * (1 + chances.states_point) / 2,
-        terms=term_weights(document, counts) * np.sqrt(document.tf),
+        terms=term_weights(document) * np.sqrt(document.tf),
         set_value=partial(_soundness, chances, bool(document.headlines)),
+        chances=chances,
     )
 
 

@@ -140,13 +140,13 @@ class NeedFinder:
         nouns = [wording.tokens[at] for at in places]
         terms = stems_of(nouns, self.document.language) if nouns else []
         for at, noun, term in zip(places, nouns, terms, strict=True):
-            words = f"{wording.tokens[at - 1]} {noun}"
+            words = f"{wording.tokens[at - 1]} {noun}{'-…' * noun.isdigit()}"
             mentions = [each for each in self.names.sentences_with(term) if each < index]
             if is_person(wording, at):
                 if not any(is_person(wording, each) for each in range(at - 1)):
                     yield Need(words, self._person(index, term, mentions), Lack.WHO)
             elif wording.folded[at] in wording.lexicon.lists.named_things.words:
-                yield Need(words, self._named_thing(index, mentions), Lack.WHICH)
+                yield Need(words, self._named_thing(index, mentions, term), Lack.WHICH)
             # A title tells which deal is meant, but seldom which man or which film.
             elif term not in self.document.title_terms:
                 # What is never introduced by this noun is the subject of the opening.
@@ -165,13 +165,31 @@ class NeedFinder:
             return ()
         return (nearest,)
 
-    def _named_thing(self, index: int, mentions: list[int]) -> tuple[int, ...]:
-        """Where a reader learns the name of "the film": beside the noun, or in the opening."""
+    def _named_thing(self, index: int, mentions: list[int], term: str) -> tuple[int, ...]:
+        """Where a reader learns the name of "the film", from the surest place to the least sure."""
         first = min([index, *mentions])
-        nearby = (*mentions, first - 1, self.lead, self.document.standfirst)
-        earlier = dict.fromkeys(at for at in nearby if 0 <= at < index)
-        # Where nothing is named, the noun is a general one: "the company" of a guide for employees.
-        return tuple(at for at in earlier if _has_name(self.wording_of(at))) or tuple(earlier)
+        opening = [at for at in (self.lead, self.document.standfirst) if at < index]
+        nearby = list(dict.fromkeys([*self._before(first), *opening]))
+        introductions = mentions[:1] if self.names.is_introduced(term) else []
+        options = (
+            [at for at in introductions if _has_name(self.wording_of(at))],
+            [at for at in nearby if _has_title(self.wording_of(at))],
+            [at for at in (*opening, *mentions, *nearby[:1]) if _has_name(self.wording_of(at))],
+            [at for at in nearby if _has_name(self.wording_of(at))],
+            # Where nothing is named, the noun is general, as "the company" is in a guide for staff.
+            [*mentions, *opening],
+        )
+        return tuple(dict.fromkeys(next(filter(None, options), [])))
+
+
+def _has_title(wording: Wording) -> bool:
+    """As in: her documentary “Rust”."""
+    things = wording.find(wording.lexicon.lists.named_things)
+    return any(
+        wording.quoted[thing.stop : thing.stop + 2].count(True)
+        for thing in things
+        if not wording.quoted[thing.start]
+    )
 
 
 def _has_name(wording: Wording) -> bool:

@@ -14,6 +14,7 @@ _CLAUSE_MARKS = frozenset(",;:–—")
 _LONGEST_EMPTY_SUBJECT = 7
 # Tokens. After this many, "this" more often means something in its own sentence.
 _POINTER_REACH = 14
+_EARLY = 4
 
 
 class Lack(StrEnum):
@@ -39,6 +40,7 @@ def backward_references(wording: Wording, *, lenient: bool = False) -> dict[Lack
         (Lack.CONTEXT, _connective),
         (Lack.WHAT, _opening_pronoun),
         (Lack.WHICH, _missing_noun),
+        (Lack.WHICH, _early_pointer),
         (Lack.SPEAKER, _missing_speaker),
     ]
     if not lenient:
@@ -179,6 +181,9 @@ def _opening_pronoun(wording: Wording) -> Iterator[slice]:
     length = max(kind.length_at(folded, at) for kind in kinds)
     if wording.lexicon.drops_subjects and folded[at] in lists.speech_verbs.words:
         length = length or folded[at] not in lists.prepositions.words
+    pattern = wording.lexicon.pointing_opener
+    if not length and pattern and re.match(pattern, wording.text):
+        length = 2
     is_now = folded[at] in lists.pointers.words and _is_time(wording, at + 1)
     if length and not is_now and not _is_harmless(wording, at):
         yield slice(at, at + length)
@@ -252,6 +257,11 @@ def _pointer(wording: Wording) -> Iterator[slice]:
         )
         if not _is_time(wording, span.stop) and not is_explained:
             yield slice(span.start, span.stop + 1)
+
+
+def _early_pointer(wording: Wording) -> Iterator[slice]:
+    """As in "To answer this question", where nothing in the sentence could be meant."""
+    return (span for span in _pointer(wording) if span.start <= _EARLY)
 
 
 def _missing_speaker(wording: Wording) -> Iterator[slice]:

@@ -133,6 +133,7 @@ class Lexicon:
     drops_subjects: bool = False
     ends_sentences: bool = True
     empty_subject: str = ""
+    pointing_opener: str = ""
     reported_ending: str = ""
 
 
