@@ -13,7 +13,7 @@ def add(site, text, language="en"):
 
 def test_a_word_that_bunches_is_named_and_one_that_spreads_is_not(site):
     for number in range(10):
-        add(site, f"somewhat report{'x' * number}" + " boycotts" * 5 * (number < 2))
+        add(site, f"somewhat report{'x' * number}" + " boycotts an 2026" * 5 * (number < 2))
     page = site.page("corpus")
     # f = D = 10 and df = 2: log2(5) + log2(1 - 1/e).
     assert texts(page, "numbers")[1] == "Stem Uses Articles RIDF boycott 10 2 1.66"

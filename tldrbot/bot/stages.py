@@ -20,7 +20,7 @@ from tldrbot.bot.pipeline.sending import Sending
 from tldrbot.bot.rate_limits import RateLimits
 from tldrbot.forums.protocol import Forum
 from tldrbot.store.communities import Communities
-from tldrbot.store.figures import Figures, read_figures
+from tldrbot.store.figures import Figures, add_up, read_subtotals
 from tldrbot.store.forum_status import ForumStatus
 from tldrbot.store.inbox import InboxRecords
 from tldrbot.store.ledger import Ledger
@@ -41,7 +41,7 @@ class Stages:
         def week_of(community: str) -> Figures:
             since = clock.now() - _WEEK_SECONDS
             week = Selection(since=since, forum=forum.name, community=community)
-            return read_figures(database, week).get("", Figures())
+            return add_up(read_subtotals(database, week))
 
         ledger = Ledger(database, forum.name, clock, only_post=only_post)
         records = InboxRecords(database, forum.name, clock)

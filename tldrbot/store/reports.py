@@ -3,32 +3,21 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
 
 from tldrbot.reasons import Reason, reason_of
 from tldrbot.store.database import Database
 from tldrbot.store.entries import CORRECTION, OPEN_STATES, SILENT_STATES, Entry, State
-
-Grouping = Literal["all", "community", "site", "confidence"]
 
 # An outcome is an entry's state, but for these two.
 ANSWERED = "answered"  # A summons got a refusal or a pointer, which is no summary.
 NOT_CORRECTED = "not-corrected"  # A correction came to nothing, which is no silent post.
 QUEUED = "queued"  # In a `Selection`, any state that is not final.
 
-GROUPS = {
-    "all": "''",
-    "community": "forum || '/' || community",
-    "site": "site",
-    # The lower end of its tenth, in percent.
-    "confidence": "ifnull(CAST(min(CAST(confidence * 10 AS INTEGER), 9) * 10 AS TEXT), '')",
-}
 _IS_OPEN = f"state IN {tuple(map(str, OPEN_STATES))}"
-_OUTCOME = f"""CASE
+OUTCOME = f"""CASE
     WHEN state IN ('replied', 'retracted') AND NOT is_summary THEN '{ANSWERED}'
     WHEN state IN ('skipped', 'failed') AND summons_id = '{CORRECTION}' THEN '{NOT_CORRECTED}'
     ELSE state END"""
-_IS_SILENT = f"{_OUTCOME} IN ('skipped', 'failed')"
 
 
 def outcome_of(entry: Entry) -> str:
@@ -57,9 +46,9 @@ class Selection:
         exact = ("forum", "community", "site", "reason", "by_forum")
         tests = [f"{name} = :{name}" for name in exact if getattr(self, name) not in ("", None)]
         if self.outcome:
-            tests.append(_IS_OPEN if self.outcome == QUEUED else f"{_OUTCOME} = :outcome")
+            tests.append(_IS_OPEN if self.outcome == QUEUED else f"{OUTCOME} = :outcome")
         elif self.reason:
-            tests.append(f"{_OUTCOME} NOT IN {ANSWERED, NOT_CORRECTED} AND NOT {_IS_OPEN}")
+            tests.append(f"{OUTCOME} NOT IN {ANSWERED, NOT_CORRECTED} AND NOT {_IS_OPEN}")
         return " AND ".join(["updated_at > :since", *tests])
 
 
@@ -85,24 +74,22 @@ def outcome_counts(
 ) -> Counter[tuple[int, str]]:
     """By whole hours before `now`, and outcome. What is dated later counts as of now."""
     rows = database.query(
-        f"SELECT max(CAST((:now - updated_at) / 3600 AS INTEGER), 0), {_OUTCOME}, count(*)"
+        f"SELECT max(CAST((:now - updated_at) / 3600 AS INTEGER), 0), {OUTCOME}, count(*)"
         f" FROM entries WHERE {selection.condition} AND NOT {_IS_OPEN} GROUP BY 1, 2",
         vars(selection) | {"now": now},
     )
     return Counter({(hour, outcome): count for hour, outcome, count in rows})
 
 
-def reason_counts(
-    database: Database, selection: Selection, by: Grouping = "all"
-) -> dict[str, Counter[Reason]]:
-    """The reasons of skips and failures, by group."""
-    counts: dict[str, Counter[Reason]] = {}
-    for group, code, by_forum, count in database.query(
-        f"SELECT {GROUPS[by]}, reason, by_forum, count(*) FROM entries"
-        f" WHERE {selection.condition} AND {_IS_SILENT} GROUP BY 1, 2, 3",
+def reason_counts(database: Database, selection: Selection) -> Counter[Reason]:
+    """Of skips and failures."""
+    counts: Counter[Reason] = Counter()
+    for code, by_forum, count in database.query(
+        "SELECT reason, by_forum, count(*) FROM entries"
+        f" WHERE {selection.condition} AND {OUTCOME} IN ('skipped', 'failed') GROUP BY 1, 2",
         vars(selection),
     ):
-        counts.setdefault(group, Counter())[reason_of(code, by_forum=by_forum)] += count
+        counts[reason_of(code, by_forum=by_forum)] += count
     return counts
 
 

@@ -22,5 +22,5 @@ def corpus_page(corpus: CorpusCache, window: CorpusSettings) -> str:
         language=language,
         plotted=len(terms),
         # Within a single document, no word can be said to bunch.
-        plot=keyword_plot(terms, counts) if counts.documents > 1 else None,
+        plot=keyword_plot(terms, counts, language) if counts.documents > 1 else None,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tldrbot.summarizer.keywords import could_be_keyword
 from tldrbot.summarizer.statistics import TermCounts, residual_idf
 from tldrbot.web.axes import Axis, linear_axis, logarithmic_axis
 
@@ -44,7 +45,7 @@ class KeywordPlot:
     labels: dict[str, list[Label]]  # By layout.
 
 
-def keyword_plot(terms: Sequence[str], counts: TermCounts) -> KeywordPlot:
+def keyword_plot(terms: Sequence[str], counts: TermCounts, language: str) -> KeywordPlot:
     residuals = residual_idf(counts)
     # The margins keep the dots, and the names beside them, off the plot's edges.
     x_axis = logarithmic_axis(float(counts.f.min()) / 2, float(counts.f.max()) * 1.2)
@@ -56,7 +57,13 @@ def keyword_plot(terms: Sequence[str], counts: TermCounts) -> KeywordPlot:
         )
     ]
     required = min(1 + counts.documents // _CORPUS_PER_REQUIRED_DOCUMENT, _MOST_REQUIRED_DOCUMENTS)
-    bunched = [each for each in points if each.documents >= required and each.residual > 0]
+    bunched = [
+        each
+        for each in points
+        if each.documents >= required
+        and each.residual > 0
+        and could_be_keyword(each.term, language)
+    ]
     keywords = sorted(bunched, key=lambda point: -point.residual)[:_KEYWORDS]
     return KeywordPlot(
         x_axis=x_axis,

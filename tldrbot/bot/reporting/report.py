@@ -1,15 +1,18 @@
 """What became of the posts of a period, and how readers took the summaries."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from tldrbot.reasons import Reason, Stage
+from tldrbot.reasons import Reason, Stage, reason_of
 from tldrbot.store.database import Database
-from tldrbot.store.figures import Figures, read_figures
-from tldrbot.store.reports import Grouping, Selection, outcome_counts, reason_counts
+from tldrbot.store.entries import OPEN_STATES, SILENT_STATES
+from tldrbot.store.figures import Figures, Subtotal, add_up, read_subtotals
+from tldrbot.store.reports import Selection, outcome_counts, reason_counts
 
 DAY_SECONDS = 24 * 3600
 NO_SITE = "(none)"  # Text posts, and posts from before sites were recorded.
+_TENTHS = (*(f"{low}-{low + 9}%" for low in range(0, 90, 10)), "90-100%")
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def read_tally(
     outcomes: Counter[str] = Counter()
     for (_, outcome), count in hourly.items():
         outcomes[outcome] += count
-    reasons = _ranked(reason_counts(database, selection).get("", Counter()))
+    reasons = _ranked(reason_counts(database, selection))
     return Tally(hourly=hourly, outcomes=dict(outcomes.most_common()), reasons=reasons)
 
 
@@ -74,29 +77,40 @@ def read_report(
 ) -> Report:
     """A post counts on the day when its state last changed."""
     selection = Selection(since=now - days * DAY_SECONDS, forum=forum, community=community)
-    tally = read_tally(database, now, days=days, forum=forum, community=community)
-    tenths = [each for each in _groups(database, selection, "confidence") if each.name != NO_SITE]
+    subtotals = read_subtotals(database, selection)
+    outcomes: Counter[str] = Counter()
+    for each in subtotals:
+        if each.outcome not in OPEN_STATES:
+            outcomes[each.outcome] += each.entries
+    rated = [each for each in subtotals if each.tenth is not None]
     return Report(
         days=days,
-        outcomes=tally.outcomes,
-        reasons=tally.reasons,
-        total=read_figures(database, selection).get("", Figures()),
-        by_community=_groups(database, selection, "community"),
-        by_site=_groups(database, selection, "site"),
-        by_confidence=[
-            Group(_percent_range(int(each.name)), each.figures, each.reasons)
-            for each in sorted(tenths, key=lambda each: int(each.name))
-        ],
+        outcomes=dict(outcomes.most_common()),
+        reasons=_reasons(subtotals),
+        total=add_up(subtotals),
+        by_community=_busiest_first(_groups(subtotals, lambda each: each.community)),
+        by_site=_busiest_first(_groups(subtotals, lambda each: each.site or NO_SITE)),
+        by_confidence=_groups(rated, lambda each: _TENTHS[each.tenth or 0]),
     )
 
 
-def _groups(database: Database, selection: Selection, by: Grouping) -> list[Group]:
-    reasons = reason_counts(database, selection, by)
-    groups = [
-        Group(name or NO_SITE, figures, _ranked(reasons.get(name, Counter())))
-        for name, figures in read_figures(database, selection, by).items()
-    ]
+def _groups(subtotals: list[Subtotal], name_of: Callable[[Subtotal], str]) -> list[Group]:
+    members = defaultdict(list)
+    for each in subtotals:
+        members[name_of(each)].append(each)
+    return [Group(name, add_up(members[name]), _reasons(members[name])) for name in sorted(members)]
+
+
+def _busiest_first(groups: list[Group]) -> list[Group]:
     return sorted(groups, key=lambda group: -group.figures.posts)
+
+
+def _reasons(subtotals: list[Subtotal]) -> list[ReasonCount]:
+    counts: Counter[Reason] = Counter()
+    for each in subtotals:
+        if each.outcome in SILENT_STATES:
+            counts[reason_of(each.reason, by_forum=each.by_forum)] += each.entries
+    return _ranked(counts)
 
 
 def _ranked(counts: Counter[Reason]) -> list[ReasonCount]:
@@ -104,7 +118,3 @@ def _ranked(counts: Counter[Reason]) -> list[ReasonCount]:
         ReasonCount(reason.code, reason.stage, reason.sentence, count)
         for reason, count in counts.most_common()
     ]
-
-
-def _percent_range(lowest: int) -> str:
-    return f"{lowest}-{100 if lowest == 90 else lowest + 9}%"
