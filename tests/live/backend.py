@@ -39,19 +39,16 @@ def open_live(clock, token_folder, *, federated=False):
     world, front = LiveWorld(home, server, clock), _front()
     front.respond = world.respond
     login = {"url": front.url, "username": home.person(BOT).name, "password": PASSWORD}
-    with NewsSite() as site:
-        try:
-            yield Backend(
-                name=home.pick("lemmy-0.19", "lemmy-1.0"),
-                world=world,
-                sandbox=None,
-                new_forum=partial(
-                    LemmyForum, clock=clock, token_file=token_folder / "lemmy-token.json", **login
-                ),
-                mention=f"@{world.user(BOT)}",
-                link=site.add("/story", "<title>A story</title>"),
-                community=world.community,
-                user=world.user,
-            )
-        finally:
-            world.clean_up()
+    with world, NewsSite() as site:
+        yield Backend(
+            name=home.pick("lemmy-0.19", "lemmy-1.0"),
+            world=world,
+            sandbox=None,
+            new_forum=partial(
+                LemmyForum, clock=clock, token_file=token_folder / "lemmy-token.json", **login
+            ),
+            mention=f"@{world.user(BOT)}",
+            link=site.add("/story", "<title>A story</title>"),
+            community=world.community,
+            user=world.user,
+        )

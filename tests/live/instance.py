@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from tldrbot.sandbox.world import BOT, PASSWORD
+from tldrbot.sandbox.world import BOT, MODERATOR, PASSWORD
 
 DEFAULT_LIMITS = {
     "message": (180, 60),
@@ -60,7 +60,7 @@ class Instance:
         self.is_v4 = not self.version.startswith("0.19")
         self.prefix = self.pick("/api/v3", "/api/v4")
         self.suffix = secrets.token_hex(3)
-        self.people = {}
+        self.people, self.community_ids = {}, {}
         name, _, password = admin_login.partition(":")
         login = self.call(None, "POST /user/login", username_or_email=name, password=password)
         self.admin = Person(name, 0, login["jwt"])
@@ -119,6 +119,13 @@ class Instance:
                 details = {"bio": "A bot under test.", "bot_account": short != BOT}
                 self.call(person, "PUT /user/save_user_settings", **details)
         return self.people[short]
+
+    def community_id(self, name):
+        """Created on first use, and then kept: a debug build takes seconds to make its key."""
+        if name not in self.community_ids:
+            made = self.call(self.person(MODERATOR), "POST /community", name=name, title=name)
+            self.community_ids[name] = made["community_view"]["community"]["id"]
+        return self.community_ids[name]
 
     def person_id(self, name):
         return self.call(self.admin, "GET /user", username=name)["person_view"]["person"]["id"]

@@ -4,7 +4,7 @@ A test that asks for what no user of a real server can do, such as backdating a 
 """
 
 import re
-import secrets
+from contextlib import ExitStack
 from datetime import datetime
 from functools import cached_property, partial
 
@@ -62,7 +62,11 @@ class Moderators(list):
 
     def append(self, short):
         person_id = self._community.world.person_id(short)
-        self._community.act(MODERATOR, "POST /community/mod", person_id=person_id, added=True)
+        appoint = partial(
+            self._community.act, MODERATOR, "POST /community/mod", person_id=person_id
+        )
+        appoint(added=True)
+        self._community.world.callback(appoint, added=False)
         super().append(short)
 
 
@@ -71,7 +75,11 @@ class Community(Thing):
 
     def set_bot_banned(self, ban):
         bot = self.world.person_id(BOT)
-        self.act(MODERATOR, "POST /community/ban_user", person_id=bot, ban=ban, **_WHY)
+        send = partial(self.act, MODERATOR, "POST /community/ban_user", person_id=bot, **_WHY)
+        send(ban=ban)
+        if ban:
+            self.world.callback(lambda: self.bot_banned and send(ban=False))
+        vars(self)["bot_banned"] = ban
 
     def set_closed(self, how):
         if "missing" in (how, vars(self).get("closed")):
@@ -79,6 +87,7 @@ class Community(Thing):
         else:
             pytest.skip("a real community that turns private keeps its followers")
         vars(self)["closed"] = how
+        self.world.callback(lambda: self.closed and self.set_closed(None))
 
 
 class Post(Thing):
@@ -131,17 +140,20 @@ class Notice(Thing):
         self.world.home.call(self.world.home.person(BOT), self.route, read=read, **self.key)
 
 
-class LiveWorld:
-    """The bot's account is on `home`. Communities and people are on `server`, as are all ids."""
+class LiveWorld(ExitStack):
+    """The bot's account is on `home`. Communities and people are on `server`, as are all ids.
+
+    What a test has done is undone at its end, as the next has the same people and communities.
+    """
 
     def __init__(self, home, server, clock):
+        super().__init__()
         self.home, self.server, self.clock = home, server, clock
         self.faults = Faults()
         self.requests = []
         self.exchanges = []  # Each request of the bot that reached Lemmy, with its answer.
-        self.communities, self.posts, self._comments, self._messages = {}, {}, {}, []
+        self.communities, self.posts, self._comments = {}, {}, {}
         self._address = new_address()
-        self._suffix = secrets.token_hex(3)
         self._started = clock.now()
 
     def user(self, short):
@@ -149,7 +161,7 @@ class LiveWorld:
         return f"{instance.person(short).name}@{instance.host}"
 
     def community(self, short):
-        return f"{short}_{self._suffix}@{self.server.host}"
+        return f"{self.server.name(short)}@{self.server.host}"
 
     def person_id(self, short):
         return self._bot_id if short == BOT else self.server.person(short).id
@@ -158,15 +170,16 @@ class LiveWorld:
         return self.server.call(self.server.person(who), route, **values)
 
     def add_community(self, name):
-        short = name.partition("@")[0]
-        view = self.act(MODERATOR, "POST /community", name=short, title=short)["community_view"]
-        community = self.communities[name] = Community(self, name=name, id=view["community"]["id"])
+        number = self.server.community_id(name.partition("@")[0])
+        community = self.communities[name] = Community(self, name=name, id=number)
         vars(community)["moderators"] = Moderators(community)
         return community
 
     def edit_settings(self, name, text):
         sidebar = {self.server.pick("description", "sidebar"): sidebar_with(text)}
-        self.communities[name].act(MODERATOR, "PUT /community", **sidebar)
+        edit = partial(self.communities[name].act, MODERATOR, "PUT /community")
+        edit(**sidebar)
+        self.callback(edit, **dict.fromkeys(sidebar, sidebar_with(None)))
 
     def add_post(self, community, url, *, title="A story", author="poster", text=None, **details):
         if details.pop("age", 0) or details.pop("crosspost_of", None):
@@ -176,6 +189,8 @@ class LiveWorld:
         )["post_view"]["post"]
         known = {"id": str(made["id"]), "created": _time_of(made), "address": made["ap_id"]}
         post = self.posts[known["id"]] = Post(self, author=author, **known)
+        purge = {"post_id": made["id"], **_WHY}
+        self.callback(self.server.call, self.server.admin, "POST /admin/purge/post", **purge)
         for name, value in details.items():
             setattr(post, name, value)
         return post
@@ -188,7 +203,9 @@ class LiveWorld:
     def notify(self, kind, author, *, body):
         assert kind == "private"
         made = self.act(author, "POST /private_message", content=body, recipient_id=self._bot_id)
-        self._messages.append((author, made["private_message_view"]["private_message"]["id"]))
+        number = made["private_message_view"]["private_message"]["id"]
+        deletion = {"private_message_id": number, "deleted": True}
+        self.callback(self.act, author, "POST /private_message/delete", **deletion)
 
     def bot_comments(self, post_id=None):
         server = self.server
@@ -208,13 +225,11 @@ class LiveWorld:
 
     @property
     def letters(self):
-        found = [
-            (_time_of(message), Letter(recipient=short, body=message["content"]))
-            for short, person in self.server.people.items()
-            for view in _notices(self.server, person, "private_message")
-            if (message := view["private_message"])["creator_id"] == self._bot_id != person.id
-        ]
-        return [letter for time, letter in sorted(found, key=_first) if time >= self._started]
+        found = [each for short in list(self.server.people) for each in self._letters(short)]
+        return [letter for _, letter in sorted(found, key=_first)]
+
+    def letters_to(self, short):
+        return [letter.body for _, letter in sorted(self._letters(short), key=_first)]
 
     @property
     def inbox(self):
@@ -237,20 +252,32 @@ class LiveWorld:
         refuse = partial(refusal, is_v4=self.home.is_v4)
         return self.faults.apply(operation, partial(self._forward, request), refuse)
 
-    def clean_up(self):
-        for community in self.communities.values():
-            purge = {"community_id": community.id, **_WHY}
-            self.server.call(self.server.admin, "POST /admin/purge/community", **purge)
-        for author, number in self._messages:
-            self.act(
-                author, "POST /private_message/delete", private_message_id=number, deleted=True
-            )
+    def set_site(self, server, **settings):
+        """Each setting is a pair: its value for this test, and its usual one."""
+        server.set(**{key: value for key, (value, _) in settings.items()})
+        self.callback(server.set, **{key: usual for key, (_, usual) in settings.items()})
+
+    def __exit__(self, *error):
+        super().__exit__(*error)
+        bot, followed = self.home.person(BOT), self.home.pick("Subscribed", "subscribed")
+        for view in list(
+            self.home.every(bot, "GET /community/list", "communities", type_=followed)
+        ):
+            number = view["community"]["id"]
+            self.home.call(bot, "POST /community/follow", community_id=number, follow=False)
 
     @cached_property
     def _bot_id(self):
         if self.server is self.home:
             return self.home.person(BOT).id
         return self.server.person_id(self.user(BOT))
+
+    def _letters(self, short):
+        for view in _notices(self.server, self.server.person(short), "private_message"):
+            message = view["private_message"]
+            is_new = _time_of(message) >= self._started
+            if is_new and message["creator_id"] == self._bot_id and short != BOT:
+                yield _time_of(message), Letter(recipient=short, body=message["content"])
 
     def _comment(self, made, author):
         *_, parent, number = made["path"].split(".")

@@ -29,7 +29,7 @@ _Entry = tuple[Mailbox, Notice, NoticeSubject, Message]
 
 
 class Inbox:
-    """A message's id names its comment or private message, not the notices about it.
+    """A message's id is made from the id of the comment or private message, not of the notice.
 
     One comment can cause two notices, and notices are numbered anew when 0.19 becomes 1.0.
     """

@@ -9,7 +9,7 @@ _COMMENT = re.compile(
 
 
 def post_id_in(text: str, instance_url: str | None = None) -> str | None:
-    """Each instance numbers posts itself, so a link to another than `instance_url` gives None."""
+    """Each instance numbers posts itself, so a link to any other instance gives None."""
     return _id_in(_POST, text, instance_url)
 
 

@@ -1,6 +1,7 @@
 """Listing posts and looking them up."""
 
 from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 from tldrbot.forums.errors import CommunityClosed, Unavailable
 from tldrbot.forums.lemmy import dialects
@@ -105,7 +106,7 @@ class Posts:
         return posts
 
     def _read(
-        self, names: Collection[str], since: float, is_known: Callable[[str], bool], **query: object
+        self, names: Collection[str], since: float, is_known: Callable[[str], bool], **query: Any
     ) -> list[Post]:
         def read() -> tuple[list[Post], bool]:
             """The posts in those communities, and whether the last page shows the login."""

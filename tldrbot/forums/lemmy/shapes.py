@@ -103,7 +103,7 @@ class Community(Actor):
 
 
 class Standing(Shape):
-    """What a view says of the reader. For an anonymous reader it has the defaults."""
+    """Whether the account follows the community or is banned there. A visitor gets defaults."""
 
     follow_state: str = _at("subscribed", "community_actions.follow_state", default="NotSubscribed")
     ban: bool | str | None = _at(

@@ -1,4 +1,4 @@
-"""What a stand-in Lemmy knows beyond the `World`, and one request as its handlers see it."""
+"""The stand-in Lemmy's own state, and the request that its handlers get."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +7,7 @@ from tldrbot.sandbox.world import BOT, Comment, Community, Post, World
 
 HOST = "lemmy.example"
 LANGUAGES = {"und": 0, "de": 32, "en": 37, "es": 39, "fr": 47}
+_STATUSES = {"incorrect_login": 401, "not_found": 404}
 
 Json = dict[str, Any]
 
@@ -14,9 +15,10 @@ Json = dict[str, Any]
 class Objection(Exception):
     """Becomes Lemmy's error answer."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, status: int = 400) -> None:
         super().__init__(code)
         self.code = code
+        self.status = _STATUSES.get(code, status)
 
 
 class Numbering:

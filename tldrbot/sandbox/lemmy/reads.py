@@ -134,8 +134,10 @@ def _named_community(call: Call, name: str) -> Community:
     name = name.lower() if "@" in name else f"{name.lower()}@{HOST}"
     if not (is_local(name) or call.signed_in or name in call.instance.followed):
         raise call.instance.not_found("community")  # Only a user makes Lemmy ask another server.
-    if call.instance.is_v4 and not is_local(name) and name not in call.world.communities:
-        raise Objection("unknown")
+    if name not in call.world.communities:
+        if is_local(name):
+            raise Objection(call.pick("couldnt_find_community", "not_found"), 404)
+        raise Objection(call.pick("couldnt_find_community", "unknown"))
     return call.instance.community(name)
 
 

@@ -14,7 +14,6 @@ from tldrbot.sandbox.server import LoopbackServer, Request, Response, json_respo
 from tldrbot.sandbox.world import BOT, PASSWORD, World
 
 _RELEASES = {"0.19": "0.19.20", "1.0": "1.0.0-beta.1"}
-_STATUSES = {"incorrect_login": 401, "not_found": 404}
 
 
 class LemmySandbox:
@@ -92,7 +91,7 @@ class LemmySandbox:
             call = Call(instance=instance, values=values, signed_in=signed_in)
             return json_response(self._api[route][1](call))
         except Objection as objection:
-            return json_response({"error": objection.code}, _STATUSES.get(objection.code, 400))
+            return json_response({"error": objection.code}, objection.status)
         except (KeyError, ValueError) as error:  # A parameter is missing or malformed.
             return json_response({"error": "unknown", "message": repr(error)}, 400)
 
