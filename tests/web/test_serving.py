@@ -45,7 +45,7 @@ def test_an_unknown_path_gets_a_page_with_the_way_back(site):
 
 
 def test_a_database_that_cannot_be_read_is_named(site):
-    site.services.database.execute("DROP TABLE forum_status")
+    site.services.database.execute("DROP TABLE pulses")
     for path in ("", "healthz", "metrics"):
         answer = site.get(path)
         assert answer.status_code == 503
