@@ -92,7 +92,9 @@ def test_content_that_is_left_out_makes_a_gap(between, gaps):
 
 def test_a_story_that_adverts_cut_into_boxes_is_whole():
     parts = [[f"{text[:-1]}, as of day {day}." for text in PARAGRAPHS] for day in range(2)]
-    boxes = (f'<div class="row"><div class="post-body">{tagged(*part)}</div></div>' for part in parts)
+    boxes = (
+        f'<div class="row"><div class="post-body">{tagged(*part)}</div></div>' for part in parts
+    )
     html = f"<h1>{HEADLINE}</h1><section>{'</section><section>'.join(boxes)}</section>"
     assert read(html).paragraphs == parts[0] + parts[1]
 
