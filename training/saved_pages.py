@@ -21,7 +21,7 @@ class SavedPage:
     kind: str
     body: str
     language: str | None
-    standfirst: tuple[str, ...]
+    standfirst: tuple[str, ...] = ()
 
     @property
     def set_name(self) -> str:

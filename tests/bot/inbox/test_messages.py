@@ -2,7 +2,8 @@ import pytest
 
 from tldrbot.bot.inbox import commands
 from tldrbot.store.communities import EVERYWHERE, Communities
-from tldrbot.store.figures import Selection, read_figures
+from tldrbot.store.figures import add_up, read_subtotals
+from tldrbot.store.reports import Selection
 from tldrbot.store.forum_status import load_forum_records
 
 
@@ -107,7 +108,7 @@ def test_the_readers_response_outlasts_the_text_as_numbers(rig):
     rig.run()
     rig.restart(after=3 * 86400)
     rig.services.forget_old()
-    site = read_figures(rig.database, Selection(since=0), "site")["news.example"]
+    site = add_up(read_subtotals(rig.database, Selection(since=0, site="news.example")))
     assert (site.summaries, site.retracted, site.mean_score) == (2, 1, 2)
     assert (site.good_bot, site.bad_bot, unread(rig)) == (1, 1, 2)
 
