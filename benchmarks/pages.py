@@ -21,7 +21,7 @@ from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 
 import tldrbot
-from benchmarks.pages_measures import TARGETS, judge_mixed_pages, judge_news, ours, quoted
+from benchmarks.pages_measures import TARGETS, judge_mixed_pages, judge_news, quoted
 from tldrbot.language import detect_language
 from training.saved_pages import SavedPage, read_pages
 
@@ -54,7 +54,7 @@ def quality(data: Path) -> bool:
     news = read_pages(data, "aeb", "fundus")
     figures, rival = (
         judge_mixed_pages(mixed, extractor) | judge_news(news, extractor)
-        for extractor in (ours, trafilatura_alone)
+        for extractor in (SavedPage.extract, trafilatura_alone)
     )
     print("| Figure | tldrbot | trafilatura alone |\n|---|--:|--:|")
     for name, share in figures.items():
@@ -135,7 +135,7 @@ def main() -> int:
         parser.error(f"no such part: {', '.join(unknown)}")
     data = Path(os.environ.get("TLDRBOT_DATA", ""))
     if not (data / "pages").is_dir():
-        parser.error("set TLDRBOT_DATA to the folder of data sets; see docs/data.md")
+        parser.error("set TLDRBOT_DATA to the folder of data sets; see docs/quality.md")
     results = [parts[name](data) for name in names]
     return 0 if all(results) else 1
 

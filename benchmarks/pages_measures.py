@@ -47,13 +47,6 @@ class Share:
         return f"{self.value:.1%} ({self.count} of {self.total})"
 
 
-def ours(page: SavedPage) -> tldrbot.Article | None:
-    try:
-        return tldrbot.extract(page.content, url=page.url, content_type=page.content_type)
-    except tldrbot.Skip:
-        return None
-
-
 def letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
 

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 
-import tldrbot
 from benchmarks.quality_systems import NOTHING, SENTENCES, SYSTEMS, interval, opening
 from tldrbot import Article, Corpus, Summary
 from tldrbot.errors import SettingsError
@@ -77,18 +76,11 @@ def from_text(articles: Sequence[Labelled], system: str, corpus: Corpus) -> list
 
 def extract_pages(articles: Sequence[Labelled], data: Path) -> dict[str, Article | None]:
     """By name, what extraction makes of each saved page. None stands for a refusal."""
-    found: dict[str, Article | None] = {}
-    for each in articles:
-        if each.page:
-            path = data / "pages" / each.page
-            page = SavedPage(path=path, url=each.url, kind="article", body="", language=None)
-            try:
-                found[each.name] = tldrbot.extract(
-                    page.content, url=page.url or None, content_type=page.content_type
-                )
-            except tldrbot.Skip:
-                found[each.name] = None
-    return found
+    return {
+        each.name: SavedPage(data / "pages" / each.page, each.url, "article", "", None).extract()
+        for each in articles
+        if each.page
+    }
 
 
 def from_pages(

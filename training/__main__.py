@@ -9,6 +9,7 @@ from training.examples import highlight_examples, labelled_examples
 from training.fitting import Recipe
 from training.labels import read_labelled, read_spoilers
 from training.model import as_text, train
+from training.own_labels import read_own_labels
 from training.pages import train_page_kinds
 from training.records import read_records
 
@@ -19,7 +20,7 @@ HIGHLIGHT_ARTICLES = 2500
 
 def train_ranker(data: Path, seed: int) -> str:
     """The text of the weights file. Nothing but training files is learnt from."""
-    articles = read_labelled(data / "labelled" / "train.jsonl.gz")
+    articles = read_labelled(data / "labelled" / "train.jsonl.gz") + read_own_labels(data)
     spoilers = read_spoilers(data / "spoilers.jsonl.gz")
     records = read_records(data / "summaries" / "en-cnn.train.jsonl.gz")[:HIGHLIGHT_ARTICLES]
     examples = list(labelled_examples(articles, spoilers))

@@ -6,6 +6,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import tldrbot
 from tldrbot.domains import host_of
 
 # They were saved as UTF-8, whatever they declare.
@@ -46,6 +47,13 @@ class SavedPage:
     def is_held_out(self) -> bool:
         """A third of the sites are never trained or tuned on."""
         return zlib.crc32(self.site.encode()) % 3 == 0
+
+    def extract(self) -> tldrbot.Article | None:
+        """None stands for a refusal."""
+        try:
+            return tldrbot.extract(self.content, url=self.url, content_type=self.content_type)
+        except tldrbot.Skip:
+            return None
 
 
 def read_pages(data: Path, *sets: str) -> list[SavedPage]:

@@ -10,6 +10,7 @@ from tldrbot.summarizer.ranking.features import describe
 from tldrbot.summarizer.ranking.network import OneArticle, forward, packaged_model, parse_model
 from training.examples import labelled_examples
 from training.labels import read_labelled
+from training.own_labels import sentence_key, with_labels
 from training.records import read_records
 
 pytest.importorskip("autograd")
@@ -67,6 +68,13 @@ def test_a_shortened_sentence_keeps_its_label_and_a_scrap_does_not(articles):
     labelled = articles[0]
     assert labelled.place_of(POINT.removeprefix("Harbour master ")) in labelled.point
     assert labelled.place_of("Greta Lunde") is None
+
+
+def test_own_labels_find_their_sentences_by_hash(articles):
+    labelled, point, lost = articles[0], sentence_key(POINT.upper()), sentence_key("Not there.")
+    labels = {"point": [point], "good": [lost], "best": [], "needs": {point: lost}}
+    found = with_labels(labelled.article, {"id": "a", "genre": "news", "servable": True} | labels)
+    assert (found.point, found.good, found.needs) == (labelled.point, set(), {})
 
 
 def test_a_bad_record_is_named(tmp_path):

@@ -61,3 +61,8 @@ def test_a_sentence_with_a_formula_is_not_quoted():
     article = read(f"<h1>{HEADLINE}</h1>{tagged(lead, *more)}")
     assert NOT_TEXT in article.paragraphs[0]
     assert not any("Mill Lane" in sentence for sentence in summarize(article).sentences)
+
+
+@pytest.mark.parametrize("stamp", ["19.10.2026, 15:30 Uhr", "Updated 3:30 p.m. ET", "2026-10-19"])
+def test_a_time_stamp_is_not_glued_to_the_story(stamp):
+    assert paragraph_from(f"<span>{stamp}</span><span>{P2}</span>") == P2

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from benchmarks.pages_measures import TARGETS, judge_mixed_pages, judge_news, letters, ours
-from training.saved_pages import read_pages
+from benchmarks.pages_measures import TARGETS, judge_mixed_pages, judge_news, letters
+from training.saved_pages import SavedPage, read_pages
 
 
 def missed(figures):
@@ -16,11 +16,11 @@ def missed(figures):
 
 def test_held_out_articles_are_whole_and_other_pages_refused(data):
     pages = [page for page in read_pages(data, "wcxb") if page.is_held_out]
-    assert missed(judge_mixed_pages(pages, ours)) == {}
+    assert missed(judge_mixed_pages(pages, SavedPage.extract)) == {}
 
 
 def test_news_is_read_cleanly(data):
-    pages, read = read_pages(data, "aeb", "fundus"), cache(ours)
+    pages, read = read_pages(data, "aeb", "fundus"), cache(SavedPage.extract)
     assert missed(judge_news(pages, read)) == {}
     long = [(page, read(page)) for page in pages if len(page.body) > 1200]
     accepted = [(page, article) for page, article in long if article]
@@ -35,4 +35,4 @@ def test_news_is_read_cleanly(data):
 
 
 def test_real_non_articles_are_refused(data):
-    assert [page.path.name for page in read_pages(data, "not-articles") if ours(page)] == []
+    assert [page.path.name for page in read_pages(data, "not-articles") if page.extract()] == []

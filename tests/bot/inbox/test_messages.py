@@ -3,8 +3,8 @@ import pytest
 from tldrbot.bot.inbox import commands
 from tldrbot.store.communities import EVERYWHERE, Communities
 from tldrbot.store.figures import add_up, read_subtotals
-from tldrbot.store.reports import Selection
 from tldrbot.store.forum_status import load_forum_records
+from tldrbot.store.reports import Selection
 
 
 def answers(rig):

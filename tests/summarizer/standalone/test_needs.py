@@ -117,6 +117,36 @@ def test_the_film_needs_the_sentence_that_names_it_even_if_the_title_says_film()
     assert needs_of(story, title="Film about keepers opens") == [(1,)]
 
 
+def test_a_subject_that_nothing_has_named_needs_the_sentence_before_and_not_the_lead():
+    late = ["Divers lifted the old bell last winter.", "The salvage cost nine million crowns."]
+    assert needs_of([*STORY[:5], *late]) == [(5,)]
+    assert needs_of([LEAD, *late]) == []
+
+
+def test_an_age_is_not_explained_by_the_same_number_elsewhere():
+    story = [
+        "Zwei Seglerinnen starten am Freitag in Ostrand.",
+        "Greta Lunde gewann mit 18 Jahren ihre erste Regatta.",
+        "Ida Renn aus Skarv ist neu im Feld.",
+        "Die 18-Jährige gilt als Favoritin im Einer.",
+    ]
+    assert needs_of(story, "de") == [(2,)]
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "is_barred"),
+    [
+        ("en", "Granite is dear, but the following are reliable quarries.", True),
+        ("en", "In this short guide, masons compare granite with iron.", True),
+        ("de", "In diesem Beitrag vergleichen Maurer Granit mit Eisen.", True),
+        ("en", "Masons began work on granite blocks the following spring.", False),
+        ("en", "A guide showed masons the granite quarry.", False),
+    ],
+)
+def test_a_sentence_that_points_at_the_page_is_barred(language, sentence, is_barred):
+    assert bool(standings(f"{LEAD}\n{sentence}", language)[1].bar) == is_barred
+
+
 @pytest.mark.parametrize(
     "sentence",
     [

@@ -90,6 +90,8 @@ def _fault_of_kind(wording: Wording) -> str | None:
         )
     ):
         return FURNITURE
+    if _points_at_page(wording):
+        return "points at another part of the page"
     if is_labelled(wording):
         return "labelled claim"
     if wording.is_speech and not any(
@@ -98,3 +100,19 @@ def _fault_of_kind(wording: Wording) -> str | None:
     ):
         return "quotation without its speaker"
     return None
+
+
+def _points_at_page(wording: Wording) -> bool:
+    """As "in this guide" and "the following are" do. In a comment they would mean the comment."""
+    lists = wording.lexicon.lists
+    spans = wording.find(lists.page_references) + [
+        span
+        for span in wording.find(lists.page_nouns)
+        if not lists.pointers.words.isdisjoint(wording.folded[: span.start][-2:])
+    ]
+    return any(
+        not wording.quoted[span.start]
+        and not lists.periods.length_at(wording.folded, span.stop)
+        and not lists.calendar.length_at(wording.folded, span.stop)
+        for span in spans
+    )

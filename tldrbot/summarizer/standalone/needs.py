@@ -22,6 +22,8 @@ from tldrbot.summarizer.text.document import Document
 _FURTHEST_PERSON = 4
 # In tokens: a noun or name this near the start is taken for the subject.
 _SUBJECT_TOKENS = 2
+# In sentences. Further down, "the effort" is no longer another word for what the lead tells of.
+_LEAD_REACH = 4
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class NeedFinder:
                 for at in vague_nouns(wording)
                 if not lenient or is_person(wording, at) or wording.folded[at] in named
             ]
-            yield from self._nouns(index, nouns)
+            yield from self._nouns(index, sorted({*nouns, *self._new_subjects(index)}))
         for name, fuller in self.names.surnames(index):
             if fuller:
                 yield Need(name, fuller, Lack.NAME)
@@ -87,6 +89,19 @@ class NeedFinder:
             if at <= _SUBJECT_TOKENS or self.names.is_introduced(term)
         ]
         yield from self._nouns(index, known)
+
+    def _new_subjects(self, index: int) -> list[int]:
+        """As "effort" in "The effort may ...", where no sentence before has the word."""
+        if index - self.lead < _LEAD_REACH:
+            return []
+        wording = self.wording_of(index)
+        places = [at for at in definite_nouns(wording) if at <= _SUBJECT_TOKENS]
+        terms = stems_of([wording.tokens[at] for at in places], self.document.language)
+        return [
+            at
+            for at, term in zip(places, terms, strict=True)
+            if self.names.sentences_with(term)[:1] == [index]
+        ]
 
     def _context(self, index: int, lacks: set[Lack]) -> list[tuple[int, ...]]:
         """The sentence before. For "he" or reported speech, all back to the person or speaker."""
@@ -142,6 +157,9 @@ class NeedFinder:
         for at, noun, term in zip(places, nouns, terms, strict=True):
             words = f"{wording.tokens[at - 1]} {noun}{'-…' * noun.isdigit()}"
             mentions = [each for each in self.names.sentences_with(term) if each < index]
+            if noun.isdigit():
+                # The same number in another sentence may be anybody's age, or no age at all.
+                mentions = [each for each in mentions if f"{noun}-" in self.wording_of(each).text]
             if is_person(wording, at):
                 if not any(is_person(wording, each) for each in range(at - 1)):
                     yield Need(words, self._person(index, term, mentions), Lack.WHO)
@@ -149,8 +167,10 @@ class NeedFinder:
                 yield Need(words, self._named_thing(index, mentions, term), Lack.WHICH)
             # A title tells which deal is meant, but seldom which man or which film.
             elif term not in self.document.title_terms:
-                # What is never introduced by this noun is the subject of the opening.
-                opening = [] if mentions and self.names.is_introduced(term) else [self.lead]
+                # What is taken as known from the start is the subject of the opening.
+                is_early = min([index, *mentions]) - self.lead < _LEAD_REACH
+                is_introduced = mentions and self.names.is_introduced(term)
+                opening = [self.lead] if is_early and not is_introduced else []
                 before = [] if index in self.document.gaps else [index - 1]
                 yield Need(words, tuple(dict.fromkeys([*opening, *mentions, *before])), Lack.WHICH)
 

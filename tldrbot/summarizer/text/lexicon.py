@@ -81,6 +81,8 @@ class WordLists:
     loose_pronouns: Phrases
     pointers: Phrases
     back_references: Phrases
+    page_references: Phrases
+    page_nouns: Phrases
     linking_words: Phrases
     weak_references: Phrases
     harmless: Phrases

@@ -24,6 +24,7 @@ _VIDEO_PLAYER = re.compile("video|player|youtube|vimeo|/embed/")
 _EMBEDDED_POST = re.compile("|".join(names("embeds")))
 _SENTENCE_END = re.compile(r"[a-zß-ÿ]{4}$|(?:[^\W\d_]{2}|\d\d|[%)])[.!?…][\"”’»]?$")
 _DROP_CAP = re.compile(r"[\"“„«‘]?[^\W\d_]")
+_TIME_STAMP = re.compile(r".{0,30}\d(?::\d\d|[./-]\d\d?[./-]\d\d)(?:.{0,10}\S)?")
 _LONG_LINE = 60
 
 
@@ -169,6 +170,9 @@ class _Walk:
             if not self._is_wrap(text):
                 self._end_line()
             text = f" {text}"
+        if text[0].isupper() and len(self._runs) < 3 and _TIME_STAMP.fullmatch(self._before()):
+            # A stamp that touches the story would read as the time of what happened.
+            self._end_line()
         if not self._runs:
             self._follows, self._passed = self._passed, set()
         elif _starts_new_sentence(self._runs[-1].text, text):
