@@ -13,6 +13,9 @@ from tldrbot.summarizer.statistics import Floats, Integers
 
 # How much each output counts, where it is not 1.
 _IMPORTANCE = {"states_point": 1.5, "among_best": 0.5, "in_highlights": 0.5}
+# Sentences compete within their article, so their order there is trained as well as their chances.
+_POINT_RANKING = 3
+_BEST_RANKING = 0.7
 _WARM_UP_STEPS = 20
 
 
@@ -82,7 +85,31 @@ def _loss(
     known = np.concatenate([each.known for each in batch])
     known *= np.array([_IMPORTANCE.get(name, 1) for name in OUTPUTS], dtype=np.float32)
     loss: float = anp.sum((anp.logaddexp(0, log_odds) - targets * log_odds) * known)
+    log_chances = -anp.logaddexp(0, -log_odds)
+    point, best = (_joint(log_chances, targets, name) for name in ("states_point", "among_best"))
+    loss += _POINT_RANKING * _any_first_loss(*point, ops)
+    loss += _BEST_RANKING * _all_first_loss(*best, ops)
     return loss / (40 * recipe.articles)
+
+
+def _joint(log_chances: Floats, targets: Floats, output: str) -> tuple[Floats, Floats]:
+    """Columns of the chance that a sentence earns its place and has `output`, and of the truth."""
+    one, other = [OUTPUTS.index("earns_place")], [OUTPUTS.index(output)]
+    chances = anp.exp(log_chances[:, one] + log_chances[:, other])
+    return chances, targets[:, one] * targets[:, other]
+
+
+def _any_first_loss(chances: Floats, truth: Floats, ops: "ManyArticles") -> float:
+    """Low if most of each article's chances fall on its true sentences, whichever of them."""
+    share = (ops.mean(chances * truth) + 1e-7) / (ops.mean(chances) + 1e-7)
+    loss: float = -anp.sum(anp.log(share) * (ops.mean(truth) > 0) * ops.shares)
+    return loss
+
+
+def _all_first_loss(chances: Floats, truth: Floats, ops: "ManyArticles") -> float:
+    """Low if every true sentence stands out from the rest of its article."""
+    loss: float = -anp.sum(truth * anp.log((chances + 1e-7) / (ops.mean(chances) + 1e-7)))
+    return loss
 
 
 class ManyArticles:
@@ -94,6 +121,8 @@ class ManyArticles:
         self._uses, self._recipe, self._rng = uses, recipe, rng
         self._sizes = np.array(sizes)
         self._starts = np.cumsum(sizes) - sizes
+        # Each sentence's share of its article.
+        self.shares = np.repeat(1 / self._sizes, sizes)[:, None].astype(np.float32)
         self._has_previous = np.ones((sum(sizes), 1), dtype=np.float32)
         self._has_previous[self._starts] = 0
 

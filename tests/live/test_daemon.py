@@ -83,6 +83,8 @@ def test_a_summary_goes_when_it_is_voted_down_or_its_post_is_deleted(stage):
 
 def test_opting_out_a_lock_and_a_ban_keep_the_bot_away(stage):
     stage.run_daemon()
+    # The ban ends the bot's follow, and 0.19 hears of no unban in a community that nobody follows.
+    stage.world.follow("reader", stage.news.name)
     assert "opted out" in stage.ask("ada", "opt out")
     stage.news.bot_banned = True
     stage.logs("banned")

@@ -175,6 +175,13 @@ class LiveWorld(ExitStack):
         vars(community)["moderators"] = Moderators(community)
         return community
 
+    def follow(self, short, name):
+        """As somebody on the bot's instance."""
+        call = partial(self.home.call, self.home.person(short))
+        number = call("GET /community", name=name)["community_view"]["community"]["id"]
+        call("POST /community/follow", community_id=number, follow=True)
+        self.callback(call, "POST /community/follow", community_id=number, follow=False)
+
     def edit_settings(self, name, text):
         sidebar = {self.server.pick("description", "sidebar"): sidebar_with(text)}
         edit = partial(self.communities[name].act, MODERATOR, "PUT /community")

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -89,6 +90,26 @@ def test_a_lost_follow_and_a_deleted_community_are_noticed_within_a_minute(rig, 
     clock.sleep(60)
     with pytest.raises(CommunityClosed, match=names[1]):
         poll(forum, names)
+
+
+def test_a_follow_that_stays_unconfirmed_is_repeated_ever_more_seldom(rig, forum, clock):
+    def pending(request):
+        answer = rig.sandbox.respond(request)
+        body = answer.body.replace(b'"Subscribed"', b'"Pending"')
+        return replace(answer, body=body.replace(b'"accepted"', b'"pending"'))
+
+    def follows_within(minutes):
+        rig.requests.clear()
+        for _ in range(minutes):
+            poll(forum, [REMOTE])
+            clock.sleep(60)
+        return len(rig.sent("POST /community/follow"))
+
+    rig.world.add_community(REMOTE)
+    rig.overrides = dict.fromkeys(["GET /community", "POST /community/follow"], pending)
+    assert follows_within(20) == 5  # At once, and after 2, 4, 8 and 16 minutes.
+    rig.overrides = {}
+    assert follows_within(60) == 0
 
 
 def test_a_community_that_cannot_be_read_holds_up_no_other(rig, forum, caplog):

@@ -98,6 +98,6 @@ def _standing(name: str, view: CommunityView, *, needs_follow: bool) -> Finding:
         return Finding(
             "warning",
             f"{name} has not confirmed the bot's follow, so posts may not arrive; "
-            "if that lasts, unfollow it as the bot, which then follows anew",
+            "the running bot asks again, and if that fails the instances may not federate",
         )
     return Finding("ok", f"the bot can comment in {name}")

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 
 from cachetools import TTLCache
 
@@ -27,6 +28,7 @@ MOST_COMMUNITIES = 1000
 FOLLOWS_FRESH_SECONDS = 60
 _JOINING_SECONDS = 60  # Then the bot's other work gets its turn.
 _FAILURES_OF_AN_OUTAGE = 3
+_FIRST_REFOLLOW_SECONDS = 60
 _BAN_CODES = ("banned_from_community", "person_is_banned_from_community", "site_ban")
 
 
@@ -41,6 +43,7 @@ class Communities:
         self._untagged: set[str] = set()
         self._follows_read_at = -math.inf
         self._failures = TTLCache[str, ForumError](MOST_COMMUNITIES, 60, clock.monotonic)
+        self._refollows: dict[str, tuple[float, float]] = {}  # When, and the wait before it.
         self.joined: dict[str, CommunityView] = {}  # As each was last seen.
 
     def name_of(self, community: Community) -> str:
@@ -122,6 +125,26 @@ class Communities:
     def refresh_follows(self) -> None:
         if self._clock.monotonic() - self._follows_read_at >= FOLLOWS_FRESH_SECONDS:
             self.followed()
+
+    def repeat_follows(self, names: Iterable[str]) -> None:
+        """Ask again, ever more seldom, where a follow stays unconfirmed.
+
+        Lemmy never delivers the first one to a server that it has only just heard of.
+        """
+        now = self._clock.monotonic()
+        first = now + _FIRST_REFOLLOW_SECONDS, _FIRST_REFOLLOW_SECONDS
+        for name in names:
+            view = self.joined.get(name)
+            if self._session.read_only or view is None or view.is_accepted or not view.has_followed:
+                self._refollows.pop(name, None)
+                continue
+            due, wait = self._refollows.setdefault(name, first)
+            if due <= now:
+                self._refollows[name] = now + 2 * wait, 2 * wait
+                with suppress(Unavailable):
+                    if not (view := self.join(name)).is_accepted:
+                        self._follow(name, view)
+                return
 
     def is_listed(self, view: CommunityView) -> bool:
         """Whether the listings of followed communities include this one."""

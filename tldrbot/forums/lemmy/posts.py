@@ -35,6 +35,7 @@ class Posts:
         self, names: Sequence[str], since: float, is_known: Callable[[str], bool]
     ) -> list[Post]:
         """One listing serves all the communities that it can; the rest get their own."""
+        self._communities.repeat_follows(names)
         if len(names) <= 1:
             return [post for name in names for post in self._new_in(name, since, is_known)]
         views, dialect = self._join_all(names), self._session.identity.dialect

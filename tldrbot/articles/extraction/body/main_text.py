@@ -23,6 +23,7 @@ with warnings.catch_warnings(action="ignore"):
 _NUMBER = re.compile(r"⟦(\d{1,7})⟧")
 _LEAST_STORY_SIZE = 300
 _OPENING_BLOCKS = 12
+_STORY_ROLES = {None, "story", "standfirst"}
 
 
 def main_text(root: Element, layout: Layout, headline: Block | None) -> list[Block]:
@@ -41,9 +42,29 @@ def main_text(root: Element, layout: Layout, headline: Block | None) -> list[Blo
     etree.strip_elements(root, *names("wordless_tags") - {"br", "img"}, with_tail=False)
     body = getattr(trafilatura.bare_extraction(root, include_comments=False), "body", None)
     numbers = set(_NUMBER.findall("".join(body.itertext()))) if body is not None else set()
-    # trafilatura reads only the first part of a story that adverts cut into boxes of one kind.
-    settings = Counter(_setting(b) for b in text if str(b.index) in numbers and b.box.tag == "p")
-    return [b for b in text if str(b.index) in numbers or settings[_setting(b)] > 1]
+    return _completed({block for block in text if str(block.index) in numbers}, text, headline)
+
+
+def _completed(chosen: set[Block], text: list[Block], headline: Block | None) -> list[Block]:
+    """trafilatura stops at the first box with a likely name, which may be a part or a side box."""
+    settings = Counter(_setting(block) for block in chosen if block.box.tag == "p")
+    wanted = {setting for setting, count in settings.items() if count > 1}
+    if headline:
+        chosen = chosen.union(_passed_over(chosen, text, headline))
+    return [block for block in text if block in chosen or _setting(block) in wanted]
+
+
+def _passed_over(chosen: set[Block], text: list[Block], headline: Block) -> list[Block]:
+    """Like paragraphs that come before the choice and outweigh it. Readers' posts come after."""
+    spared, groups = set(headline.box.lineage()), defaultdict(list)
+    for block in text:
+        roles = (box.role for box in block.box.lineage() if box not in spared)
+        if block.index > headline.index and block.box.tag == "p" and _STORY_ROLES.issuperset(roles):
+            groups[block.style].append(block)
+    story = max(groups.values(), key=total_size, default=[])
+    is_larger = total_size(set(story) - chosen) > total_size(chosen)
+    is_first = is_larger and not any(headline.index < b.index < story[0].index for b in chosen)
+    return story if is_first else []
 
 
 def _write_numbers(blocks: list[Block]) -> None:
