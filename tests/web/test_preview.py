@@ -143,7 +143,9 @@ def test_a_very_long_article_is_cut_but_keeps_its_chosen_sentences(site):
     filler = "\n\n".join(f"The council met on day {day} of the inquiry." for day in range(400))
     shown = result(site.preview(text=f"{filler}\n\n{TEXT}"))
     assert "none of them chosen, are not shown" in words(shown)
-    assert len(shown.xpath(".//b[@class='score']")) == len(shown.xpath(".//blockquote"))
+    chosen = [words(row) for row in shown.xpath(".//tr[.//b[@class='score']]")]
+    assert len(chosen) >= 3
+    assert not any("of the inquiry" in row for row in chosen)
 
 
 def test_the_articles_text_stays_text(site):

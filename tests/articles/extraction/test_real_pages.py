@@ -2,7 +2,14 @@
 
 from functools import cache
 
-from benchmarks.pages_measures import TARGETS, judge_mixed_pages, judge_news, letters
+from benchmarks.pages_measures import (
+    TARGETS,
+    judge_mixed_pages,
+    judge_news,
+    letters,
+    missing,
+    plain_paragraphs,
+)
 from training.saved_pages import SavedPage, read_pages
 
 
@@ -32,6 +39,11 @@ def test_news_is_read_cleanly(data):
         for paragraph in article.paragraphs[article.standfirst :][:3]
     ]
     assert sum(openings) >= 0.98 * len(openings)
+
+
+def test_a_side_box_that_trafilatura_prefers_does_not_stand_in_for_the_story(data):
+    [page] = [page for page in read_pages(data, "wcxb") if page.path.name == "0113.html.gz"]
+    assert not any(missing(plain_paragraphs(page), page.extract()))
 
 
 def test_real_non_articles_are_refused(data):

@@ -105,14 +105,6 @@ def test_a_page_cannot_choose_its_text_by_writing_a_blocks_number():
     assert read(html).paragraphs[1:] == [P2, P3, P4]
 
 
-def test_a_side_box_with_a_likely_name_does_not_stand_in_for_the_story():
-    story = [f"{text[:-1]}, as of day {day}." for day in range(2) for text in PARAGRAPHS]
-    pitch = [f"Plan {n} of our course has lessons, {'tests, ' * 30}and quizzes." for n in "ABCD"]
-    side = f'<div class="post-content">{tagged(*pitch)}</div>'
-    html = f'<h1>{HEADLINE}</h1><div class="col-8">{tagged(*story)}</div>{side}'
-    assert read(html).paragraphs[: len(story)] == story
-
-
 def test_a_content_system_s_component_is_no_consent_box():
     boxes = "".join(f'<div class="cmp-text">{tagged(text)}</div>' for text in PARAGRAPHS)
     note = "<p>The harbour office is open on weekdays, and answers letters within a week.</p>"
