@@ -22,7 +22,7 @@ from training.examples import document_of
 from training.labels import Labelled, Spoiler, held_out, read_labelled, read_spoilers
 from training.saved_pages import SavedPage
 
-THRESHOLDS = (0, 8, 20, 30, 40, 50)
+THRESHOLDS = (0, 10, 20, 30, 40, 50)
 GROUPS: dict[str, Callable[[Labelled], bool]] = {
     "English": lambda each: each.article.language == "en",
     "German": lambda each: each.article.language == "de",

@@ -151,8 +151,9 @@ def test_a_verdict_says_where_a_sentence_came(method):
 )
 def test_the_posts_title_steers_the_summary_and_its_explanation(title, answer):
     article = as_article(TEXT, title="News from Ostrand")
-    options = {"corpus": None, "method": "ranked", "sentences": 2, "max_characters": None}
+    options = {"corpus": None, "method": "ranked", "sentences": 3, "max_characters": None}
     summary = summarize_for_posting(article, title=title, **options)
+    assert STORY[answer] not in summarize_for_posting(article, **options).sentences
     assert STORY[answer] in summary.sentences
     assert explain(article, title=title, standalone=True, **options).summary == summary
 

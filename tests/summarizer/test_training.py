@@ -40,7 +40,7 @@ def test_training_repeats_itself_and_learns_the_labels(articles):
     examples = list(labelled_examples(articles, []))
     first, again, other = (
         as_text(train(articles, examples, [], recipe=Recipe(epochs=epochs), seed=seed))
-        for seed, epochs in ((1, 1), (1, 1), (2, 15))
+        for seed, epochs in ((1, 1), (1, 1), (2, 50))
     )
     assert first == again
     document = document_of(TEXT)

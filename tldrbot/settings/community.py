@@ -44,7 +44,7 @@ class CommunitySettings(Section):
     """Summarize all link posts, or only those where someone mentions the bot."""
     review: Review = "off"
     """Which drafts wait for a moderator's approval: none, those below min_confidence, or all."""
-    min_confidence: Percent = 8
+    min_confidence: Percent = 10
     """The bot stays silent if it is less sure of a summary than this, in percent."""
     sentences: Sentences = 3
     """The most sentences to quote."""

@@ -107,7 +107,7 @@ def test_a_follow_that_stays_unconfirmed_is_repeated_ever_more_seldom(rig, forum
 
     rig.world.add_community(REMOTE)
     rig.overrides = dict.fromkeys(["GET /community", "POST /community/follow"], pending)
-    assert follows_within(20) == 5  # At once, and after 2, 4, 8 and 16 minutes.
+    assert follows_within(20) == 6  # At once, and after 2, 3, 5, 9 and 17 minutes.
     rig.overrides = {}
     assert follows_within(60) == 0
 

@@ -59,7 +59,7 @@ def converse(backend):
     world.notify("private", "cy", body="Hello")
     messages = forum.inbox(since=0)
     forum.mark_read(messages)
-    backend.new_forum().answer(messages[-1], "Done")
+    backend.new_forum().answer([each for each in messages if each.body == "Hello"][-1], "Done")
     forum.delete(comment.id)
     forum.delete(comment.id)
     refused(forum.reply, post, "x" * 10_001, parent_id=None, language=None)

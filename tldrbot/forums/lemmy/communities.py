@@ -28,7 +28,7 @@ MOST_COMMUNITIES = 1000
 FOLLOWS_FRESH_SECONDS = 60
 _JOINING_SECONDS = 60  # Then the bot's other work gets its turn.
 _FAILURES_OF_AN_OUTAGE = 3
-_FIRST_REFOLLOW_SECONDS = 60
+_FIRST_REFOLLOW_SECONDS = 30
 _BAN_CODES = ("banned_from_community", "person_is_banned_from_community", "site_ban")
 
 
@@ -129,7 +129,7 @@ class Communities:
     def repeat_follows(self, names: Iterable[str]) -> None:
         """Ask again, ever more seldom, where a follow stays unconfirmed.
 
-        Lemmy never delivers the first one to a server that it has only just heard of.
+        Lemmy drops what it first sends to a server: the follow, and then the other's answer too.
         """
         now = self._clock.monotonic()
         first = now + _FIRST_REFOLLOW_SECONDS, _FIRST_REFOLLOW_SECONDS

@@ -14,7 +14,7 @@ from tldrbot.values import Method
 
 # These five were chosen by cross-validation on the labelled training articles.
 # A third sentence is left out if it is less likely than this to earn its place.
-FILLER_CHANCE = 0.51
+FILLER_CHANCE = 0.5
 # Above 1, stating the point counts for more than avoiding filler.
 POINT_WEIGHT = 2
 BEST_WEIGHT = 0.3
