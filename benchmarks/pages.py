@@ -2,7 +2,7 @@
 
     TLDRBOT_DATA=FOLDER python -m benchmarks.pages [quality] [speed] [growth]
 
-Exits with 1 if a target is missed.
+Exits with 1 if a figure is past its limit.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 
 import tldrbot
-from benchmarks.pages_measures import TARGETS, judge_mixed_pages, judge_news, quoted
+from benchmarks.pages_measures import LIMITS, judge_mixed_pages, judge_news, quoted
 from tldrbot.language import detect_language
 from training.saved_pages import SavedPage, read_pages
 
@@ -59,7 +59,7 @@ def quality(data: Path) -> bool:
     print("| Figure | tldrbot | trafilatura alone |\n|---|--:|--:|")
     for name, share in figures.items():
         print(f"| {name} | {share} | {rival[name]} |")
-    return all(low <= figures[name].value <= high for name, (low, high) in TARGETS.items())
+    return all(low <= figures[name].value <= high for name, (low, high) in LIMITS.items())
 
 
 class _Tokenizer:

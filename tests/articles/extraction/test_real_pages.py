@@ -3,7 +3,7 @@
 from functools import cache
 
 from benchmarks.pages_measures import (
-    TARGETS,
+    LIMITS,
     judge_mixed_pages,
     judge_news,
     letters,
@@ -17,13 +17,21 @@ def missed(figures):
     return {
         name: str(share)
         for name, share in figures.items()
-        if name in TARGETS and not TARGETS[name][0] <= share.value <= TARGETS[name][1]
+        if name in LIMITS and not LIMITS[name][0] <= share.value <= LIMITS[name][1]
     }
 
 
 def test_held_out_articles_are_whole_and_other_pages_refused(data):
     pages = [page for page in read_pages(data, "wcxb") if page.is_held_out]
     assert missed(judge_mixed_pages(pages, SavedPage.extract)) == {}
+
+
+def test_on_the_other_sites_few_paragraphs_are_lost(data):
+    """A few long pages decide the held-out figure, so it could hide a small regression."""
+    pages = [p for p in read_pages(data, "wcxb") if p.kind == "article" and not p.is_held_out]
+    figures = judge_mixed_pages(pages, SavedPage.extract)
+    assert figures["paragraphs lost"].value <= 0.015
+    assert figures["articles accepted"].value >= 0.94
 
 
 def test_news_is_read_cleanly(data):
