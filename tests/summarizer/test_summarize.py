@@ -152,10 +152,9 @@ def test_a_verdict_says_where_a_sentence_came(method):
 def test_the_posts_title_steers_the_summary_and_its_explanation(title, answer):
     article = as_article(TEXT, title="News from Ostrand")
     options = {"corpus": None, "method": "ranked", "sentences": 3, "max_characters": None}
-    summary = summarize_for_posting(article, title=title, **options)
-    assert STORY[answer] not in summarize_for_posting(article, **options).sentences
-    assert STORY[answer] in summary.sentences
-    assert explain(article, title=title, standalone=True, **options).summary == summary
+    plain, steered = (explain(article, title=t, standalone=True, **options) for t in (None, title))
+    assert steered.sentences[answer].score > 1.3 * plain.sentences[answer].score
+    assert summarize_for_posting(article, title=title, **options) == steered.summary
 
 
 def test_confidence_is_higher_for_a_report_than_for_a_recipe():

@@ -108,6 +108,8 @@ class Choice:
         doubts = rules.coherence.doubts(index)
         if doubts.lacks_verb:
             return "has no verb"
+        if doubts.is_qualified and index + 1 not in self.chosen:
+            return f"sentence {index + 2} qualifies it"
         for need in doubts.needs:
             if not need.is_met(self.chosen):
                 return need.cause

@@ -23,11 +23,12 @@ MOST_CANDIDATES = 200
 LONGEST_CHAIN = 4
 # Taken from the log of a set's value: 0.7 halves it. The labels judge sentences one at a time and
 # cannot see these faults, so the costs were set by reading summaries of the training articles.
-NEED_COST = 0.4
+NEED_COST = 0.9
 DOUBT_COST = 0.15
 LIKENESS_COST = 1.0
 STANDFIRST_LIKENESS_COST = 1.2
 VERBLESS_COST = 2.8
+QUALIFIER_COST = 0.8
 GAP_COST_WITH_SHORT_LISTS = 0.15
 GAP_COST_WITHOUT_LISTS = 0.4
 # Two sentences of one story share this much without repeating each other.
@@ -96,6 +97,7 @@ def _cost(chosen: list[int], document: Document, coherence: Coherence, chances: 
     for index in chosen:
         doubts = coherence.doubts(index)
         cost += VERBLESS_COST * doubts.lacks_verb
+        cost += QUALIFIER_COST * (doubts.is_qualified and index + 1 not in chosen)
         cost += DOUBT_COST * sum(not need.is_met(chosen) for need in doubts.needs)
         if index > coherence.lead and not document.follows(index, chosen):
             unmet = 1 if index == chosen[0] else UNMET_SHARE

@@ -123,6 +123,27 @@ def test_a_subject_that_nothing_has_named_needs_the_sentence_before_and_not_the_
     assert needs_of([LEAD, *late]) == []
 
 
+def test_the_patient_needs_the_sentence_that_introduces_one():
+    story = [LEAD, "A patient was flown to the mainland.", STORY[2]]
+    assert needs_of([*story, "Nine relatives of the patient were sent home."]) == [(1,)]
+    assert needs_of([*story, "Salt water soaked the patient records."]) == []
+
+
+def test_a_german_article_that_stands_for_a_noun_needs_the_sentence_before():
+    story = ["Der Rat tagt am Montag im Rathaus.", "Im Hafen liegen neue Bojen aus Stahl."]
+    assert needs_of([*story, "Auf die verlassen sich inzwischen viele Fischer."], "de") == [(1,)]
+    assert needs_of([*story, "Auf die neuen Lotsen wartet viel Arbeit."], "de") == []
+
+
+def test_a_claim_is_avoided_when_its_qualification_cannot_come_with_it():
+    def taken(opener):
+        sequel = f"{opener}a second team of masons doubts the price of {NOT_TEXT} crowns."
+        return posted("\n".join([*STORY[:3], sequel, *STORY[3:]]), "ranked", 3)
+
+    assert STORY[2] in taken("Meanwhile, ")
+    assert STORY[2] not in taken("However, ")
+
+
 def test_an_age_is_not_explained_by_the_same_number_elsewhere():
     story = [
         "Zwei Seglerinnen starten am Freitag in Ostrand.",

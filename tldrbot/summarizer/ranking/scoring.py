@@ -14,12 +14,12 @@ from tldrbot.values import Method
 
 # These five were chosen by cross-validation on the labelled training articles.
 # A third sentence is left out if it is less likely than this to earn its place.
-FILLER_CHANCE = 0.5
+FILLER_CHANCE = 0.46
 # Above 1, stating the point counts for more than avoiding filler.
 POINT_WEIGHT = 2
 BEST_WEIGHT = 0.3
 # With no headline to answer, a summary leans towards what editors put in their highlights.
-HIGHLIGHT_WEIGHT = 0.5
+HIGHLIGHT_WEIGHT = 1.0
 SERVABLE_WEIGHT = 2.5
 # A summary of one sentence is never sound, so only the worst second sentence is left out.
 _SECOND_SENTENCE_CHANCE = 0.03

@@ -18,6 +18,7 @@ from tldrbot.summarizer.standalone.surroundings import fault_of_surroundings
 from tldrbot.summarizer.standalone.wording import Wording, read_wording
 from tldrbot.summarizer.statistics import Floats
 from tldrbot.summarizer.text.document import Document
+from tldrbot.summarizer.text.lexicon import opening_tokens
 
 # Sentences that differ only in their numbers, this many times over, are rows of a table.
 TABLE_ROWS = 10
@@ -51,6 +52,7 @@ class Doubts:
 
     needs: tuple[Need, ...]
     lacks_verb: bool
+    is_qualified: bool  # By the next sentence.
 
 
 class Coherence:
@@ -84,8 +86,17 @@ class Coherence:
             self._doubts[index] = Doubts(
                 needs=tuple(self._finder.wanted(index)) if index > self.lead else (),
                 lacks_verb=lacks_verb(self._wording(index)),
+                is_qualified=self._opens_with_contrast(index + 1),
             )
         return self._doubts[index]
+
+    def _opens_with_contrast(self, index: int) -> bool:
+        document = self._document
+        if index == len(document.sentences) or index in document.gaps:
+            return False
+        text = document.sentences[index].text
+        is_contrast = document.lexicon.lists.contrasts.length_at(opening_tokens(text), 0)
+        return bool(is_contrast) and not text.endswith("?")
 
     def repeats(self, one: int, other: int) -> bool:
         """Whether one sentence says much the same as the other, or as part of it."""

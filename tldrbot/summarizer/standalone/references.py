@@ -121,13 +121,20 @@ def _is_vague_noun(wording: Wording, at: int) -> bool:
         )
         if is_named:
             return False
-    elif folded[at] not in lists.vague_nouns.words:
+    elif folded[at] not in lists.vague_nouns.words and not _is_role(wording, at):
         return False
     return (
         folded[at + 1] not in lists.definers.words
         and folded[at] not in folded[:at]
         and not _is_part_of_name(wording, at)
     )
+
+
+def _is_role(wording: Wording, at: int) -> bool:
+    """As in "the patient was", and not "the patient records" or "the old bridge"."""
+    lists = wording.lexicon.lists
+    is_verb = wording.folded[at + 1].endswith(tuple(lists.not_noun_endings.words))
+    return wording.folded[at] in lists.people.words and (is_verb or not wording.is_content(at + 1))
 
 
 def _is_age(wording: Wording, at: int) -> bool:

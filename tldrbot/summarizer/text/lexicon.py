@@ -74,6 +74,7 @@ class WordLists:
     periods: Phrases
     measures: Phrases
     connectives: Phrases
+    contrasts: Phrases
     droppable: Phrases
     subordinators: Phrases
     opening_pronouns: Phrases
