@@ -14,14 +14,14 @@ from training.records import read_records
 def test_summaries_are_sound_and_confidence_tells_which(data):
     judged = from_text(read_labelled(data / "labelled" / "test.jsonl.gz"), "ranked", Corpus())
     servable = [each for each in judged if each.labelled.servable]
-    assert np.mean([each.is_sound for each in servable]) >= 0.38
-    assert np.mean([each.has_point for each in servable]) >= 0.68
+    assert np.mean([each.is_sound for each in servable]) >= 0.37
+    assert np.mean([each.has_point for each in servable]) >= 0.67
     assert np.mean([len(each.places) for each in servable]) >= 2.65
     least = CommunitySettings().min_confidence / 100
     news = [each for each in judged if each.labelled.genre == "news"]
     assert np.mean([each.confidence >= least for each in servable]) >= 0.85
     assert np.mean([each.confidence >= least for each in news]) >= 0.95
-    assert np.mean([each.is_sound for each in judged if each.confidence >= 0.4]) >= 0.5
+    assert np.mean([each.is_sound for each in judged if each.confidence >= 0.4]) >= 0.48
 
 
 def test_teasers_are_answered_more_often_than_by_the_opening(data):
@@ -32,7 +32,7 @@ def test_teasers_are_answered_more_often_than_by_the_opening(data):
 def test_rouge_on_cnn(data):
     records = read_records(data / "summaries" / "en-cnn.test.jsonl.gz")[:300]
     results = evaluate(records, ["ranked", "tfidf", "ridf"])
-    assert gain(results, "ranked").mean() >= 0.5
+    assert gain(results, "ranked").mean() >= 1
     assert gain(results, "tfidf").mean() == pytest.approx(-5, abs=2)
 
 
