@@ -17,6 +17,7 @@ from tldrbot.store.entries import (
     State,
     as_columns,
 )
+from tldrbot.store.reports import count_sent
 
 SCREENED = 1  # A `due_at` long past: the entry has passed the rules, and waits to be read.
 LONGEST_WAIT_SECONDS = 3600  # For a stated rate limit, and for any wait after a step of the clock.
@@ -171,7 +172,7 @@ class Ledger:
         return self._count("state = ? AND community = ?", state, community)
 
     def count_sent(self, community: str, *, since: float) -> int:
-        return self._count("community = ? AND sent_at > ?", community, since)
+        return count_sent(self._database, self._forum, community, since=since)
 
     def last_sent_at(self, community: str) -> float:
         found = self._select(

@@ -29,7 +29,7 @@ def describe(document: Document) -> Floats:
     is_statement = np.array([bool(_STATEMENT_END.search(s.text[-5:])) for s in document.sentences])
     # Headings, bylines and scraps do not push the first real sentence down.
     is_prose = (is_statement | (not document.lexicon.ends_sentences)) & (document.lengths > 3)
-    columns = [
+    columns: list[Floats | float] = [
         is_statement,
         *_place_columns(document, is_prose),
         *_shape_columns(document),

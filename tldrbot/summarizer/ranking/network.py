@@ -88,7 +88,8 @@ class Model:
     calibration: Floats
 
     def standardised(self, features: Floats) -> Floats:
-        return np.clip((features - self.means) / self.spreads, -_FEATURE_LIMIT, _FEATURE_LIMIT)
+        scores: Floats = (features - self.means) / self.spreads
+        return scores.clip(-_FEATURE_LIMIT, _FEATURE_LIMIT)
 
     def word_uses(self, document: Document) -> WordUses:
         table = self.vocabulary.get(document.language, {})

@@ -19,7 +19,7 @@ FILLER_CHANCE = 0.46
 POINT_WEIGHT = 2
 BEST_WEIGHT = 0.3
 # With no headline to answer, a summary leans towards what editors put in their highlights.
-HIGHLIGHT_WEIGHT = 1.0
+HIGHLIGHT_WEIGHT = 1.6
 SERVABLE_WEIGHT = 2.5
 # A summary of one sentence is never sound, so only the worst second sentence is left out.
 _SECOND_SENTENCE_CHANCE = 0.03

@@ -63,7 +63,7 @@ class _Walk:
 
     def _enter(self, element: Element) -> bool:
         """Open the element, unless its content is not to be read."""
-        if element.tag == "template" and element.get("shadowrootmode", element.get("shadowroot")):
+        if element.tag == "template" and any(map(element.get, ("shadowrootmode", "shadowroot"))):
             element.tag = "div"
         tag = str(element.tag)
         if tag in _WORDLESS_TAGS or not (element.text or len(element)):
