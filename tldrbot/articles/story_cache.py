@@ -19,7 +19,7 @@ from tldrbot.values import Article
 
 MAX_REDIRECTS = 5
 KEEP_SECONDS = 3600
-_CACHE_BYTES = 20_000_000
+_CACHE_BYTES = 10_000_000
 _CACHED_FAULTS = 2000
 
 

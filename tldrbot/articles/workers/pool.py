@@ -25,7 +25,7 @@ _PATIENCE = 3
 _GRACE_SECONDS = 2
 # A process keeps the memory of its largest job and of its libraries' caches until it ends.
 _RETIRE_AFTER_JOBS = 2000
-_RETIRE_AFTER_GROWTH_MB = 60
+_RETIRE_AFTER_GROWTH_MB = 40
 
 
 def stopped() -> ReadFailed:
