@@ -65,8 +65,8 @@ class LiveStage(Stage):
     def logs(self, text):
         self.until(lambda: text in self.log.read_text())
 
-    def until(self, condition):
-        deadline = time.monotonic() + _PATIENCE
+    def until(self, condition, seconds=_PATIENCE):
+        deadline = time.monotonic() + seconds
         while not (result := condition()):
             assert time.monotonic() < deadline, self.log.read_text()
             time.sleep(1)
