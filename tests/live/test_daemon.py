@@ -55,6 +55,9 @@ def test_the_sidebar_is_obeyed_and_a_moderating_bot_distinguishes(stage):
     summary = stage.summary(stage.post())
     assert (len(quotes(summary)), "::: spoiler" in summary.body) == (2, True)
     stage.until(lambda: summary.pinned)
+    # While the bot still follows: 0.19 drops later edits, and the next test would inherit these.
+    stage.world.edit_settings(stage.news.name, None)
+    stage.until(lambda: "sentences: 2;" not in stage.ask(MODERATOR, f"status {stage.news.name}"))
 
 
 def test_a_summons_is_answered_and_only_the_right_people_delete(stage):
