@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 import time
-import unicodedata
 import zlib
 
 import psutil
@@ -15,16 +14,16 @@ from tldrbot.articles.workers.jobs import extract_page
 from tldrbot.articles.workers.pool import Workers
 from tldrbot.errors import Skip
 
-# Normalizing this takes minutes in native code, which no Python signal handler interrupts.
-SLOW_TEXT = "a" + "\u0301" * 245_000 + "\u0316" * 245_000
+# Adding these up takes minutes in native code, which no Python signal handler interrupts.
+MANY_NUMBERS = range(10**10)
 PARENT = """
-import os, unicodedata
-from tests.articles.workers.test_limits import SLOW_TEXT
+import os
+from tests.articles.workers.test_limits import MANY_NUMBERS
 from tldrbot.articles.workers.pool import Workers
 
 workers = Workers(1, seconds=600)
 print(workers.submit(os.getpid).result(), flush=True)
-workers.submit(unicodedata.normalize, "NFKC", SLOW_TEXT).result()
+workers.submit(sum, MANY_NUMBERS).result()
 """
 
 
@@ -77,7 +76,7 @@ def test_time_spent_suspended_does_not_count_and_a_cancelled_job_never_runs(work
 
 def test_a_job_that_computes_too_long_fails_for_good():
     with Workers(1, seconds=0.2) as workers:
-        fault = fault_of(workers, unicodedata.normalize, "NFKC", SLOW_TEXT)
+        fault = fault_of(workers, sum, MANY_NUMBERS)
     assert fault == ("extraction-timeout", None)
 
 
