@@ -11,7 +11,7 @@ from tldrbot.summarizer.terms import stems_of, words_of
 from tldrbot.summarizer.text.lexicon import lexicon_for
 from tldrbot.summarizer.text.sentences import split_sentences
 from tldrbot.summarizer.text.shortening import shorten
-from tldrbot.values import Method
+from tldrbot.values import BuiltInMethod
 
 SENTENCES = 3
 RESAMPLES = 2000
@@ -22,7 +22,7 @@ def opening(article: Article, _corpus: Corpus | None = None) -> Summary:
     return Summary(sentences=_without_datelines(article)[:SENTENCES], keywords=[])
 
 
-def ours(article: Article, corpus: Corpus, *, method: Method = "ranked") -> Summary:
+def ours(article: Article, corpus: Corpus, *, method: BuiltInMethod = "ranked") -> Summary:
     try:
         return summarize(article, corpus=corpus, method=method)
     except Skip:

@@ -39,6 +39,14 @@ corpus:
   # window_days: 30
   # max_documents: 50000
 
+# Only for communities with `method: model`.
+model:
+  url:                  # an OpenAI-style server, like http://localhost:11434/v1
+  name:
+  key:                  # TLDRBOT_MODEL__KEY
+  # timeout_seconds: 60
+  # max_requests_per_day: 2000
+
 web:
   # listen: "127.0.0.1:8080"    # or: off. Other machines need TLDRBOT_WEB__TOKEN to be set
   # allowed_hosts: []           # other names that the page is reached by

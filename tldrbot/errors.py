@@ -38,3 +38,7 @@ class ReadFailed(TldrbotError):
 
     def __str__(self) -> str:
         return f"{self.reason}: {self.detail}"
+
+
+def stopped() -> ReadFailed:
+    return ReadFailed("stopped", "the reading was stopped before it was finished", 0)

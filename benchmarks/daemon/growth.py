@@ -22,12 +22,13 @@ from benchmarks.daemon.harness import (
 from tests.daemon.stage import PATIENCE, Stage, trap
 from tldrbot.bot.bot import Bot
 from tldrbot.clock import SystemClock
-from tldrbot.config.operator import load_operator_settings
 from tldrbot.daemon.wiring import make_forums, open_services
+from tldrbot.forums.registry import LOGINS
 from tldrbot.sandbox.clock import FakeClock
 from tldrbot.sandbox.faults import Fault
 from tldrbot.sandbox.news import NewsSite, sample_pages
 from tldrbot.sandbox.world import World
+from tldrbot.settings.operator import load_operator_settings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.summarizer.corpus import Window
@@ -85,7 +86,7 @@ def soak(stage: Stage, days: int = 90, posts_a_round: int = 20) -> Figures:
     clock, bodies = FakeClock(), real_pages()
     world = stage.forum(clock=clock)
     stage.opt_in(world, "news", UNLIMITED)
-    settings = load_operator_settings(stage.write_settings(), {})
+    settings = load_operator_settings(stage.write_settings(), {}, forums=LOGINS)
     samples, replies = {}, 0
     with open_services(settings, clock=clock) as services:
         bot = Bot(services, make_forums(settings, clock, read_only=False)[0])

@@ -10,15 +10,26 @@ import pytest
 from tldrbot.articles.reader import Reader
 from tldrbot.sandbox.news import HTML, sample_pages
 from tldrbot.sandbox.server import Response
+from tldrbot.workers.pool import Workers
 
 BARRIER, MOTH, FERRY, LIBRARY, GERMAN, PAYWALL = sample_pages()
 WAIT = 60
 
 
+class ReaderWithWorkers(Reader):
+    def __init__(self, *, workers=2, extraction_seconds=10.0, worker_memory_mb=400, **options):
+        self.workers = Workers(workers, seconds=extraction_seconds, memory_mb=worker_memory_mb)
+        super().__init__(self.workers, **options)
+
+    def close(self):
+        super().close()
+        self.workers.close()
+
+
 def make_reader(clock, **options):
     """A reader that may reach 127.0.0.1 and nothing else on this machine."""
     defaults = {"per_host_delay_seconds": 0, "allow_networks": [ip_network("127.0.0.1/32")]}
-    return Reader(clock=clock, **{**defaults, **options})
+    return ReaderWithWorkers(clock=clock, **{**defaults, **options})
 
 
 def read(reader, url):

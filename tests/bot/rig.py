@@ -16,9 +16,10 @@ from tests.forums.backends import open_backend
 from tldrbot.articles.reader import Story
 from tldrbot.bot.bot import Bot
 from tldrbot.bot.context import Services
-from tldrbot.config.operator import load_operator_settings
 from tldrbot.errors import ReadFailed, TldrbotError
+from tldrbot.forums.registry import LOGINS
 from tldrbot.sandbox.news import sample_pages
+from tldrbot.settings.operator import load_operator_settings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.store.ledger import Ledger
@@ -56,6 +57,8 @@ class Links:
 
 class InlineWorkers:
     """Runs each job at once, and fails as the real workers do."""
+
+    size = 1
 
     def submit(self, function, /, *args, **kwargs):
         future = Future()
@@ -130,7 +133,7 @@ class Rig:
         path = self.folder / "tldrbot.yaml"
         path.write_text(json.dumps(self.operator), "utf-8")
         self.services = Services(
-            settings=load_operator_settings(path, {}),
+            settings=load_operator_settings(path, {}, forums=LOGINS),
             clock=self.bot_clock,
             database=self.database,
             corpus=StoredCorpus(self.database, window=Window(30, 1000), clock=self.bot_clock),

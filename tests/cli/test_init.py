@@ -5,9 +5,10 @@ import typer
 from typer.testing import CliRunner
 
 from tldrbot.cli.init import init
-from tldrbot.config.community_files import CommunityFiles, community_files
-from tldrbot.config.operator import load_operator_settings
 from tldrbot.errors import SettingsError, TldrbotError
+from tldrbot.forums.registry import FORUMS, LOGINS
+from tldrbot.settings.community_files import CommunityFiles, community_files
+from tldrbot.settings.operator import load_operator_settings
 
 REPO_CONFIG = Path(__file__).parents[2] / "config"
 
@@ -23,11 +24,11 @@ def run(tmp_path, monkeypatch):
 
 def test_the_starter_loads_and_opts_no_community_in(run):
     result = run()
-    settings = load_operator_settings(Path("config/tldrbot.yaml"), {})
+    settings = load_operator_settings(Path("config/tldrbot.yaml"), {}, forums=LOGINS)
     assert (settings.reddit, settings.lemmy) == (None, None)
     for forum in ("reddit", "lemmy"):
         assert (settings.communities / forum).is_dir()
-        assert community_files(settings.communities, forum) == CommunityFiles()
+        assert community_files(settings.communities, FORUMS[forum]) == CommunityFiles()
     assert "tldrbot check --config config/tldrbot.yaml" in result.stdout
 
 
@@ -50,7 +51,7 @@ def test_the_repository_holds_the_same_starter(run):
 )
 def test_the_place_can_be_chosen(run, arguments, written):
     run(*arguments)
-    assert load_operator_settings(Path(written), {}).communities.is_dir()
+    assert load_operator_settings(Path(written), {}, forums=LOGINS).communities.is_dir()
 
 
 def test_the_variable_that_other_commands_read_chooses_the_place(run, monkeypatch):

@@ -2,8 +2,9 @@ import re
 import sys
 
 from tests.deploy.helper import DEPLOY, run_tool
-from tldrbot.config.operator import load_operator_settings
 from tldrbot.errors import SettingsError
+from tldrbot.forums.registry import LOGINS
+from tldrbot.settings.operator import load_operator_settings
 
 UNIT = DEPLOY / "tldrbot.service"
 
@@ -59,5 +60,7 @@ def test_each_example_secret_is_a_setting():
         "TLDRBOT_LEMMY__USERNAME": "bot",
         "TLDRBOT_REDDIT__CLIENT_ID": "id",
     }
-    settings = load_operator_settings(None, {**rest, **dict.fromkeys(names, "secret")})
+    settings = load_operator_settings(
+        None, {**rest, **dict.fromkeys(names, "secret")}, forums=LOGINS
+    )
     assert repr(settings).count("SecretStr") == len(names) == 5

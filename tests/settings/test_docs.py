@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tldrbot.config.operator import OperatorSettings, load_operator_settings
 from tldrbot.errors import SettingsError
+from tldrbot.forums.registry import LOGINS
 from tldrbot.settings.community import CommunitySettings
+from tldrbot.settings.operator import load_operator_settings, with_logins
 from tldrbot.settings.overrides import parse_overrides
 
 ROOT = Path(__file__).parents[2]
@@ -35,7 +36,7 @@ def uncommented(path):
 def load(tmp_path):
     def load(text, **environ):
         (tmp_path / "tldrbot.yaml").write_text(text, encoding="utf-8")
-        return load_operator_settings(tmp_path / "tldrbot.yaml", environ)
+        return load_operator_settings(tmp_path / "tldrbot.yaml", environ, forums=LOGINS)
 
     return load
 
@@ -58,7 +59,7 @@ def test_the_moderators_table_has_the_true_bounds(key):
 
 def test_the_operators_tables_have_every_key_with_its_default(load):
     rows = table(OPERATORS)
-    keys = {key for key in OperatorSettings.dotted_keys() if not key.startswith("defaults.")}
+    keys = {key for key in with_logins(LOGINS).dotted_keys() if not key.startswith("defaults.")}
     assert set(rows) == keys
     sections = {}
     for dotted, (default, _) in rows.items():

@@ -1,7 +1,8 @@
 import pytest
 
-from tldrbot.config.community_files import community_files
 from tldrbot.errors import SettingsError
+from tldrbot.forums.registry import FORUMS
+from tldrbot.settings.community_files import community_files
 from tldrbot.settings.files import read_settings_file
 
 
@@ -9,7 +10,7 @@ def listing(folder, forum, *names):
     (folder / forum).mkdir()
     for name in names:
         (folder / forum / name).touch()
-    return community_files(folder, forum)
+    return community_files(folder, FORUMS[forum])
 
 
 def test_names_are_lower_case_and_stray_files_are_ignored(tmp_path):
@@ -33,10 +34,10 @@ def test_a_bad_name_or_a_clash_does_not_stop_the_others(tmp_path):
 
 
 def test_a_missing_folder_is_empty_but_an_unreadable_one_is_an_error(tmp_path):
-    assert community_files(tmp_path, "reddit").files == {}
+    assert community_files(tmp_path, FORUMS["reddit"]).files == {}
     (tmp_path / "reddit").touch()
     with pytest.raises(SettingsError, match="cannot be read"):
-        community_files(tmp_path, "reddit")
+        community_files(tmp_path, FORUMS["reddit"])
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.standalone.coherence import Coherence
-from tldrbot.summarizer.summary import summarize_for_posting
+from tldrbot.summarizer.summary import choose_summary
 from tldrbot.summarizer.text.document import build_document
 from tldrbot.summarizer.text.sentences import split_sentences
 
@@ -41,4 +41,6 @@ def standing_of(sentence, language="en"):
 def posted(text, method="ranked", sentences=3, max_characters=None, language="en", **options):
     limits = {"sentences": sentences, "max_characters": max_characters}
     article = as_article(text, language=language)
-    return summarize_for_posting(article, corpus=None, method=method, **limits, **options).sentences
+    return choose_summary(
+        article, corpus=None, method=method, **limits, **options
+    ).summary.sentences

@@ -7,7 +7,7 @@ import tldrbot
 from tldrbot.summarizer import statistics
 from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.statistics import TermCounts
-from tldrbot.summarizer.summary import explain
+from tldrbot.summarizer.summary import choose_summary
 
 # "boycott" and "somewhat" in a year of AP news, from Church and Gale (1995).
 AP = TermCounts(85_432, df=np.array([676, 979]), f=np.array([1009, 1013]))
@@ -42,7 +42,7 @@ def test_tfidf_is_the_mean_of_count_times_idf_over_every_word():
         corpus.add(text, language="en")
     article = as_article("The gale hit the tower. A tower fell.", language="en")
     options = {"sentences": 1, "max_characters": None, "standalone": False}
-    found = explain(article, corpus=corpus, method="tfidf", **options)
+    found = choose_summary(article, corpus=corpus, method="tfidf", **options, explain=True)
     # The article is the fifth document. "The" and "a" add nothing.
     gale, tower, new = np.log2(5 / 3), 2 * np.log2(5 / 2), np.log2(5 / 1)
     assert [each.score for each in found.sentences] == pytest.approx(

@@ -9,7 +9,7 @@ import tldrbot
 from tests.summarizer.passages import LEAD, STORY, TEXT
 from tldrbot.summarizer.arguments import MAX_TEXT_CHARACTERS, as_article
 from tldrbot.summarizer.keywords import could_be_keyword
-from tldrbot.summarizer.summary import explain, summarize_for_posting
+from tldrbot.summarizer.summary import choose_summary
 
 pytestmark = pytest.mark.filterwarnings("error")
 every_method = pytest.mark.parametrize("method", ["ranked", "tfidf", "ridf"])
@@ -126,7 +126,7 @@ def test_a_text_without_capitals_still_has_sentences():
 def test_explain_gives_every_sentence_a_verdict():
     text = f"OSTRAND (Wire) - {LEAD}\nWho pays for it? She wants granite towers.\n{LEAD}"
     options = {"sentences": 3, "max_characters": None, "standalone": True}
-    found = explain(as_article(text), corpus=None, method="ranked", **options)
+    found = choose_summary(as_article(text), corpus=None, method="ranked", **options, explain=True)
     assert found.summary == tldrbot.summarize(text)
     assert [(each.paragraph, each.chosen, each.verdict) for each in found.sentences] == [
         (0, True, "taken, shortened: the likeliest of these to state the point"),
@@ -140,7 +140,7 @@ def test_explain_gives_every_sentence_a_verdict():
 @every_method
 def test_a_verdict_says_where_a_sentence_came(method):
     options = {"sentences": 3, "max_characters": None, "standalone": True}
-    found = explain(as_article(TEXT), corpus=None, method=method, **options)
+    found = choose_summary(as_article(TEXT), corpus=None, method=method, **options, explain=True)
     worst = min(found.sentences, key=lambda sentence: sentence.score)
     assert worst.verdict == "left out: came 7th, and only 3 fit"
 
@@ -152,9 +152,12 @@ def test_a_verdict_says_where_a_sentence_came(method):
 def test_the_posts_title_steers_the_summary_and_its_explanation(title, answer):
     article = as_article(TEXT, title="News from Ostrand")
     options = {"corpus": None, "method": "ranked", "sentences": 3, "max_characters": None}
-    plain, steered = (explain(article, title=t, standalone=True, **options) for t in (None, title))
+    plain, steered = (
+        choose_summary(article, title=t, standalone=True, **options, explain=True)
+        for t in (None, title)
+    )
     assert steered.sentences[answer].score > 1.3 * plain.sentences[answer].score
-    assert summarize_for_posting(article, title=title, **options) == steered.summary
+    assert choose_summary(article, title=title, **options).summary == steered.summary
 
 
 def test_confidence_is_higher_for_a_report_than_for_a_recipe():
@@ -209,6 +212,8 @@ PIECES = [*STORY[:2], "He", "But", "the deal", "said", "灯台", *"     .,:?-\"'
 def test_any_text_is_explained_or_skipped(text, language, method):
     options = {"sentences": 3, "max_characters": 200, "standalone": True}
     with suppress(tldrbot.Skip):
-        found = explain(as_article(text, language=language), corpus=None, method=method, **options)
+        found = choose_summary(
+            as_article(text, language=language), corpus=None, method=method, **options, explain=True
+        )
         assert 1 <= len(found.summary.sentences) <= 3
         assert sum(map(len, found.summary.sentences)) <= 200

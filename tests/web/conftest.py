@@ -1,16 +1,15 @@
 from contextlib import ExitStack
-from ipaddress import ip_network
 
 import pytest
 
+from tests.articles.helper import make_reader
 from tests.bot.rig import InlineWorkers
 from tests.web.helper import Site, StuckReader
-from tldrbot.articles.reader import Reader
 from tldrbot.bot.context import Services
-from tldrbot.config.operator import OperatorSettings
 from tldrbot.forums.lemmy.markdown import LemmyMarkdown
 from tldrbot.forums.reddit.markdown import RedditMarkdown
 from tldrbot.sandbox.news import NewsSite
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.summarizer.corpus import Window
@@ -64,6 +63,5 @@ def news():
 @pytest.fixture
 def reading_site(serve, clock):
     """With the real workers and fetcher, which may reach loopback."""
-    allowed = [ip_network("127.0.0.1/32")]
-    with Reader(clock=clock, allow_networks=allowed, per_host_delay_seconds=0, workers=1) as reader:
+    with make_reader(clock, workers=1) as reader:
         yield serve(reader=reader, workers=reader.workers)

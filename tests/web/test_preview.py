@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
+from tests.bot.rig import InlineWorkers
 from tests.web.helper import ARTICLE, HOSTILE, SAMPLE, TEXT, StuckReader, parsed, texts, words
 from tldrbot.articles.reader import Reader, Story
 from tldrbot.bot.pipeline.comment import summary_comment
@@ -176,7 +177,7 @@ def test_a_redirect_to_a_denied_site_is_not_summarized(serve):
 
 
 def test_the_address_guard_holds_for_previews(serve, news, clock):
-    with Reader(clock=clock) as reader:
+    with Reader(InlineWorkers(), clock=clock) as reader:
         site = serve(reader=reader)
         url = news.add(SAMPLE.path, SAMPLE.body)
         assert "stay silent: private-address" in words(result(site.preview(url=url)))

@@ -20,9 +20,9 @@ from tldrbot.articles.fetching.client import Client
 from tldrbot.articles.fetching.fetcher import Fetcher
 from tldrbot.articles.story_cache import Stories, Story
 from tldrbot.articles.urls import web_address, without_tracking
-from tldrbot.articles.workers.pool import Workers, stopped
 from tldrbot.clock import Clock
-from tldrbot.errors import ReadFailed, Skip
+from tldrbot.errors import ReadFailed, Skip, stopped
+from tldrbot.values import JobRunner
 
 __all__ = ["Reader", "Story"]
 
@@ -40,25 +40,22 @@ class _Reading:
 
 
 class Reader:
-    """The options are the operator's `fetch:` keys. Others may give jobs to its `workers`."""
+    """The options are the operator's `fetch:` keys."""
 
     def __init__(
         self,
+        workers: JobRunner,
         *,
         clock: Clock,
         timeout_seconds: float = 20.0,
         per_host_delay_seconds: float = 1.0,
         allow_networks: Sequence[IPv4Network | IPv6Network] = (),
         max_bytes: int = 5_000_000,
-        extraction_seconds: float = 10.0,
-        workers: int = 2,
-        worker_memory_mb: int = 400,
         contact: str = "",
     ) -> None:
-        self.workers = Workers(workers, seconds=extraction_seconds, memory_mb=worker_memory_mb)
         fetcher = Fetcher(
             Client(clock=clock, allow_networks=allow_networks, contact=contact),
-            self.workers,
+            workers,
             clock=clock,
             delay_seconds=per_host_delay_seconds,
             max_bytes=max_bytes,
@@ -121,7 +118,7 @@ class Reader:
         reading.future.set_exception(stopped())
 
     def close(self) -> None:
-        """Fail the unfinished links as `stopped`, and end the workers, within a second."""
+        """Fail the unfinished links as `stopped`, within a second."""
         with self._lock:
             if self._is_closed:
                 return
@@ -130,7 +127,6 @@ class Reader:
         self._loop.call_soon_threadsafe(self._stop.set)
         for reading in unfinished.values():
             reading.future.set_exception(stopped())
-        self.workers.close()
         self._thread.join(_CLOSE_SECONDS)
 
     def _run(self) -> None:

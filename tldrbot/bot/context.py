@@ -1,35 +1,26 @@
 """What the bots of all forums share."""
 
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import ParamSpec, Protocol, TypeVar
+from typing import Protocol
 
 from tldrbot.articles.reader import Story
 from tldrbot.bot.pipeline.quoting import CorpusFile
 from tldrbot.bot.reporting.telemetry import Telemetry
 from tldrbot.clock import Clock
-from tldrbot.config.operator import OperatorSettings
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.store.retention import forget_old
 from tldrbot.summarizer.corpus import Window
-
-P = ParamSpec("P")
-R = TypeVar("R")
+from tldrbot.values import JobRunner
 
 
 class LinkReader(Protocol):
     def submit(self, url: str, *, fresh: bool = False) -> Future[Story]: ...
 
     def cancel(self, url: str) -> None: ...
-
-
-class JobRunner(Protocol):
-    def submit(
-        self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs
-    ) -> Future[R]: ...
 
 
 def corpus_window(settings: OperatorSettings) -> Window:

@@ -19,7 +19,7 @@ from tldrbot.errors import SettingsError, TldrbotError
 from tldrbot.text import one_line
 
 if TYPE_CHECKING:
-    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.settings.operator import OperatorSettings
     from tldrbot.store.corpus import StoredCorpus
 
 app = typer.Typer(help="Fill and inspect the background corpus.", no_args_is_help=True)

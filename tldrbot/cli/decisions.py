@@ -19,7 +19,7 @@ from tldrbot.errors import SettingsError, TldrbotError
 
 if TYPE_CHECKING:
     from tldrbot.bot.reporting.lookup import FoundPost
-    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.settings.operator import OperatorSettings
     from tldrbot.store.database import Database
     from tldrbot.store.entries import Entry
     from tldrbot.store.ledger import Ledger

@@ -13,7 +13,7 @@ from tldrbot.cli.run import OnceOption, print_written
 from tldrbot.cli.terminal import print_silence
 
 if TYPE_CHECKING:
-    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.settings.operator import OperatorSettings
     from tldrbot.store.entries import Entry
 
 
@@ -52,7 +52,8 @@ def demo(
 
 
 def _write_settings(folder: Path, forum: str, community: str, login: object) -> "OperatorSettings":
-    from tldrbot.config.operator import load_operator_settings
+    from tldrbot.forums.registry import LOGINS
+    from tldrbot.settings.operator import load_operator_settings
 
     (folder / "communities" / forum).mkdir(parents=True)
     (folder / "communities" / forum / f"{community}.yaml").touch()
@@ -63,7 +64,7 @@ def _write_settings(folder: Path, forum: str, community: str, login: object) -> 
     environ = {
         name: value for name, value in os.environ.items() if name.startswith("TLDRBOT_WEB__")
     }
-    return load_operator_settings(path, environ)
+    return load_operator_settings(path, environ, forums=LOGINS)
 
 
 def _print_outcome(entry: "Entry") -> None:

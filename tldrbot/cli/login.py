@@ -131,10 +131,11 @@ def _save(path: Path, token: str) -> None:
 
 def load_reddit_app(path: Path | None, environ: Mapping[str, str] = os.environ) -> "RedditApp":
     """Reddit's section, which needs no password or refresh token yet."""
-    from tldrbot.config.operator import load_login
     from tldrbot.forums.reddit.kind import RedditApp
+    from tldrbot.forums.registry import LOGINS
+    from tldrbot.settings.operator import load_login
 
-    if app := load_login(path, "reddit", RedditApp, environ):
+    if app := load_login(path, "reddit", RedditApp, environ, forums=LOGINS):
         return app
     raise SettingsError(
         "no Reddit application is set up; "

@@ -8,7 +8,7 @@ import typer
 from tldrbot.errors import SettingsError
 
 if TYPE_CHECKING:
-    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.settings.operator import OperatorSettings
 
 DEFAULT_CONFIG = Path("config/tldrbot.yaml")
 _MOST_DAYS = 36_500
@@ -52,9 +52,10 @@ def settings_file(config: Path | None) -> Path | None:
 
 
 def load_settings(config: Path | None, *, logins: bool = False) -> "OperatorSettings":
-    from tldrbot.config.operator import load_operator_settings
+    from tldrbot.forums.registry import LOGINS
+    from tldrbot.settings.operator import load_operator_settings
 
-    return load_operator_settings(settings_file(config), logins=logins)
+    return load_operator_settings(settings_file(config), logins=logins, forums=LOGINS)
 
 
 def load_settings_with_any_logins(config: Path | None) -> "OperatorSettings":

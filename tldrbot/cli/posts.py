@@ -12,7 +12,7 @@ from tldrbot.clock import SystemClock, utc_text
 from tldrbot.errors import SettingsError, TldrbotError
 
 if TYPE_CHECKING:
-    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.settings.operator import OperatorSettings
     from tldrbot.store.database import Database
     from tldrbot.store.entries import Entry
 

@@ -15,7 +15,7 @@ from tldrbot.errors import SettingsError, TldrbotError
 
 if TYPE_CHECKING:
     from tldrbot.bot.reporting.lookup import FoundPost
-    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.settings.operator import OperatorSettings
     from tldrbot.store.database import Database
 
 PostArgument = Annotated[
@@ -71,13 +71,13 @@ def known_community(
     typed: str, settings: "OperatorSettings", database: "Database"
 ) -> tuple[str, str]:
     """Its forum and its name."""
-    from tldrbot.config.community_files import community_files
-    from tldrbot.forums.registry import communities_meant
+    from tldrbot.forums.registry import FORUMS, communities_meant
+    from tldrbot.settings.community_files import community_files
     from tldrbot.store.communities import Communities
 
     store = Communities(database)
     for forum, name in communities_meant(typed):
-        found = community_files(settings.communities, forum)
+        found = community_files(settings.communities, FORUMS[forum])
         known = {*found.files, *found.clashes, *store.of(forum)}
         if name in known or (forum, name) in store.pauses():
             return forum, name

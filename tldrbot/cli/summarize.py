@@ -19,7 +19,7 @@ from tldrbot.text import one_line
 
 if TYPE_CHECKING:
     from tldrbot.cli.summarizing import Community, Request, Result
-    from tldrbot.config.operator import OperatorSettings
+    from tldrbot.settings.operator import OperatorSettings
     from tldrbot.summarizer.summary import ExplainedSentence
 
 

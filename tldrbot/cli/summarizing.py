@@ -13,7 +13,7 @@ from tldrbot.cli.sources import article_in, is_link, read_bytes
 from tldrbot.clock import SystemClock
 from tldrbot.errors import TldrbotError
 from tldrbot.summarizer.arguments import as_article
-from tldrbot.summarizer.summary import ExplainedSentence, explain, summarize
+from tldrbot.summarizer.summary import ExplainedSentence, choose_summary, summarize
 from tldrbot.values import Article, Method, Summary
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tldrbot.forums.protocol import Markdown
     from tldrbot.settings.community import CommunitySettings
     from tldrbot.summarizer.statistics import Background
+    from tldrbot.workers.pool import Workers
 
 _LINKS_AT_ONCE = 16
 
@@ -60,11 +61,13 @@ def summarize_each(
     sources: list[str], request: Request, config: Path | None
 ) -> Generator[Result | TldrbotError, None, None]:
     """In the order of the sources, on all cores, and each within the workers' limits."""
-    with _reader(config) as reader:
+    with _reader(config) as (reader, workers):
         links = _LINKS_AT_ONCE if any(map(is_link, sources)) else 1
-        threads = ThreadPoolExecutor(reader.workers.size + links)
+        threads = ThreadPoolExecutor(workers.size + links)
         try:
-            yield from threads.map(lambda source: _in_worker(source, request, reader), sources)
+            yield from threads.map(
+                lambda source: _in_worker(source, request, reader, workers), sources
+            )
         finally:
             threads.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for the rest.
 
@@ -72,8 +75,8 @@ def summarize_each(
 def summarize_one(source: str, request: Request, config: Path | None) -> Result | TldrbotError:
     """The user's own file is read in this process, which is quicker and has no limit of time."""
     if is_link(source):
-        with _reader(config) as reader:
-            return _in_worker(source, request, reader)
+        with _reader(config) as (reader, workers):
+            return _in_worker(source, request, reader, workers)
     try:
         return _of_content(read_bytes(source), source, request)
     except TldrbotError as error:
@@ -81,24 +84,26 @@ def summarize_one(source: str, request: Request, config: Path | None) -> Result 
 
 
 @contextmanager
-def _reader(config: Path | None) -> Iterator["Reader"]:
-    from tldrbot.articles.reader import Reader
+def _reader(config: Path | None) -> Iterator[tuple["Reader", "Workers"]]:
+    from tldrbot.drafting.setup import open_reader
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     fetch = load_settings(config).fetch.model_copy(update={"workers": cores or 1})
-    with Reader(clock=SystemClock(), **dict(fetch)) as reader:
-        yield reader
+    with open_reader(fetch, SystemClock()) as parts:
+        yield parts
 
 
-def _in_worker(source: str, request: Request, reader: "Reader") -> Result | TldrbotError:
+def _in_worker(
+    source: str, request: Request, reader: "Reader", workers: "Workers"
+) -> Result | TldrbotError:
     try:
         if not is_link(source):
-            return reader.workers.submit(_of_content, read_bytes(source), source, request).result()
+            return workers.submit(_of_content, read_bytes(source), source, request).result()
         url = source.strip()
         _check_link(url, request.community)
         story = reader.submit(url).result()
         _check_link(story.url, request.community)
-        return reader.workers.submit(_of_article, story.article, url, request).result()
+        return workers.submit(_of_article, story.article, url, request).result()
     except TldrbotError as error:
         return error
 
@@ -141,13 +146,14 @@ def _choose(
         return summarize(
             article, corpus=corpus, method=method, sentences=sentences, max_characters=most
         ), []
-    explained = explain(
+    explained = choose_summary(
         article,
         corpus=corpus,
         method=method,
         sentences=sentences,
         max_characters=most,
         standalone=request.community is not None,
+        explain=True,
     )
     return explained.summary, explained.sentences
 

@@ -17,8 +17,8 @@ from tldrbot.errors import SettingsError, TldrbotError
 if TYPE_CHECKING:
     from tldrbot.bot.context import Services
     from tldrbot.bot.trial.results import Trial, Verdict
-    from tldrbot.config.operator import OperatorSettings
     from tldrbot.forums.protocol import Forum
+    from tldrbot.settings.operator import OperatorSettings
 
 
 def trial(

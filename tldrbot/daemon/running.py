@@ -11,11 +11,11 @@ from tldrbot.bot.bot import Bot
 from tldrbot.bot.context import Services
 from tldrbot.bot.dry_run import DryRunForum
 from tldrbot.clock import SystemClock
-from tldrbot.config.operator import OperatorSettings
 from tldrbot.daemon.logs import start_logging
 from tldrbot.daemon.supervisor import Supervisor
 from tldrbot.daemon.undone import work_left
 from tldrbot.daemon.wiring import make_forums, open_services
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.communities import Communities
 from tldrbot.store.database import Database
 from tldrbot.store.entries import SILENT_STATES, Entry, State

@@ -4,7 +4,7 @@ from collections import Counter
 
 from tldrbot.bot.communities.registry import hold_on, settings_of
 from tldrbot.clock import Clock
-from tldrbot.config.operator import OperatorSettings
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.communities import Communities, CommunityRecord
 from tldrbot.store.database import Database
 from tldrbot.store.entries import OPEN_STATES, Entry, State

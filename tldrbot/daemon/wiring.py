@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tldrbot.articles.reader import Reader
 from tldrbot.bot.context import Services, corpus_window
 from tldrbot.bot.reporting.telemetry import Telemetry
 from tldrbot.clock import Clock, SystemClock
-from tldrbot.config.operator import OperatorSettings
+from tldrbot.drafting.setup import open_reader
 from tldrbot.errors import SettingsError
 from tldrbot.forums.protocol import Forum
 from tldrbot.forums.registry import FORUMS, LOGIN_KEYS
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.store.entries import Entry
@@ -41,7 +41,7 @@ def open_services(
     clock = clock or SystemClock()
     with (
         Database(settings.database) as database,
-        Reader(clock=clock, **dict(settings.fetch)) as reader,
+        open_reader(settings.fetch, clock) as (reader, workers),
     ):
         yield Services(
             settings=settings,
@@ -49,7 +49,7 @@ def open_services(
             database=database,
             corpus=StoredCorpus(database, window=corpus_window(settings), clock=clock),
             reader=reader,
-            workers=reader.workers,
+            workers=workers,
             dry_run=dry_run,
             telemetry=Telemetry(on_outcome),
         )

@@ -31,6 +31,7 @@ class ForumKind:
     community_name: re.Pattern[str]
     community_prefix: str  # A pattern for what people type before the name.
     file_name: str  # How to name a community's file, in words.
+    comment_gap_seconds: int  # Where the moderators set none.
     connect: Connect
     markdown: Callable[[], Markdown]
     post_id_in: Callable[[str, Any], str | None]

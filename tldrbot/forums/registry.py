@@ -6,6 +6,7 @@ from tldrbot.forums.lemmy.kind import LEMMY
 from tldrbot.forums.reddit.kind import REDDIT
 
 FORUMS = {kind.name: kind for kind in (REDDIT, LEMMY)}
+LOGINS = {name: kind.login for name, kind in FORUMS.items()}
 LOGIN_KEYS = " or ".join(f"`{name}`" for name in sorted(FORUMS))
 
 

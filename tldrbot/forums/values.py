@@ -17,7 +17,8 @@ class Post:
     kind: Literal["link", "self", "media"]
     title: str
     url: str = ""
-    text: str = ""  # A self post's Markdown, as written.
+    text: str = ""  # Its own Markdown, as written. A link post can have some too.
+    blurb: str = ""  # What the forum shows of the linked page, as plain text.
     author: str | None
     created: float
     permalink: str
@@ -52,6 +53,9 @@ class Comment:
     permalink: str
     body: str = ""  # Its Markdown.
     score: int = 1
+    # Without the account's own vote, and None where the forum gives only the score.
+    upvotes: int | None = None
+    downvotes: int | None = None
     removed: bool = False
     deleted: bool = False
 
@@ -78,6 +82,7 @@ class Message:
     post_id: str = ""
     comment_id: str = ""
     parent_id: str | None = None
+    permalink: str = ""  # Of a mention or a reply.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,22 +1,42 @@
 """What moderators can set, and how their choices combine with the operator's."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated, Literal, Protocol, get_args
 
-from pydantic import ConfigDict
+from pydantic import BeforeValidator, ConfigDict
 
 from tldrbot.settings.document import ParsedYaml
-from tldrbot.settings.lists import Authors, Domains, Languages, Phrases, UrlPatterns
+from tldrbot.settings.lists import Authors, Domains, Languages, Phrases, UrlPatterns, list_of
 from tldrbot.settings.problems import Section, validate
-from tldrbot.settings.scalars import OFF, Flag, Template, one_of, whole_number
-from tldrbot.values import Method
+from tldrbot.settings.scalars import OFF, Flag, Template, choice, folded, one_of, whole_number
+from tldrbot.values import Kind, Method
 
 _MINUTES = {
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1),
     **dict.fromkeys(("h", "hour", "hours"), 60),
     **dict.fromkeys(("d", "day", "days"), 24 * 60),
 }
+_SECONDS = {
+    **dict.fromkeys(("s", "second", "seconds"), 1),
+    **{unit: minutes * 60 for unit, minutes in _MINUTES.items()},
+}
+_KINDS = {
+    spelling: kind
+    for kind in get_args(Kind)
+    for word in (kind, kind.replace("-", " "), kind.replace("-", "_"), kind.replace("-", ""))
+    for spelling in (word, f"{word}s")
+}
 
+Kinds = Annotated[
+    tuple[Kind, ...],
+    list_of(partial(choice, choices=get_args(Kind), aliases=_KINDS), phrases=True),
+    BeforeValidator(lambda value: () if isinstance(value, str) and folded(value) in OFF else value),
+]
+Gap = Annotated[int | None, whole_number(0, 24 * 3600, units=_SECONDS, may_be_default=True)]
+Digest = Annotated[
+    Literal["off", "weekly"], one_of("off", "weekly", aliases=dict.fromkeys(OFF, "off"))
+]
 Trigger = Annotated[
     Literal["all", "mention"], one_of("all", "mention", aliases={"mentions": "mention"})
 ]
@@ -44,7 +64,7 @@ class CommunitySettings(Section):
     """Summarize all link posts, or only those where someone mentions the bot."""
     review: Review = "off"
     """Which drafts wait for a moderator's approval: none, those below min_confidence, or all."""
-    min_confidence: Percent = 10
+    min_confidence: Percent = 30
     """The bot stays silent if it is less sure of a summary than this, in percent."""
     sentences: Sentences = 3
     """The most sentences to quote."""
@@ -60,6 +80,18 @@ class CommunitySettings(Section):
     """Older posts are left alone, unless someone mentions the bot."""
     max_comments_per_hour: CommentsPerHour = 20
     """Past this, posts wait their turn until they are too old."""
+    comment_gap_seconds: Gap = None
+    """The least time between comments that nobody asked for: 60 on Lemmy and 0 on Reddit."""
+    delay_minutes: Annotated[int, whole_number(0, 24 * 60, units=_MINUTES)] = 0
+    """The bot waits this long after a post was published."""
+    min_comments: Annotated[int, whole_number(0, 10_000, units={"comments": 1})] = 0
+    """The bot waits until other people have written this many comments."""
+    repeats: Flag = False
+    """Whether an article that has a summary here from the last week is summarized again."""
+    related: Flag = True
+    """Whether the comment links to the community's other threads on the same story."""
+    deny_kinds: Kinds = ("satire",)
+    """These kinds of article are left alone."""
     allow_domains: Domains = ()
     """If any are listed, only links to these sites and their subdomains are summarized."""
     deny_domains: Domains = ()
@@ -90,6 +122,8 @@ class CommunitySettings(Section):
     """Whether the comment lists the article's keywords."""
     delete_below_score: Threshold = -3
     """The bot deletes a comment whose score falls below this. Write off to keep them all."""
+    digest: Digest = "off"
+    """With weekly, the moderators get the week's figures and worst-received comments."""
     header: Template = None
     """The line above the summary. It may use {title}, {url}, {reduction} and {keywords}."""
     footer: Template = None

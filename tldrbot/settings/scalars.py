@@ -1,7 +1,7 @@
 """Single values, read from the ways in which people type them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from pydantic import BeforeValidator, WithJsonSchema
@@ -43,20 +43,26 @@ Flag = Annotated[
 ]
 
 
-def one_of(*choices: str, aliases: Mapping[str, str] | None = None) -> BeforeValidator:
-    def read(value: object) -> str:
-        word = (aliases or {}).get(folded(value), folded(value))
-        if word in choices:
-            return word
-        guess = closest(word, choices)
-        advice = f"did you mean {guess}?" if guess else f"write {' or '.join(choices)}"
-        raise ValueError(f"{shown(value)} is not a choice; {advice}")
+def choice(value: object, *, choices: Sequence[str], aliases: Mapping[str, str]) -> str:
+    word = aliases.get(folded(value), folded(value))
+    if word in choices:
+        return word
+    guess = closest(word, choices)
+    advice = f"did you mean {guess}?" if guess else f"write {' or '.join(choices)}"
+    raise ValueError(f"{shown(value)} is not a choice; {advice}")
 
-    return BeforeValidator(read)
+
+def one_of(*choices: str, aliases: Mapping[str, str] | None = None) -> BeforeValidator:
+    return BeforeValidator(lambda value: choice(value, choices=choices, aliases=aliases or {}))
 
 
 def whole_number(
-    low: int, high: int, *, units: Mapping[str, int] | None = None, may_be_off: bool = False
+    low: int,
+    high: int,
+    *,
+    units: Mapping[str, int] | None = None,
+    may_be_off: bool = False,
+    may_be_default: bool = False,
 ) -> BeforeValidator:
     """`units` maps the words that may follow the number to what they multiply it by."""
     factors = {"": 1, **(units or {})}
@@ -64,6 +70,8 @@ def whole_number(
     def read(value: object) -> int | None:
         typed = folded(value).translate(_MINUS_SIGNS)
         if may_be_off and (value is None or typed in OFF):
+            return None
+        if may_be_default and (value is None or typed == "default"):
             return None
         match = _WHOLE_NUMBER.fullmatch(typed)
         if match and match[3] in factors:

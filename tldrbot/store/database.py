@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 from typing import Self
 
@@ -33,9 +34,14 @@ class StorageError(TldrbotError):
 
 
 def migrations() -> list[str]:
-    """The scripts in order. Running the first N of them gives format version N."""
-    scripts = sorted((files(__package__) / "migrations").iterdir(), key=lambda path: path.name)
-    return [script.read_text("utf-8") for script in scripts if script.name.endswith(".sql")]
+    """The SQL in order. Running the first N items gives format version N.
+
+    The files whose names start with the same number make one version.
+    """
+    paths = sorted((files(__package__) / "migrations").iterdir(), key=lambda path: path.name)
+    scripts = [path for path in paths if path.name.endswith(".sql")]
+    versions = groupby(scripts, key=lambda path: path.name.partition("_")[0])
+    return ["".join(path.read_text("utf-8") for path in group) for _, group in versions]
 
 
 class Database:

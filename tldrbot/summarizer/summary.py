@@ -19,7 +19,7 @@ from tldrbot.summarizer.text.lexicon import lexicon_for
 from tldrbot.summarizer.text.sentences import Sentence, split_sentences
 from tldrbot.summarizer.text.shortening import shorten
 from tldrbot.text import one_line
-from tldrbot.values import Article, Method, Summary
+from tldrbot.values import Article, BuiltInMethod, Summary
 
 NO_USABLE_SENTENCE = "no-usable-sentence"
 
@@ -48,7 +48,7 @@ def summarize(
     title: str | None = None,
     language: str | None = None,
     corpus: Background | None = None,
-    method: Method = "ranked",
+    method: BuiltInMethod = "ranked",
     sentences: int = 3,
     max_characters: int | None = None,
 ) -> Summary:
@@ -61,45 +61,34 @@ def summarize(
     Raises `Skip` when no sentence is usable, and `TypeError` or `ValueError` for a wrong argument,
     such as a text of more than 5,000,000 characters.
     """
-    limits = _checked(corpus, method, sentences, max_characters)
-    article = as_article(text_or_article, title=title, language=language)
-    return _summarize(article, corpus, method, limits, standalone=False)[0]
+    return choose_summary(
+        as_article(text_or_article, title=title, language=language),
+        corpus=corpus,
+        method=method,
+        sentences=sentences,
+        max_characters=max_characters,
+        standalone=False,
+    ).summary
 
 
-def summarize_for_posting(
+def choose_summary(
     article: Article,
     *,
     corpus: Background | None,
-    method: Method,
+    method: BuiltInMethod,
     sentences: int,
     max_characters: int | None,
+    standalone: bool = True,
     title: str | None = None,
     leave_out: Callable[[str], bool] | None = None,
-) -> Summary:
-    """A summary that stands alone under any method.
-
-    `title` is the forum post's. `leave_out` is given each sentence as it would be quoted: one for
-    which it is true is never chosen, nor is one that depends on it.
-    """
-    limits = _checked(corpus, method, sentences, max_characters)
-    article = as_article(article)
-    return _summarize(
-        article, corpus, method, limits, standalone=True, post_title=title, leave_out=leave_out
-    )[0]
-
-
-def explain(
-    article: Article,
-    *,
-    corpus: Background | None,
-    method: Method,
-    sentences: int,
-    max_characters: int | None,
-    standalone: bool,
-    title: str | None = None,
-    leave_out: Callable[[str], bool] | None = None,
+    explain: bool = False,
 ) -> Explanation:
-    """The summary, and every sentence's fate. `ranked` stands alone whatever `standalone` is."""
+    """The summary and, with `explain`, every sentence's fate.
+
+    `ranked` stands alone whatever `standalone` is. `title` is the forum post's. `leave_out` is
+    given each sentence as it would be quoted: one for which it is true is never chosen, nor is one
+    that depends on it.
+    """
     limits = _checked(corpus, method, sentences, max_characters)
     article = as_article(article)
     summary, choice, written = _summarize(
@@ -123,7 +112,7 @@ def explain(
                 chosen=index in choice.chosen,
                 verdict=choice.verdict(index, shortened=index in shortened),
             )
-            for index, sentence in enumerate(written)
+            for index, sentence in enumerate(written if explain else ())
         ],
     )
 
@@ -131,8 +120,10 @@ def explain(
 def _checked(corpus: object, method: object, sentences: int, max_characters: int | None) -> Limits:
     if corpus is not None and not isinstance(corpus, Background):
         raise TypeError(f"corpus must be a tldrbot.Corpus or None, not {type(corpus).__name__}")
-    if method not in get_args(Method):
-        raise ValueError(f"method must be one of {', '.join(get_args(Method))}, not {method!r}")
+    if method not in get_args(BuiltInMethod):
+        raise ValueError(
+            f"method must be one of {', '.join(get_args(BuiltInMethod))}, not {method!r}"
+        )
     require_count("sentences", sentences)
     if max_characters is not None:
         require_count("max_characters", max_characters)
@@ -142,7 +133,7 @@ def _checked(corpus: object, method: object, sentences: int, max_characters: int
 def _summarize(
     article: Article,
     corpus: Background | None,
-    method: Method,
+    method: BuiltInMethod,
     limits: Limits,
     *,
     standalone: bool,

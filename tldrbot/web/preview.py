@@ -14,9 +14,9 @@ from tldrbot.forums.protocol import Markdown
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.statistics import Background
-from tldrbot.summarizer.summary import ExplainedSentence, explain
+from tldrbot.summarizer.summary import ExplainedSentence, choose_summary
 from tldrbot.text import is_html
-from tldrbot.values import Article, Method
+from tldrbot.values import Article, BuiltInMethod
 from tldrbot.web.display import comment_html, plain
 
 _SHOWN_SENTENCES = 300
@@ -26,7 +26,7 @@ _SHOWN_SENTENCES = 300
 class Attempt:
     """One method's result. With `skip`, a comment is only what the bot was too unsure to post."""
 
-    method: Method
+    method: BuiltInMethod
     skip: Skip | None = None
     markup: str = ""
     html: Markup = field(default_factory=Markup)
@@ -62,7 +62,7 @@ def make_preview(
         source = extract(source.encode(), content_type="text/html; charset=utf-8")
     article = as_article(source) if isinstance(source, str) else source
     check_article(article, settings)
-    methods = dict.fromkeys((settings.method, *get_args(Method)))
+    methods = dict.fromkeys((settings.method, *get_args(BuiltInMethod)))
     with corpus.open() as background:
         attempts = [
             _attempt(article, url, settings.model_copy(update={"method": m}), markdown, background)
@@ -84,13 +84,14 @@ def _attempt(
 ) -> Attempt:
     attempt = Attempt(method=settings.method)
     try:
-        explanation = explain(
+        explanation = choose_summary(
             article,
             corpus=corpus,
             method=settings.method,
             sentences=settings.sentences,
             max_characters=settings.max_characters,
             standalone=True,
+            explain=True,
         )
         summary = explanation.summary
         attempt = replace(attempt, sentences=dict(enumerate(explanation.sentences, start=1)))

@@ -11,9 +11,10 @@ from tldrbot.articles.fetching.politeness import Hosts, Semaphores, host_name
 from tldrbot.articles.fetching.responses import read_document
 from tldrbot.articles.fetching.robots import Robots
 from tldrbot.articles.values import Found, Moved
-from tldrbot.articles.workers.jobs import extract_page
-from tldrbot.articles.workers.pool import Workers
 from tldrbot.clock import Clock
+from tldrbot.errors import ReadFailed, TldrbotError
+from tldrbot.text import one_line
+from tldrbot.values import JobRunner
 
 # Pages being downloaded or waiting for a worker. It bounds memory, threads and sockets.
 MAX_OPEN_PAGES = 64
@@ -23,7 +24,7 @@ class Fetcher:
     def __init__(
         self,
         client: Client,
-        workers: Workers,
+        workers: JobRunner,
         *,
         clock: Clock,
         delay_seconds: float,
@@ -51,3 +52,16 @@ class Fetcher:
                 extract_page, page.body, url=address.url, content_type=page.content_type
             )
             return await asyncio.wrap_future(job)
+
+
+def extract_page(body: bytes, *, url: str, content_type: str | None) -> Found | Moved:
+    """It runs in a worker, so only the workers import the extraction libraries."""
+    from tldrbot.articles.extraction.extract import read_page
+
+    try:
+        return read_page(body, url=url, content_type=content_type)
+    except (TldrbotError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 - any page can trip a parser; it costs that page alone
+        cause = one_line(f"{type(error).__name__}: {error}")[:200]
+        raise ReadFailed("extraction-error", f"the page could not be parsed ({cause})") from None

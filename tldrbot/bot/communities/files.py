@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from tldrbot.config.community_files import community_files
-from tldrbot.config.operator import OperatorSettings
 from tldrbot.errors import SettingsError
+from tldrbot.forums.registry import FORUMS
+from tldrbot.settings.community_files import community_files
 from tldrbot.settings.files import read_settings_file
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.settings.overrides import parse_overrides
 
 Layer = Mapping[str, object]
@@ -14,7 +15,7 @@ Layer = Mapping[str, object]
 
 def file_layer(settings: OperatorSettings, forum: str, community: str) -> Layer | None:
     """The keys that the community's file sets, or None if it has no file."""
-    found = community_files(settings.communities, forum)
+    found = community_files(settings.communities, FORUMS[forum])
     if clash := found.clashes.get(community):
         raise SettingsError(clash)
     path = found.files.get(community)

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from tldrbot.clock import Clock
-from tldrbot.config.community_files import community_files
-from tldrbot.config.operator import OperatorSettings
 from tldrbot.errors import SettingsError
 from tldrbot.forums.errors import CommunityClosed
+from tldrbot.forums.registry import FORUMS
 from tldrbot.settings.community import CommunitySettings, effective_settings
+from tldrbot.settings.community_files import community_files
 from tldrbot.settings.document import ParsedYaml
 from tldrbot.settings.files import read_settings_file
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.settings.overrides import advice_on, parse_overrides
 from tldrbot.settings.problems import validate
 from tldrbot.store.communities import EVERYWHERE, Communities, CommunityRecord
@@ -122,7 +123,7 @@ class CommunityRegistry:
     def read_files(self) -> None:
         """Take in the moderators' files that were added, changed or removed."""
         try:
-            found = community_files(self._operator.communities, self._forum)
+            found = community_files(self._operator.communities, FORUMS[self._forum])
         except SettingsError as error:
             self._report([str(error)])
             return

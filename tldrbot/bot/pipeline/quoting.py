@@ -17,7 +17,7 @@ from tldrbot.store.corpus import Digest, StoredCorpus, digest_of
 from tldrbot.store.database import Database
 from tldrbot.summarizer.corpus import Corpus, Window
 from tldrbot.summarizer.statistics import Background
-from tldrbot.summarizer.summary import summarize_for_posting
+from tldrbot.summarizer.summary import choose_summary
 from tldrbot.text import split_paragraphs
 from tldrbot.values import Article, Summary
 
@@ -97,7 +97,7 @@ def quote(
 ) -> Quotation:
     """Raises `Skip` unless the summary is worth posting. `left_out` has hashes of sentences."""
     check_article(article, settings)
-    summary = summarize_for_posting(
+    summary = choose_summary(
         article,
         corpus=corpus,
         method=settings.method,
@@ -105,7 +105,7 @@ def quote(
         max_characters=settings.max_characters,
         title=post_title,
         leave_out=(lambda sentence: sentence_hash(sentence) in left_out) if left_out else None,
-    )
+    ).summary
     return quotation_of(article, summary, url=url, post_title=post_title, settings=settings)
 
 

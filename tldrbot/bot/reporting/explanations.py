@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tldrbot.bot.communities.registry import hold_on, settings_of
 from tldrbot.bot.pipeline.eligibility import LIFETIME_SECONDS
 from tldrbot.clock import Clock
-from tldrbot.config.operator import OperatorSettings
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.communities import Communities, CommunityRecord
 from tldrbot.store.database import Database
 from tldrbot.store.entries import OPEN_STATES, OUTDATED, SILENT_STATES, Entry, State

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from tldrbot.articles.urls import MAX_URL_CHARACTERS, story_key
-from tldrbot.config.operator import OperatorSettings
 from tldrbot.forums.kind import ForumKind
 from tldrbot.forums.registry import FORUMS
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.database import Database
 from tldrbot.store.entries import Entry, link_hash
 from tldrbot.store.reports import entries_where

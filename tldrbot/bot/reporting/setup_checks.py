@@ -8,15 +8,15 @@ from pathlib import Path
 from tldrbot.bot.communities.files import Layer, parse_layer, read_layer
 from tldrbot.bot.retries import Retries
 from tldrbot.clock import Clock
-from tldrbot.config.community_files import community_files
-from tldrbot.config.operator import OperatorSettings
 from tldrbot.errors import SettingsError
 from tldrbot.forums.errors import CommunityClosed, ForumError, RateLimited, Refused
 from tldrbot.forums.protocol import Forum
-from tldrbot.forums.registry import LOGIN_KEYS
+from tldrbot.forums.registry import FORUMS, LOGIN_KEYS
 from tldrbot.forums.values import Finding
 from tldrbot.settings.community import clamped_keys, effective_settings
+from tldrbot.settings.community_files import community_files
 from tldrbot.settings.files import read_settings_file
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.settings.overrides import advice_on
 from tldrbot.store.communities import Communities
 from tldrbot.store.database import Database, StorageError
@@ -26,7 +26,7 @@ NO_LOGIN = Finding("warning", f"no forum login is set up yet; fill in {LOGIN_KEY
 
 
 def file_findings(settings: OperatorSettings, forum: str) -> Iterator[Finding]:
-    found = community_files(settings.communities, forum)
+    found = community_files(settings.communities, FORUMS[forum])
     folder, has_files = settings.communities / forum, bool(found.files or found.clashes)
     yield from (Finding("error", problem) for problem in found.problems)
     if has_files and forum not in settings.logins:
@@ -58,7 +58,7 @@ def forum_findings(
 ) -> Iterator[Finding]:
     """`tell` is told of each wait for a rate limit, which many communities can use up."""
     ask = Retries(clock, tell, longest=_LONGEST_WAIT_SECONDS).ask
-    found = community_files(settings.communities, forum.name)
+    found = community_files(settings.communities, FORUMS[forum.name])
     names = sorted({*found.files, *found.clashes, *_invited(settings, forum.name)})
     try:
         ask(forum.log_in)

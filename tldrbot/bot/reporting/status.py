@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tldrbot.bot.communities.registry import hold_on, settings_of
-from tldrbot.config.operator import OperatorSettings
+from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store import reports
 from tldrbot.store.communities import EVERYWHERE, Communities
 from tldrbot.store.database import Database

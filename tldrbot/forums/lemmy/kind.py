@@ -57,6 +57,8 @@ LEMMY = ForumKind(
     community_name=re.compile(r"\w[\w-]*@[a-z0-9][a-z0-9.-]*(:\d+)?"),
     community_prefix="/?c/|!",
     file_name="NAME@HOST.yaml, without !",
+    # The largest server's rules ban bots that post several times a minute.
+    comment_gap_seconds=60,
     connect=_connect,
     markdown=_markdown,
     post_id_in=lambda text, login: post_id_in(text, login and login.url),

@@ -84,6 +84,7 @@ REDDIT = ForumKind(
     community_name=re.compile(r"[a-z0-9][a-z0-9_]*|u_[a-z0-9_-]+"),
     community_prefix="/?r/",
     file_name="NAME.yaml, without r/",
+    comment_gap_seconds=0,
     connect=_connect,
     markdown=_markdown,
     post_id_in=lambda text, _: post_id_in(text),

@@ -10,7 +10,7 @@ from tldrbot.summarizer.ranking.network import Chances, Model, logistic
 from tldrbot.summarizer.ranking.overlap import term_weights
 from tldrbot.summarizer.statistics import Floats, TermCounts, idf, residual_idf
 from tldrbot.summarizer.text.document import Document
-from tldrbot.values import Method
+from tldrbot.values import BuiltInMethod
 
 # These five were chosen by cross-validation on the labelled training articles.
 # A third sentence is left out if it is less likely than this to earn its place.
@@ -45,7 +45,7 @@ class Scores:
     chances: Chances | None = None
 
 
-def classic_scores(document: Document, counts: TermCounts, method: Method) -> Scores:
+def classic_scores(document: Document, counts: TermCounts, method: BuiltInMethod) -> Scores:
     """A sentence's mean of tf times IDF or residual IDF. Without a corpus, tf alone decides.
 
     The article counts as one more document of the corpus, so a term that is new there has a

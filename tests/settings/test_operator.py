@@ -5,9 +5,10 @@ import pytest
 from pydantic import ValidationError
 
 from tldrbot.cli.login import load_reddit_app
-from tldrbot.config.operator import load_operator_settings
 from tldrbot.errors import SettingsError
+from tldrbot.forums.registry import LOGINS
 from tldrbot.settings.community import clamped_keys, effective_settings
+from tldrbot.settings.operator import load_operator_settings
 
 LEMMY = "lemmy:\n  url: lemmy.example\n  username: bot\n"
 APP = "reddit:\n  client_id: id\n  client_secret: hunter2\n"
@@ -19,7 +20,7 @@ def load(tmp_path):
         path = tmp_path / "tldrbot.yaml"
         path.write_bytes(text.encode())
         environ = {f"TLDRBOT_{name}": value for name, value in variables.items()}
-        return load_operator_settings(path, environ, logins=logins)
+        return load_operator_settings(path, environ, logins=logins, forums=LOGINS)
 
     return load
 
@@ -40,7 +41,9 @@ def test_paths_start_at_the_file_or_else_the_working_folder(load, tmp_path, monk
     assert load("database: state/a.db").database == tmp_path / "state/a.db"
     assert load().communities == tmp_path / "communities"
     monkeypatch.chdir(tmp_path.parent)
-    assert load_operator_settings(None, {}).database == tmp_path.parent / "tldrbot.db"
+    assert (
+        load_operator_settings(None, {}, forums=LOGINS).database == tmp_path.parent / "tldrbot.db"
+    )
 
 
 def test_blank_logins_mean_no_forum(load):
@@ -152,7 +155,7 @@ def test_a_wrong_setting_is_explained(refusal, text, advice):
 
 def test_a_missing_file_points_to_init(tmp_path):
     with pytest.raises(SettingsError, match=r"no such file.*tldrbot init"):
-        load_operator_settings(tmp_path / "absent.yaml", {})
+        load_operator_settings(tmp_path / "absent.yaml", {}, forums=LOGINS)
 
 
 def test_a_refresh_token_needs_no_username(load):

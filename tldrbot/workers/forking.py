@@ -15,7 +15,7 @@ from contextlib import suppress
 
 from tldrbot.errors import ReadFailed
 
-MODULE = "tldrbot.articles.workers.worker"
+MODULE = "tldrbot.workers.worker"
 _START_SECONDS = 60
 _REAP_SECONDS = 10
 _CLOSE_SECONDS = 0.3

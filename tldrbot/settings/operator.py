@@ -3,18 +3,19 @@
 import os
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field, ValidationInfo, create_model, field_validator
 
 from tldrbot.errors import SettingsError
-from tldrbot.forums.registry import FORUMS
 from tldrbot.settings.community import Ceilings, CommunitySettings
 from tldrbot.settings.document import read_document, split_lines
 from tldrbot.settings.environment import apply_environment
 from tldrbot.settings.files import read_settings_file
 from tldrbot.settings.logins import needs_secrets
+from tldrbot.settings.model import ModelSettings
 from tldrbot.settings.problems import Section, validate
 from tldrbot.settings.scalars import NO, one_of, text, whole_number
 from tldrbot.settings.sections import (
@@ -44,7 +45,9 @@ def _path(value: object, info: ValidationInfo) -> Path:
 AbsolutePath = Annotated[Path, BeforeValidator(_path), Field(validate_default=True)]
 
 
-class _Common(Section):
+class OperatorSettings(Section):
+    """Loading adds a section for each forum's login, so that the settings know no forum."""
+
     database: AbsolutePath = Path("tldrbot.db")
     communities: AbsolutePath = Path("communities")
     poll_seconds: Seconds = 30.0
@@ -54,6 +57,7 @@ class _Common(Section):
     log_format: Annotated[Literal["text", "json"], one_of("text", "json")] = "text"
     fetch: FetchSettings = FetchSettings()
     corpus: CorpusSettings = CorpusSettings()
+    model: ModelSettings = ModelSettings()
     web: WebSettings = WebSettings()
     summons: SummonsSettings = SummonsSettings()
     defaults: CommunitySettings = CommunitySettings()
@@ -62,53 +66,67 @@ class _Common(Section):
     @property
     def logins(self) -> dict[str, Section]:
         """Those that are set up, by the forum's name."""
-        return {name: login for name in FORUMS if (login := getattr(self, name))}
+        forums = [name for name in type(self).model_fields if name not in _COMMON_KEYS]
+        return {name: login for name in forums if (login := getattr(self, name))}
 
-    @field_validator(*FORUMS, mode="before", check_fields=False)
-    @classmethod
-    def _only_if_used(cls, section: object, info: ValidationInfo) -> object:
+
+_COMMON_KEYS = frozenset(OperatorSettings.model_fields)
+Logins = Mapping[str, type[Section]]  # Each forum's name, and the model of its login.
+
+
+def with_logins(forums: Logins) -> type[OperatorSettings]:
+    """The settings with a section for each of these forums."""
+    return _with_logins(**forums)
+
+
+@cache  # Settings are equal only if they are of one class.
+def _with_logins(**forums: type[Section]) -> type[OperatorSettings]:
+    def only_if_used(section: object, info: ValidationInfo) -> object:
         if not needs_secrets(info, info.field_name):
             return None
         if not isinstance(section, dict):
             return section
-        known = cls.sections()[str(info.field_name)].model_fields
+        known = forums[str(info.field_name)].model_fields
         given = {key: value for key, value in section.items() if value or key not in known}
         # A switch that is off, as in the starter file, does not make a login.
         off = [key for key in known if known[key].default is False]
         given = {k: v for k, v in given.items() if k not in off or str(v).lower() not in NO}
         return given or None
 
+    sections: dict[str, Any] = {name: (login | None, None) for name, login in forums.items()}
+    validators: dict[str, Any] = {"used": field_validator(*forums, mode="before")(only_if_used)}
+    return create_model(
+        "OperatorSettings", __base__=OperatorSettings, __validators__=validators, **sections
+    )
 
-def _with_logins(**replaced: type[Section]) -> type[_Common]:
-    """The settings with a section for each registered forum."""
-    logins = {name: kind.login for name, kind in FORUMS.items()} | replaced
-    sections: dict[str, Any] = {name: (login | None, None) for name, login in logins.items()}
-    return create_model("OperatorSettings", __base__=_Common, __module__=__name__, **sections)
-
-
-if TYPE_CHECKING:
-    OperatorSettings = _Common
-else:
-    OperatorSettings = _with_logins()
 
 Login = TypeVar("Login", bound=Section)
 
 
 def load_operator_settings(
-    path: Path | None, environ: Mapping[str, str] = os.environ, *, logins: bool = True
+    path: Path | None,
+    environ: Mapping[str, str] = os.environ,
+    *,
+    forums: Logins,
+    logins: bool = True,
 ) -> OperatorSettings:
     """Without a `path`, the defaults and the environment, relative to the working folder.
 
     With `logins=False` no secret is required, and there are no logins.
     """
-    return _load(OperatorSettings, path, environ, secrets=(*FORUMS, "web") if logins else ())
+    return _load(with_logins(forums), path, environ, secrets=(*forums, "web") if logins else ())
 
 
 def load_login(
-    path: Path | None, forum: str, model: type[Login], environ: Mapping[str, str] = os.environ
+    path: Path | None,
+    forum: str,
+    model: type[Login],
+    environ: Mapping[str, str] = os.environ,
+    *,
+    forums: Logins,
 ) -> Login | None:
     """One forum's section as `model`, for a command that needs only a part of the login."""
-    settings = _load(_with_logins(**{forum: model}), path, environ, secrets=(forum,))
+    settings = _load(with_logins({**forums, forum: model}), path, environ, secrets=(forum,))
     login = settings.logins.get(forum)
     return login if isinstance(login, model) else None
 

@@ -15,10 +15,11 @@ PARENT = """
 import ipaddress, signal, sys
 from tldrbot.articles.reader import Reader
 from tldrbot.clock import SystemClock
+from tldrbot.workers.pool import Workers
 
 signal.signal(signal.SIGINT, lambda *_: None)
 loopback = [ipaddress.ip_network("127.0.0.1/32")]
-reader = Reader(clock=SystemClock(), per_host_delay_seconds=0, allow_networks=loopback)
+reader = Reader(Workers(), clock=SystemClock(), per_host_delay_seconds=0, allow_networks=loopback)
 for url in sys.stdin:
     reader.submit(url).result()
     print("tldrbot.articles.extraction.page" in sys.modules, flush=True)

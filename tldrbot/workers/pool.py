@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec, Self, TypeVar
 
-from tldrbot.articles.workers.forking import ForkServer, is_readable
-from tldrbot.errors import ReadFailed, TldrbotError
+from tldrbot.errors import ReadFailed, TldrbotError, stopped
+from tldrbot.workers.forking import ForkServer, is_readable
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,10 +26,6 @@ _GRACE_SECONDS = 2
 # A process keeps the memory of its largest job and of its libraries' caches until it ends.
 _RETIRE_AFTER_JOBS = 2000
 _RETIRE_AFTER_GROWTH_MB = 40
-
-
-def stopped() -> ReadFailed:
-    return ReadFailed("stopped", "the reading was stopped before it was finished", 0)
 
 
 class Workers:

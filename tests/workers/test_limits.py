@@ -10,16 +10,16 @@ import psutil
 import pytest
 
 from tests.articles.helper import BARRIER, WAIT, has_ended, until
-from tldrbot.articles.workers.jobs import extract_page
-from tldrbot.articles.workers.pool import Workers
+from tldrbot.articles.fetching.fetcher import extract_page
 from tldrbot.errors import Skip
+from tldrbot.workers.pool import Workers
 
 # Adding these up takes minutes in native code, which no Python signal handler interrupts.
 MANY_NUMBERS = range(10**10)
 PARENT = """
 import os
-from tests.articles.workers.test_limits import MANY_NUMBERS
-from tldrbot.articles.workers.pool import Workers
+from tests.workers.test_limits import MANY_NUMBERS
+from tldrbot.workers.pool import Workers
 
 workers = Workers(1, seconds=600)
 print(workers.submit(os.getpid).result(), flush=True)

@@ -1,12 +1,26 @@
 """Finding the moderators' files."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
-from tldrbot.forums.registry import FORUMS
 from tldrbot.settings.files import unreadable
 from tldrbot.text import one_line
+
+
+class Naming(Protocol):
+    """How a forum names its communities."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def community_name(self) -> re.Pattern[str]: ...
+
+    @property
+    def file_name(self) -> str: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,14 +32,14 @@ class CommunityFiles:
     clashes: dict[str, str] = field(default_factory=dict)  # Those problems that name a community.
 
 
-def community_files(folder: Path, forum: str) -> CommunityFiles:
+def community_files(folder: Path, forum: Naming) -> CommunityFiles:
     """The communities that have a file in `folder/forum`.
 
     Raises SettingsError if that folder exists but cannot be listed, which is not an opt-out.
     """
-    pattern, form = FORUMS[forum].community_name, FORUMS[forum].file_name
+    pattern, form = forum.community_name, forum.file_name
     found = CommunityFiles()
-    for name, paths in _files_by_stem(folder / forum).items():
+    for name, paths in _files_by_stem(folder / forum.name).items():
         if not pattern.fullmatch(name):
             found.problems.append(one_line(f"{paths[0]}: not a community's name; use {form}"))
         elif len(paths) > 1:

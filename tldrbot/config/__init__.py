@@ -1,1 +1,0 @@
-"""The operator's file and the folder of moderators' files, for every registered forum."""
