@@ -21,7 +21,7 @@ _ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules:
+class Assessment:
     """What the stand-alone rules and the network made of a document."""
 
     coherence: Coherence
@@ -30,19 +30,19 @@ class Rules:
 
 @dataclass(frozen=True, kw_only=True)
 class Choice:
-    """Without `rules`, scores alone decided."""
+    """Without `assessment`, scores alone decided."""
 
     document: Document
     scores: Scores
-    rules: Rules | None
+    assessment: Assessment | None
     limits: Limits
     chosen: list[int]
 
     def shown(self, index: int) -> str:
         """An opening "But" stays when the sentence that it answers is there."""
-        if self.rules is None or self.document.follows(index, self.chosen):
+        if self.assessment is None or self.document.follows(index, self.chosen):
             return self.document.sentences[index].text
-        return self.rules.coherence.standing(index).alone
+        return self.assessment.coherence.standing(index).alone
 
     def verdict(self, index: int, *, shortened: bool = False) -> str:
         """Why a sentence was taken or left. Sentences are numbered from 1."""
@@ -57,7 +57,7 @@ class Choice:
         return Counter(verdicts).most_common(1)[0][0]
 
     def _bar(self, index: int) -> str | None:
-        if self.rules and (bar := self.rules.coherence.standing(index).bar):
+        if self.assessment and (bar := self.assessment.coherence.standing(index).bar):
             return bar
         if len(self.document.sentences[index].text) > self.limits.characters:
             return "longer than the character limit"
@@ -70,15 +70,15 @@ class Choice:
             points = chances.earns_place * chances.states_point
             if index == max(self.chosen, key=points.__getitem__):
                 return "the likeliest of these to state the point"
-        if self.rules:
+        if self.assessment:
             for other in self.chosen:
-                for need in self.rules.coherence.standing(other).needs:
+                for need in self.assessment.coherence.standing(other).needs:
                     if set(need.any_of).intersection(self.chosen) == {index}:
                         return f"sentence {other + 1} needs it for “{need.words}”"
         return self._came(index)
 
     def _why_left(self, index: int) -> str:
-        if self.rules and (cause := self._broken_rule(index, self.rules.coherence)):
+        if self.assessment and (cause := self._broken_rule(index, self.assessment.coherence)):
             return cause
         is_full = len(self.chosen) == self.limits.sentences
         weakest = max(self.chosen, key=self._ranks.__getitem__, default=index)
@@ -89,7 +89,7 @@ class Choice:
         size = sum(len(self.document.sentences[at].text) for at in (*kept, index))
         if size > self.limits.characters:
             return f"{self._came(index)}, but would pass the character limit"
-        if self.rules and (cause := self._doubt(index, self.rules)):
+        if self.assessment and (cause := self._doubt(index, self.assessment)):
             return f"{self._came(index)}, but {cause}"
         if is_full:
             return f"{self._came(index)}, but sentence {weakest + 1} goes better with the others"
@@ -104,8 +104,8 @@ class Choice:
                 return f"{need.cause}; it needs sentence {need.any_of[0] + 1}"
         return None
 
-    def _doubt(self, index: int, rules: Rules) -> str | None:
-        doubts = rules.coherence.doubts(index)
+    def _doubt(self, index: int, assessment: Assessment) -> str | None:
+        doubts = assessment.coherence.doubts(index)
         if doubts.lacks_verb:
             return "has no verb"
         if doubts.is_qualified and index + 1 not in self.chosen:
@@ -114,9 +114,9 @@ class Choice:
             if not need.is_met(self.chosen):
                 return need.cause
         for other in self.chosen:
-            if rules.coherence.likeness(index, other) > 1 / 3:
+            if assessment.coherence.likeness(index, other) > 1 / 3:
                 return f"partly repeats sentence {other + 1}"
-        leans = index > 0 and rules.chances.needs_previous[index] > 1 / 3
+        leans = index > 0 and assessment.chances.needs_previous[index] > 1 / 3
         if leans and not self.document.follows(index, self.chosen):
             return f"may be unclear without sentence {index}"
         return None
@@ -134,19 +134,23 @@ class Choice:
 def choose_ranked(
     document: Document, limits: Limits, model: Model, leave_out: Callable[[str], bool] | None = None
 ) -> Choice:
-    rules = read_rules(document, model, leave_out)
-    return choose(document, ranked_scores(document, rules.chances), rules, limits)
+    assessment = assess(document, model, leave_out)
+    return choose(document, ranked_scores(document, assessment.chances), assessment, limits)
 
 
-def read_rules(document: Document, model: Model, leave_out: Callable[[str], bool] | None) -> Rules:
+def assess(document: Document, model: Model, leave_out: Callable[[str], bool] | None) -> Assessment:
     chances = model.chances(document, describe(document))
     dependence = chances.needs_previous + chances.needs_earlier
-    return Rules(coherence=Coherence(document, dependence, leave_out), chances=chances)
+    return Assessment(coherence=Coherence(document, dependence, leave_out), chances=chances)
 
 
-def choose(document: Document, scores: Scores, rules: Rules | None, limits: Limits) -> Choice:
-    if rules:
-        chosen = take_standalone(document, scores, rules.coherence, rules.chances, limits)
+def choose(
+    document: Document, scores: Scores, assessment: Assessment | None, limits: Limits
+) -> Choice:
+    if assessment:
+        chosen = take_standalone(document, scores, assessment.coherence, assessment.chances, limits)
     else:
         chosen = take_best(document, scores, limits)
-    return Choice(document=document, scores=scores, rules=rules, limits=limits, chosen=chosen)
+    return Choice(
+        document=document, scores=scores, assessment=assessment, limits=limits, chosen=chosen
+    )

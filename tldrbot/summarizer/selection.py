@@ -63,17 +63,17 @@ def take_standalone(
     candidates = _Shortlist(document, coherence, limits).best(scores)
     if not candidates:
         return []
-    rules = _Rules(document, coherence, candidates, limits)
+    valid = _ValidSets(document, coherence, candidates, limits)
     size = min(limits.sentences, len(candidates))
     value_of = scores.set_value(candidates, limits.sentences)
     sets: list[int] = []
     level = [0]
     for members in range(1, size + 1):
-        level = rules.extensions(level)
+        level = valid.extensions(level)
         if len(level) > BEAM and members < size:
             values = value_of(_as_rows(level, len(candidates)))
             level = [level[at] for at in np.argsort(-values, kind="stable")[:BEAM]]
-        sets += filter(rules.is_complete, level)
+        sets += filter(valid.is_complete, level)
     values = value_of(_as_rows(sets, len(candidates)))
     best: list[int] = []
     best_value = -math.inf
@@ -163,7 +163,7 @@ class _Shortlist:
         return sum(len(self._document.sentences[index].text) for index in indices)
 
 
-class _Rules:
+class _ValidSets:
     """What makes a set of candidates valid. A set is an int with one bit for each candidate."""
 
     def __init__(

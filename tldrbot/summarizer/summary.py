@@ -7,12 +7,13 @@ from typing import get_args
 
 from tldrbot.errors import Skip
 from tldrbot.summarizer.arguments import as_article, require_count
-from tldrbot.summarizer.choice import Choice, choose, choose_ranked, read_rules
+from tldrbot.summarizer.choice import Choice, choose, choose_ranked, assess
 from tldrbot.summarizer.corpus import Corpus
 from tldrbot.summarizer.keywords import keywords_of, leading_words
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.ranking.scoring import classic_scores, confidence
 from tldrbot.summarizer.selection import Limits
+from tldrbot.summarizer.silences import refuse_unsafe_kind
 from tldrbot.summarizer.statistics import Background
 from tldrbot.summarizer.text.document import build_document
 from tldrbot.summarizer.text.lexicon import lexicon_for
@@ -142,6 +143,8 @@ def _summarize(
 ) -> tuple[Summary, Choice, list[Sentence]]:
     """Also how the summary was chosen, and the sentences as they were before any shortening."""
     standalone = standalone or method == "ranked" or leave_out is not None
+    if standalone:
+        refuse_unsafe_kind(article)
     written = split_sentences(article.paragraphs, article.language)
     sentences = shorten(written, lexicon_for(article.language)) if standalone else written
     document = build_document(sentences, article, one_line(post_title or ""))
@@ -151,8 +154,8 @@ def _summarize(
     if method == "ranked":
         choice = choose_ranked(document, limits, packaged_model(), leave_out)
     else:
-        rules = read_rules(document, packaged_model(), leave_out) if standalone else None
-        choice = choose(document, classic_scores(document, counts, method), rules, limits)
+        assessment = assess(document, packaged_model(), leave_out) if standalone else None
+        choice = choose(document, classic_scores(document, counts, method), assessment, limits)
     if not choice.chosen:
         raise Skip(NO_USABLE_SENTENCE, f"no sentence can be quoted ({choice.commonest_verdict()})")
     chances = choice.scores.chances
