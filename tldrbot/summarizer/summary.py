@@ -7,7 +7,7 @@ from typing import get_args
 
 from tldrbot.errors import Skip
 from tldrbot.summarizer.arguments import as_article, require_count
-from tldrbot.summarizer.choice import Choice, choose, choose_ranked, assess
+from tldrbot.summarizer.choice import Choice, assess, choose, choose_ranked
 from tldrbot.summarizer.corpus import Corpus
 from tldrbot.summarizer.keywords import keywords_of, leading_words
 from tldrbot.summarizer.ranking.network import packaged_model
