@@ -57,10 +57,21 @@ def test_all_that_is_unread_arrives_however_old(backend, forum, world, post):
     assert [message.comment_id for message in forum.inbox(since=world.clock.now())] == ids
 
 
-def test_another_bot_is_recognised(backend, forum, world, post):
-    world.add_comment(post.id, "remind_bot", backend.mention)
-    world.add_comment(post.id, "ada", backend.mention)
+def test_a_bot_is_known_by_the_forums_word_and_not_by_its_name(backend, forum, world, post):
+    bot = "AutoModerator" if backend.name == "reddit" else "reminder"
+    world.bots.add(bot)
+    world.add_comment(post.id, bot, backend.mention)
+    world.add_comment(post.id, "not_a_bot", backend.mention)
     assert [message.from_bot for message in forum.inbox(since=0)] == [True, False]
+
+
+def test_the_bots_mention_calls_it_only_when_a_reader_copies_it(forum, world, post):
+    notice = f"`{forum.markdown.mention(forum.log_in())} delete`"
+    forum.reply(post, notice, parent_id=None, language=None)
+    assert world.inbox == []
+    copy = world.add_comment(post.id, "ada", notice.strip("`"))
+    [message] = forum.inbox(since=0)
+    assert (message.kind, copy.id in message.permalink) == ("mention", True)
 
 
 def test_a_private_message_is_answered_in_private(backend, forum, world):

@@ -62,6 +62,18 @@ def test_a_link_post_is_described(backend, forum, world, news, link):
     assert forum.posts([added.id]) == {added.id: post}
 
 
+def test_a_link_post_carries_its_own_text(forum, world, news, link):
+    world.add_post(news.name, link, text="> From the article.")
+    [post] = listed(forum, news)
+    assert (post.kind, post.text) == ("link", "> From the article.")
+
+
+def test_a_deleted_comment_is_not_counted(forum, world, news, post):
+    world.add_comment(post.id, "ada", "Stays")
+    world.add_comment(post.id, "bob", "Goes").deleted = True
+    assert [each.comment_count for each in listed(forum, news)] == [1]
+
+
 def test_a_self_post_carries_its_authors_prose(forum, world, news):
     world.add_post(news.name, None, text="My **own** words.\n\n> Not mine.\n\nMore.")
     [post] = listed(forum, news)

@@ -127,10 +127,12 @@ def test_a_ban_closes_the_community(forum, news, post):
     assert raised.value.reason == "banned"
 
 
-def test_the_score_is_seen(forum, world, post):
+def test_the_score_is_seen_and_the_accounts_own_vote_is_not_counted(backend, forum, world, post):
     comment = reply(forum, post)
     world.comments[comment.id].score = -4
-    assert forum.comments([comment.id])[comment.id].score == -4
+    seen = forum.comments([comment.id])[comment.id]
+    votes = (None, None) if backend.name == "reddit" else (0, 5)
+    assert (seen.score, (seen.upvotes, seen.downvotes)) == (-4, votes)
 
 
 def test_deleting_twice_is_no_error(forum, world, post):

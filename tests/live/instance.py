@@ -109,15 +109,14 @@ class Instance:
         return f"{short}_{self.suffix}"
 
     def person(self, short):
-        """Registered on first use. A name that ends in "bot" is another bot's."""
+        """Registered on first use."""
         if short not in self.people:
             name = self.name(short)
             details = {"username": name, "password": PASSWORD, "password_verify": PASSWORD}
             token = self.call(None, "POST /user/register", **details)["jwt"]
             self.people[short] = person = Person(name, self.person_id(name), token)
-            if short.endswith("bot"):
-                details = {"bio": "A bot under test.", "bot_account": short != BOT}
-                self.call(person, "PUT /user/save_user_settings", **details)
+            if short == BOT:
+                self.call(person, "PUT /user/save_user_settings", bio="A bot under test.")
         return self.people[short]
 
     def community_id(self, name):

@@ -70,6 +70,14 @@ class Moderators(list):
         super().append(short)
 
 
+class Bots:
+    def __init__(self, world):
+        self._world = world
+
+    def add(self, short):
+        self._world.act(short, "PUT /user/save_user_settings", bot_account=True)
+
+
 class Community(Thing):
     key = "community_id"
 
@@ -149,7 +157,7 @@ class LiveWorld(ExitStack):
     def __init__(self, home, server, clock):
         super().__init__()
         self.home, self.server, self.clock = home, server, clock
-        self.faults = Faults()
+        self.faults, self.bots = Faults(), Bots(self)
         self.requests = []
         self.exchanges = []  # Each request of the bot that reached Lemmy, with its answer.
         self.communities, self.posts, self._comments = {}, {}, {}

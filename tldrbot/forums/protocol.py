@@ -17,8 +17,14 @@ class Markdown(Protocol):
 
     def link(self, text: str, url: str) -> str: ...
 
-    def fold(self, markup: str) -> str:
-        """Blocks hidden behind a click, or unchanged where the forum has no such thing."""
+    def mention(self, account: str) -> str:
+        """The account's name as a reader must type it to call the bot. A space must follow it.
+
+        It holds no escapes, so it is right both bare and in a code span.
+        """
+
+    def fold(self, markup: str, *, title: str = "Summary") -> str:
+        """Blocks hidden behind a click on `title`, or unchanged where the forum cannot do that."""
 
     def prose(self, markup: str) -> str:
         """The author's own paragraphs in a text post, as plain text with blank lines between.

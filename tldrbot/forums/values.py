@@ -24,7 +24,7 @@ class Post:
     permalink: str
     origin: str = ""  # Its address on the server where it was made, if that is another one.
     flair: str = ""
-    comment_count: int = 0
+    comment_count: int = 0  # The bot's own are included, and deleted ones are not.
     nsfw: bool = False
     locked: bool = False
     archived: bool = False
@@ -77,7 +77,7 @@ class Message:
     subject: str = ""
     unread: bool = True
     from_moderators: bool = False
-    from_bot: bool = False
+    from_bot: bool = False  # By the forum's own word, never guessed from the name.
     community: str = ""
     post_id: str = ""
     comment_id: str = ""

@@ -40,6 +40,7 @@ class Post:
     title: str = "A story"
     url: str | None = None  # None makes it a self post.
     text: str = ""
+    blurb: str = ""  # Lemmy's description of the linked page.
     author: str = "poster"
     flair: str | None = None
     crosspost_of: str | None = None
@@ -61,7 +62,8 @@ class Comment:
     author: str
     body: str
     created: float
-    score: int = 1
+    score: int = 1  # With its author's own upvote.
+    downvotes: int = 0  # At least this many. The upvotes follow from the score.
     pinned: bool = False
     removed: bool = False
     deleted: bool = False
@@ -105,6 +107,7 @@ class World:
         self.inbox: list[Notice] = []
         self.letters: list[Letter] = []
         self.requests: list[tuple[float, str]] = []  # When each operation was asked for.
+        self.bots: set[str] = set()  # Other accounts that Lemmy flags as bots.
         self.login_valid = True
         self.mentions_notified = True  # The account's preference on Reddit.
         self.history_lag = 0.0  # Seconds until a new comment shows in any listing.
@@ -133,7 +136,7 @@ class World:
     def add_comment(
         self, post_id: str, author: str, body: str, *, parent_id: str | None = None
     ) -> Comment:
-        """The bot is notified if the comment answers it or names it as `u/` or `@`."""
+        """The bot is notified if another's comment answers it or names it as `u/` or `@`."""
         with self.lock:
             comment = Comment(
                 id=self._new_id(),
@@ -145,7 +148,9 @@ class World:
             )
             self.comments[comment.id] = comment
             self.posts[post_id].comment_ids.append(comment.id)
-            if author != BOT and parent_id and self.comments[parent_id].author == BOT:
+            if author == BOT:
+                return comment
+            if parent_id and self.comments[parent_id].author == BOT:
                 self.notify("reply", author, body=body, comment_id=comment.id)
             elif f"u/{BOT}" in body or f"@{BOT}" in body:
                 self.notify("mention", author, body=body, comment_id=comment.id)

@@ -87,3 +87,8 @@ def test_folding_makes_a_spoiler():
 def test_length_is_counted_in_utf16_units():
     assert MARKDOWN.fits("🙂" * 5000)
     assert not MARKDOWN.fits("🙂" * 5000 + ".")
+
+
+def test_a_spoilers_title_stays_text():
+    folded = LemmyMarkdown().fold("> Satz", title="Kurz\n*gefasst*")
+    assert folded == "::: spoiler Kurz \\*gefasst\\*\n> Satz\n:::"

@@ -205,3 +205,15 @@ def test_the_listing_of_a_community_that_nobody_here_follows_is_cut(rig, forum):
     assert rig.instance.followed == set()
     forum.confirm_open(REMOTE)
     assert not forum.listing(REMOTE, after=None).is_cut
+
+
+def test_a_post_carries_lemmys_description_of_its_link(rig, forum):
+    rig.add_post(blurb="The barrier opens in May.")
+    assert listed(forum)[0].blurb == "The barrier opens in May."
+
+
+def test_votes_that_cancel_out_are_still_seen(rig, forum, post):
+    comment = rig.world.add_comment(post.id, "tldrbot", "Summary")
+    comment.downvotes = 3
+    seen = forum.comments([comment.id])[comment.id]
+    assert (seen.score, seen.upvotes, seen.downvotes) == (1, 3, 3)

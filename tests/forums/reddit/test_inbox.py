@@ -79,11 +79,10 @@ def test_notices_are_not_private_messages(forum, script, fields, kind):
     assert kind == "other" or message.community == "news"
 
 
-def test_bots_are_known_by_plain_names_only(forum, world):
-    bots = {"AutoModerator", "RemindMeBot", "news_bot", "news-BOT", "newsBOT", "SauceBot9000"}
-    for name in bots | {"Talbot", "abbot", "ABBOT", "Botany", "the_robot", "Bottle_2"}:
+def test_only_reddits_own_bot_is_known_as_one(forum, world):
+    for name in ("AutoModerator", "RemindMeBot", "Not_A_Bot"):
         world.notify("private", name)
-    assert {message.author for message in forum.inbox(since=0) if message.from_bot} == bots
+    assert [message.from_bot for message in forum.inbox(since=0)] == [True, False, False]
 
 
 @pytest.mark.parametrize("author", ["", "moderator"])

@@ -110,7 +110,7 @@ def test_malformed_posts_lose_no_others(forum, script):
 
 def test_absent_fields_cost_no_request(read, script):
     post = read(selftext="A link post can have a body.", author="Ida_Renn")
-    assert (post.kind, post.url, post.text) == ("link", URL, "")
+    assert (post.kind, post.url, post.text) == ("link", URL, "A link post can have a body.")
     assert (post.community, post.author) == ("news", "Ida_Renn")
     assert len(script.requests) == 1
 

@@ -167,5 +167,9 @@ class LemmyForum:
         )
 
     def _comment(self, view: CommentView) -> Comment:
-        community = self._communities.name_of(view.community)
-        return comment_of(view, community=community, instance_url=self._url)
+        return comment_of(
+            view,
+            community=self._communities.name_of(view.community),
+            instance_url=self._url,
+            account_id=self._session.identity.account.person.id,
+        )

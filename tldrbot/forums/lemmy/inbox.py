@@ -20,7 +20,7 @@ from tldrbot.forums.lemmy.shapes import (
     parse_or_none,
 )
 from tldrbot.forums.lemmy.transport import Rejected
-from tldrbot.forums.lemmy.views import author_of
+from tldrbot.forums.lemmy.views import author_of, permalink_of
 from tldrbot.forums.values import Message
 
 _COMMENT_KINDS: dict[str, Literal["mention", "reply"]] = {"mention": "mention", "reply": "reply"}
@@ -147,6 +147,7 @@ class Inbox:
             post_id=str(view.post_id),
             comment_id=str(view.comment.id),
             parent_id=view.comment.parent_id,
+            permalink=permalink_of(view.comment, self._session.transport.url),
         )
 
     def _with_replies(self, messages: list[Message]) -> list[Message]:

@@ -47,8 +47,11 @@ class LemmyMarkdown:
             return self.escape(text)
         return f"[{self.escape(text)}]({self.address(url)})"
 
-    def fold(self, markup: str) -> str:
-        return f"::: spoiler Summary\n{markup}\n:::"
+    def mention(self, account: str) -> str:
+        return f"@{account}"
+
+    def fold(self, markup: str, *, title: str = "Summary") -> str:
+        return f"::: spoiler {self.escape(title)}\n{markup}\n:::"
 
     def prose(self, markup: str) -> str:
         return prose_of(_without_spoilers(markup))

@@ -151,6 +151,7 @@ class Post(Shape):
     name: str = ""
     url: str = ""
     body: str = ""
+    embed_description: str = ""
     url_content_type: str = ""
     ap_id: str = ""
     local: bool = True
@@ -208,6 +209,8 @@ class CommentView(Authorship):
     community: Community
     post_id: int = _at("comment.post_id", "post.id")
     score: int = _at("counts.score", "comment.score", default=1)
+    upvotes: int | None = _at("counts.upvotes", "comment.upvotes", default=None)
+    downvotes: int | None = _at("counts.downvotes", "comment.downvotes", default=None)
 
 
 class CommentAnswer(Shape):

@@ -14,7 +14,8 @@ def post_of(view: shapes.PostView, *, community: str, instance_url: str) -> Post
         kind=_kind_of(post),
         title=post.name,
         url=post.url,
-        text="" if post.url else post.body,
+        text=post.body,
+        blurb=post.embed_description,
         author=author_of(view.creator),
         created=post.published.timestamp(),
         permalink=f"{instance_url}/post/{post.id}",
@@ -28,21 +29,34 @@ def post_of(view: shapes.PostView, *, community: str, instance_url: str) -> Post
     )
 
 
-def comment_of(view: shapes.CommentView, *, community: str, instance_url: str) -> Comment:
-    comment = view.comment
+def comment_of(
+    view: shapes.CommentView, *, community: str, instance_url: str, account_id: int
+) -> Comment:
+    comment, upvotes = view.comment, view.upvotes
+    # Lemmy upvotes each new comment in its author's name, and a bot can cast no other vote.
+    if upvotes and view.creator_id == account_id:
+        upvotes -= 1
     return Comment(
         id=str(comment.id),
         post_id=str(view.post_id),
         parent_id=comment.parent_id,
         community=community,
         created=comment.published.timestamp(),
-        # Readers get this link, and the bot may know its instance by a private address.
-        permalink=comment.ap_id or f"{instance_url}/comment/{comment.id}",
+        permalink=permalink_of(comment, instance_url),
         body=comment.content,
         score=view.score,
+        upvotes=upvotes,
+        downvotes=view.downvotes,
         removed=comment.removed,
         deleted=comment.deleted,
     )
+
+
+def permalink_of(comment: shapes.Comment, instance_url: str) -> str:
+    """Its public address, because the bot may know its instance by a private one."""
+    if comment.ap_id.startswith(("https://", "http://")):
+        return comment.ap_id
+    return f"{instance_url}/comment/{comment.id}"
 
 
 def author_of(person: shapes.Person | None) -> str | None:

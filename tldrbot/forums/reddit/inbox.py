@@ -11,6 +11,7 @@ from tldrbot.forums.reddit.api import Api
 from tldrbot.forums.reddit.links import post_id_in
 from tldrbot.forums.reddit.listings import pages
 from tldrbot.forums.reddit.things import (
+    SITE,
     author_of,
     id_in,
     id_of,
@@ -27,8 +28,8 @@ _NO_SUBJECT = "[direct chat room]"
 _INVITATION_SUBJECT = re.compile(r"invitation to moderate /?r/(\w+)", re.IGNORECASE)
 # An invitation that arrives as a chat may have no subject.
 _INVITATION_BODY = re.compile(r"invited to become a moderator\W+of\W+r/(\w+)", re.IGNORECASE)
-# "news_bot", "Bot2", "RemindMeBot" and "newsBOT", but neither "Talbot" nor "ABBOT".
-_BOT_NAME = re.compile(r"(?:(?:^|[\d_-])(?i:bot)|Bot|[a-z]BOT)[\d_-]*$|^(?i:automoderator)$")
+# Reddit's API flags no account as a bot, and a name proves nothing. This one is Reddit's own.
+_AUTOMODERATOR = "AutoModerator"
 
 
 def read_inbox(
@@ -70,7 +71,7 @@ def _message_from(thing: Any, unread: bool) -> Message | None:
         body=text_at(data, "body"),
         created=number_at(data, "created_utc"),
         unread=bool(data.get("new", unread)),
-        from_bot=bool(author and _BOT_NAME.search(author)),
+        from_bot=author == _AUTOMODERATOR,
         **(_comment_fields(data) if kind == "t1" else _private_fields(data)),
     )
 
@@ -89,6 +90,7 @@ def _comment_fields(data: dict[str, Any]) -> dict[str, Any]:
         "post_id": post_id,
         "comment_id": id_of(data),
         "parent_id": id_in(data, "parent_id", "t1") or None,
+        "permalink": f"{SITE}/comments/{post_id}/_/{id_of(data)}/" if post_id else "",
     }
 
 

@@ -35,7 +35,10 @@ class RedditMarkdown:
             return f"[{self.escape(text) or self.escape(url)}]({target})"
         return self.escape(text)
 
-    def fold(self, markup: str) -> str:
+    def mention(self, account: str) -> str:
+        return f"u/{account}"
+
+    def fold(self, markup: str, *, title: str = "Summary") -> str:
         """Reddit's spoilers hide a span of one line, not blocks."""
         return markup
 

@@ -7,7 +7,7 @@ from tldrbot.domains import host_of, matching_domain
 from tldrbot.forums.values import Comment, Post
 from tldrbot.text import one_line
 
-_SITE = "https://www.reddit.com"
+SITE = "https://www.reddit.com"
 _OWN_DOMAINS = ("reddit.com", "redd.it", "redditmedia.com", "reddituploads.com")
 _MEDIA_FLAGS = ("is_gallery", "poll_data", "is_video", "is_reddit_media_domain")
 _DELETED_BY_AUTHOR = ("deleted", "author")
@@ -75,7 +75,7 @@ def post_from(thing: Any) -> Post | None:
         kind=kind,
         title=one_line(text_at(data, "title")),
         url=_url_of(original) if kind == "link" else "",
-        text=text_at(original, "selftext") if kind == "self" else "",
+        text=text_at(original, "selftext"),
         author=author_of(data),
         created=created,
         permalink=_permalink(data, f"/r/{community}/comments/{post_id}/"),
@@ -135,4 +135,4 @@ def _url_of(data: dict[str, Any]) -> str:
 
 def _permalink(data: dict[str, Any], fallback: str) -> str:
     path = one_line(text_at(data, "permalink"))
-    return _SITE + (path if path.startswith("/") else fallback)
+    return SITE + (path if path.startswith("/") else fallback)

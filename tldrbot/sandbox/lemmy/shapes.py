@@ -16,11 +16,10 @@ def published(call: Call, time: float = _FOUNDED) -> Json:
 
 
 def person(call: Call, name: str) -> Json:
-    """A name that ends in "bot" belongs to another bot."""
     own = {"bot_account": call.instance.bot_account, "bio": call.instance.bio}
     return {
         **_actor(call, call.instance.people.number(name), name, HOST, "u"),
-        **(own if name == BOT else {"bot_account": name.lower().endswith("bot")}),
+        **(own if name == BOT else {"bot_account": name in call.world.bots}),
         **call.pick({"banned": False}, {"post_count": 0, "comment_count": 0}),
     }
 
@@ -66,7 +65,7 @@ def post_address(source: Post) -> str:
 
 
 def post_view(call: Call, source: Post) -> Json:
-    counts = {"post_id": int(source.id), **_votes(1), "comments": len(source.comment_ids)}
+    counts = {"post_id": int(source.id), **_votes(1), "comments": _comment_count(call, source)}
     counts |= {"published": _stamp(source.created), "newest_comment_time": _stamp(source.created)}
     v3 = {"counts": counts, "read": False, "hidden": False, "unread_comments": 0}
     return {**_in_thread(call, source, source.author), **call.pick(v3, {})}
@@ -76,7 +75,7 @@ def comment_view(call: Call, source: Comment) -> Json:
     ancestry = [source]
     while parent_id := ancestry[0].parent_id:
         ancestry.insert(0, call.world.comments[parent_id])
-    counts = {**_votes(source.score), "child_count": 0}
+    counts = {**_votes(source.score, source.downvotes), "child_count": 0}
     comment = {
         **_content(call, "comment", source),
         "post_id": int(source.post_id),
@@ -118,6 +117,7 @@ def _post(call: Call, source: Post) -> Json:
         "local": is_local(source.community),
         **({"url": original.url, "url_content_type": content_type} if original.url else {}),
         **({"body": original.text} if original.text else {}),
+        **({"embed_description": original.blurb} if original.blurb else {}),
         "name": source.title,
         "community_id": call.instance.communities.number(source.community),
         "locked": source.locked or source.archived,
@@ -125,7 +125,7 @@ def _post(call: Call, source: Post) -> Json:
         "language_id": 0,
         "featured_community": source.pinned,
         "featured_local": False,
-        **call.pick({}, {**_votes(1), "comments": len(source.comment_ids)}),
+        **call.pick({}, {**_votes(1), "comments": _comment_count(call, source)}),
     }
 
 
@@ -217,8 +217,14 @@ def _sizes(call: Call, source: Community) -> Json:
     return sizes | {f"users_active_{period}": 1 for period in _ACTIVITY}
 
 
-def _votes(score: int) -> Json:
-    return {"score": score, "upvotes": max(score, 0), "downvotes": max(-score, 0)}
+def _comment_count(call: Call, source: Post) -> int:
+    comments = (call.world.comments[each] for each in source.comment_ids)
+    return sum(not (each.deleted or each.removed) for each in comments)
+
+
+def _votes(score: int, downvotes: int = 0) -> Json:
+    downvotes = max(downvotes, 1 - score)
+    return {"score": score, "upvotes": score + downvotes, "downvotes": downvotes}
 
 
 def _stamp(time: float) -> str:

@@ -30,7 +30,7 @@ def post_thing(world: World, post: Post) -> Json:
         "is_video": False,
         "selftext": "[deleted]" if post.deleted else post.text,
         "link_flair_text": post.flair,
-        "num_comments": len(post.comment_ids),
+        "num_comments": sum(not world.comments[each].deleted for each in post.comment_ids),
         "over_18": post.nsfw,
         "stickied": post.pinned,
         "locked": post.locked,
