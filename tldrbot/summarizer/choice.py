@@ -99,6 +99,8 @@ class Choice:
         for other in self.chosen:
             if coherence.repeats(index, other):
                 return f"repeats sentence {other + 1}"
+            if coherence.splices(index, other):
+                return f"is from another story or speaker than sentence {other + 1}"
         for need in coherence.standing(index).needs:
             if not need.is_met(self.chosen):
                 return f"{need.cause}; it needs sentence {need.any_of[0] + 1}"

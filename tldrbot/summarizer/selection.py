@@ -172,7 +172,7 @@ class _ValidSets:
         bits = {index: 1 << place for place, index in enumerate(candidates)}
         clashes = dict(bits)
         for one, other in combinations(candidates, 2):
-            if coherence.repeats(one, other):
+            if coherence.repeats(one, other) or coherence.splices(one, other):
                 clashes[one] |= bits[other]
                 clashes[other] |= bits[one]
         self._room = {0: limits.characters}

@@ -14,7 +14,11 @@ from tldrbot.summarizer.standalone.faults import FURNITURE, HEADING, fault_of, l
 from tldrbot.summarizer.standalone.names import Names
 from tldrbot.summarizer.standalone.needs import Need, NeedFinder
 from tldrbot.summarizer.standalone.references import Lack, opens_leaning, opens_with_reference
-from tldrbot.summarizer.standalone.surroundings import fault_of_surroundings
+from tldrbot.summarizer.standalone.surroundings import (
+    are_spliced,
+    fault_of_passage,
+    fault_of_surroundings,
+)
 from tldrbot.summarizer.standalone.wording import Wording, read_wording
 from tldrbot.summarizer.statistics import Floats
 from tldrbot.summarizer.text.document import Document
@@ -59,6 +63,7 @@ class Coherence:
     """Judges the sentences of one document, each when it is first asked about.
 
     `dependence` is the network's estimate of each sentence's chance to need an earlier one.
+    A caller that `names_speakers` shows who is speaking, and so may quote an interview's answers.
     """
 
     def __init__(
@@ -66,7 +71,10 @@ class Coherence:
         document: Document,
         dependence: Floats | None = None,
         leave_out: Callable[[str], bool] | None = None,
+        *,
+        names_speakers: bool = False,
     ) -> None:
+        self._names_speakers = names_speakers
         self._dependence = dependence
         self._document = document
         self._leave_out = leave_out
@@ -97,6 +105,10 @@ class Coherence:
         text = document.sentences[index].text
         is_contrast = document.lexicon.lists.contrasts.length_at(opening_tokens(text), 0)
         return bool(is_contrast) and not text.endswith("?")
+
+    def splices(self, one: int, other: int) -> bool:
+        """Whether the two belong to different stories or speakers, and so never go together."""
+        return are_spliced(self._document, one, other)
 
     def repeats(self, one: int, other: int) -> bool:
         """Whether one sentence says much the same as the other, or as part of it."""
@@ -152,7 +164,8 @@ class Coherence:
         if sentence.broken:
             return "part of a quotation or bracket"
         return (
-            fault_of(self._wording(index), int(self._document.lengths[index]))
+            fault_of_passage(self._document, index, names_speakers=self._names_speakers)
+            or fault_of(self._wording(index), int(self._document.lengths[index]))
             or self._fault_of_content(index)
             or fault_of_surroundings(self._document, index, self._wording)
         )

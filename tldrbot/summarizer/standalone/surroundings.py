@@ -15,6 +15,36 @@ _ENTRY_REACH = 12
 _ENTRY = regex.compile(r"\p{Lu}[\p{L}.'’-]*+(?: \p{Lu}[\p{L}.'’-]*+){0,3}: ")
 _COLONS = (":", "：")
 _DASHES = ("-", "–", "—")
+_GOVERNED = {
+    "claim": "stands under a label that does not assert it",
+    "set-in": "somebody else's words, set into the story",
+    "update": "part of a later correction or update",
+}
+
+
+def fault_of_passage(document: Document, index: int, *, names_speakers: bool) -> str | None:
+    """The page's structure can show that the sentence is not the article's own statement."""
+    if not document.passages:
+        return None
+    for role, fault in _GOVERNED.items():
+        if document.passage_at(index, role):
+            return fault
+    if not names_speakers and document.passage_at(index, "speech"):
+        return "an answer or speech without its speaker"
+    return None
+
+
+def are_spliced(document: Document, one: int, other: int) -> bool:
+    """Whether the two sentences belong to different stories, or to different speakers."""
+    if not document.passages:
+        return False
+    if document.passage_at(one, "item") is not document.passage_at(other, "item"):
+        return True
+    turn, other_turn = document.passage_at(one, "speech"), document.passage_at(other, "speech")
+    if turn is None or other_turn is None or turn is other_turn:
+        return False
+    # Two turns with no name on them may be two people's.
+    return not turn.label or turn.label != other_turn.label
 
 
 def fault_of_surroundings(

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count
 
@@ -14,7 +14,7 @@ from tldrbot.summarizer.statistics import Flags, Floats, Integers
 from tldrbot.summarizer.terms import stems_of, terms_of, words_of
 from tldrbot.summarizer.text.lexicon import Lexicon, lexicon_for
 from tldrbot.summarizer.text.sentences import Sentence
-from tldrbot.values import Article
+from tldrbot.values import Article, Passage
 
 # Japanese writes its grammar in hiragana, and a lone letter is what an apostrophe leaves.
 _GRAMMAR = regex.compile(r"\p{Hiragana}+|\p{Latin}")
@@ -29,6 +29,7 @@ class Document:
 
     `headlines` are the article's title and the post's, where they exist and differ. `standfirst`
     counts sentences. `gaps` are the sentences before which part of the page was left out.
+    `passages` are the article's, with sentences in place of paragraphs as their bounds.
     """
 
     language: str
@@ -40,6 +41,7 @@ class Document:
     description: str
     standfirst: int
     gaps: frozenset[int]
+    passages: tuple[Passage, ...]
     token_word: Integers
     token_term: Integers
     token_sentence: Integers
@@ -94,6 +96,24 @@ class Document:
         )
         return is_name
 
+    @cached_property
+    def _passage_by_sentence(self) -> dict[tuple[int, str], Passage]:
+        longest_first = sorted(self.passages, key=lambda passage: passage.start - passage.end)
+        return {(at, p.role): p for p in longest_first for at in range(p.start, p.end)}
+
+    def passage_at(self, sentence: int, role: str) -> Passage | None:
+        """The innermost passage of this role that holds the sentence."""
+        return self._passage_by_sentence.get((sentence, role))
+
+    @cached_property
+    def _paragraphs(self) -> list[int]:
+        return [sentence.paragraph for sentence in self.sentences]
+
+    def paragraph_of(self, sentence: int) -> range:
+        """The sentences that share this one's paragraph."""
+        places, place = self._paragraphs, self._paragraphs[sentence]
+        return range(bisect_left(places, place), bisect_left(places, place + 1))
+
     def tokens_among(self, words: Set[str]) -> Flags:
         """Which tokens are one of these lower-case words."""
         found = np.fromiter(map(words.__contains__, self.folded_words), bool, len(self.words))
@@ -146,6 +166,10 @@ def build_document(
         description=article.description[:_LONGEST_BLURB],
         standfirst=bisect_left(paragraphs, article.standfirst),
         gaps=frozenset(bisect_left(paragraphs, gap) for gap in article.gaps),
+        passages=tuple(
+            replace(p, start=bisect_left(paragraphs, p.start), end=bisect_left(paragraphs, p.end))
+            for p in article.passages
+        ),
         token_word=token_word,
         token_term=token_term,
         token_sentence=np.repeat(np.arange(len(sentences)), lengths),
