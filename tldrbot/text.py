@@ -13,12 +13,22 @@ _FOOTNOTE_MARKS = re.compile(r"(?:\[\w{1,3}\])+$")
 _SCRIPT_WITHOUT_STOPS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 # A full stop after a whole word, which an abbreviation such as `Mr.` or `U.S.` does not match.
 _SURE_STOP = re.compile(r"\b[a-zß-ÿ]{4,30}[.!?][\"”’]?(?= |$)")
+# Keyboards that lack these scripts' own full stops offer a colon and a bar that look like them.
+_TYPED_STOP = re.compile(r"(?<=[\u0531-\u0587])[»)]?:(?!\d)|(?<=[\u0900-\u0b7f])[”’\"')]? ?\|")
 _HTML_OPENING = re.compile(
-    r"[\s\ufeff]*<(?:!doctype\s|!--|\?xml|(?:html|head|body|meta|title|link|script|style|header"
-    r"|nav|main|article|section|figure|table|div|span|h[1-6]|p)[\s>/])",
+    r"[\s\ufeff]*<(?:!--|\?xml|(?:meta|title|link|base|script|style|header|footer|nav|main|aside"
+    r"|article|section|figure|blockquote|form|center|table|ul|ol|div|h[1-6]|p|br|pre|dl|noscript"
+    r"|iframe|video|audio|template)[\s>/])",
+    re.IGNORECASE,
+)
+# A server may print a warning before the page.
+_DOCUMENT = re.compile(
+    r"\A[\s\ufeff]*<(?:!doctype\s|html[\s>])|<(?:!doctype\s|html|head|body)[^<>]{0,300}>\s*<",
     re.IGNORECASE,
 )
 _BLOCK_END_TAG = re.compile(r"</(?:p|div|h[1-6])>\s*<", re.IGNORECASE)
+_MARKDOWN_BLOCK = re.compile(r"^(?:#{1,6} \S.*\n\r?\n|```)", re.MULTILINE)
+_SNIFFED_CHARACTERS = 4096
 _WRAP_WIDTHS = range(20, 161)
 # A line of a wrapped text is at least this share of the width, unless it ends a paragraph.
 _FULL_LINE = 0.7
@@ -40,16 +50,28 @@ def ends_sentence(text: str) -> bool:
     ending = text[-30:]
     if ending.endswith("]"):
         ending = _FOOTNOTE_MARKS.sub("", ending)
-    if ending.rstrip(_CLOSERS).endswith(_STOPS):
+    if with_true_stops(ending).rstrip(_CLOSERS).endswith(_STOPS):
         return True
     return len(text) > 80 and bool(_SCRIPT_WITHOUT_STOPS.search(ending))
 
 
+def with_true_stops(text: str) -> str:
+    """The same text, with the Armenian or Indic full stop wherever `:` or `|` was typed for it."""
+    if text.isascii() or not (":" in text or "|" in text):
+        return text
+    return _TYPED_STOP.sub(lambda stop: stop[0].replace(":", "։").replace("|", "।"), text)
+
+
 def is_html(text: str) -> bool:
-    """Whether pasted text is the source of a page, and not prose that mentions a tag."""
-    if _HTML_OPENING.match(text):
-        return "</" in text or text.count("<") > 1
-    return len(_BLOCK_END_TAG.findall(text)) >= 3
+    """Whether the text is the source of a page, and not prose or Markdown with some tags in it."""
+    opening = text[:_SNIFFED_CHARACTERS]
+    if _DOCUMENT.match(opening):
+        return True
+    if _MARKDOWN_BLOCK.search(opening) and "<pre" not in opening and "<head" not in opening:
+        return False
+    if _HTML_OPENING.match(opening):
+        return text.count("<") > 1
+    return bool(_DOCUMENT.search(opening)) or len(_BLOCK_END_TAG.findall(text)) >= 3
 
 
 def split_paragraphs(text: str) -> list[str]:

@@ -19,6 +19,8 @@ _KINDS: dict[str, Kind] = {
     "application/octet-stream": "vague",
     "binary/octet-stream": "vague",
 }
+# Readers of PDF allow some bytes before the header.
+_PDF_HEADER = re.compile(rb"[^<]{0,1024}?%PDF-\d")
 
 
 def media_type(header: str | None) -> str:
@@ -29,3 +31,7 @@ def media_type(header: str | None) -> str:
 def kind_of(header: str | None) -> Kind | None:
     """None for a type that is never an article."""
     return _KINDS.get(media_type(header))
+
+
+def is_pdf(content: bytes) -> bool:
+    return bool(_PDF_HEADER.match(content))

@@ -1,13 +1,33 @@
 """Text that a person pasted or typed, as an article."""
 
+from dataclasses import replace
+
 from tldrbot.articles.extraction.extract import extract
+from tldrbot.articles.extraction.parsing.formats import paragraphs_in
+from tldrbot.articles.extraction.prose import clean_text
+from tldrbot.errors import Skip
 from tldrbot.language import detect_language
-from tldrbot.text import is_html, split_paragraphs
+from tldrbot.plain_text.marks import unescaped
+from tldrbot.plain_text.reading import MAX_TEXT_CHARACTERS, article_of, headline_place
+from tldrbot.text import is_html
 from tldrbot.values import Article
 
 
-def read_pasted(text: str) -> Article:
+def read_pasted(text: str, *, title: str = "") -> Article:
+    """The article in a plain text, in Markdown or in the source of a page.
+
+    A headline above the text is its title, unless `title` is given. Every other line stays a
+    paragraph, so that the summarizer can say why it passed over it. The source of a page gets all
+    the checks of `extract`.
+    """
     if is_html(text):
-        return extract(text.encode(), content_type="text/html; charset=utf-8")
-    paragraphs = split_paragraphs(text)
-    return Article(title="", language=detect_language(paragraphs), paragraphs=paragraphs)
+        page = extract(text.encode(errors="replace"), content_type="text/html; charset=utf-8")
+        return replace(page, title=title or page.title)
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise Skip("too-large", f"the text has more than {MAX_TEXT_CHARACTERS:,} characters")
+    cleaned = (each._replace(text=clean_text(unescaped(each.text))) for each in paragraphs_in(text))
+    paragraphs = [paragraph for paragraph in cleaned if paragraph.text]
+    if not title and (place := headline_place(paragraphs)) is not None:
+        title = paragraphs.pop(place).text
+    article = article_of(paragraphs, title=title)
+    return replace(article, language=detect_language(article.paragraphs))

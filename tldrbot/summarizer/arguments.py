@@ -5,11 +5,18 @@ from dataclasses import replace
 from itertools import accumulate
 
 from tldrbot.language import detect_language
-from tldrbot.text import one_line, split_paragraphs
+from tldrbot.plain_text.reading import (
+    MAX_TEXT_CHARACTERS,
+    article_of,
+    headline_place,
+    read_paragraphs,
+)
+from tldrbot.plain_text.wraps import has_mixed_breaks
+from tldrbot.text import ends_sentence, one_line
 from tldrbot.values import Article
 
-MAX_TEXT_CHARACTERS = 5_000_000
-
+# A longer line is prose, even if it lacks a full stop.
+_LONGEST_LABEL = 200
 # `zxx` is what detection calls a text in no language. A region or script is allowed and ignored.
 _LANGUAGE_TAG = re.compile(r"([a-z]{2}|zxx)(?:[-_][a-z0-9]{2,8})*")
 # A left-to-right or right-to-left mark beside a full stop hides the end of the sentence.
@@ -28,11 +35,16 @@ def as_article(source: object, *, title: object = None, language: object = None)
     code = None if language is None else language_code(language)
     _check_size(source)
     if isinstance(source, str):
-        source = Article(title="", language="", paragraphs=split_paragraphs(source))
+        source = _read_text(source)
     lines = [one_line(_DIRECTION_MARKS.sub("", paragraph)) for paragraph in source.paragraphs]
     paragraphs = [line for line in lines if line]
     # Dropping an empty paragraph moves the later ones up.
     moved = list(accumulate(map(bool, lines), initial=0))
+    passages = (
+        replace(passage, start=moved[passage.start], end=moved[min(passage.end, len(lines))])
+        for passage in source.passages
+        if 0 <= passage.start < len(lines)
+    )
     return replace(
         source,
         title=one_line((source.title if title is None else title) or ""),
@@ -41,7 +53,21 @@ def as_article(source: object, *, title: object = None, language: object = None)
         description=one_line(source.description),
         standfirst=sum(map(bool, lines[: source.standfirst])),
         gaps=tuple(sorted({moved[at] for at in source.gaps if 0 <= at < len(moved)})),
+        passages=tuple(passage for passage in passages if passage.start < passage.end),
     )
+
+
+def _read_text(text: str) -> Article:
+    """The headline is the title, and stays a paragraph too, so that its words are counted."""
+    paragraphs = read_paragraphs(text)
+    place = headline_place(paragraphs)
+    title = "" if place is None else paragraphs[place].text
+    if has_mixed_breaks(text):
+        # In text copied from a browser, the lines that are not sentences are buttons and bylines.
+        prose = [p for p in paragraphs if ends_sentence(p.text) or len(p.text) > _LONGEST_LABEL]
+        if 2 * sum(len(p.text) for p in prose) > sum(len(p.text) for p in paragraphs):
+            paragraphs = prose
+    return article_of(paragraphs, title=title)
 
 
 def language_code(language: object) -> str:

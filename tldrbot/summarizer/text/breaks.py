@@ -8,7 +8,7 @@ import sentencex
 
 from tldrbot.summarizer.text.enclosures import MARK, MARKS, Enclosure
 from tldrbot.summarizer.text.lexicon import TOKEN, Lexicon, lexicon_for
-from tldrbot.text import fold
+from tldrbot.text import fold, with_true_stops
 
 _ANY_MARK = f"[{regex.escape(MARKS)}]"
 _APOSTROPHE = re.compile(r"['’](?<=[A-Za-zÀ-ž].)(?=[A-Za-zÀ-ž])")
@@ -29,7 +29,11 @@ _RUN_ON_CAPITALS = regex.compile(
     r"\p{Lu}(?<=\p{Lu}{2}[ ,]+\p{Lu}{4,20}|[\p{Ll}\d]{2}[\"”»].)(?=\p{Ll}{2}|\p{Ll} )"
 )
 _BEFORE_WORD = re.compile(r"[\s(\[\"“„«'’-]")
-_INITIALS = regex.compile(r"(?:\p{Lu}\.)+|\p{Ll}\.")
+# An initial that stands for one sound may have several letters: "Th. de Wit", "Zs. Nagy".
+_INITIALS = regex.compile(r"(?:(?:\p{Lu}|[CKPSTZ]h|Chr|[ST]j|IJ|Wm|Gy|Sz|[CZ]s)\.-?)+|\p{Ll}\.")
+_ROMAN_NUMERAL = re.compile(r"(?=.)L?X{0,3}(?:IX|IV|V?I{0,3})\.")
+# sentencex knows each of these only in its own language, and we may not have guessed that.
+_SURE_STOP = re.compile("[։।॥]+")
 _CONTINUES = regex.compile(r"[,;:)\]]|(?:[-–—] ?)?(?!\p{Georgian})\p{Ll}(?!\p{Ll}?\p{Lu})")
 # A bracket that holds no whole sentence: "(0500 GMT)".
 _INSERTION = regex.compile(r"\([^()]*[^().!?]\) ?")
@@ -44,6 +48,7 @@ _LONGEST_ATTRIBUTION = 8
 def find_breaks(text: str, enclosures: list[Enclosure], language: str) -> Iterator[int]:
     """The ends of sentences, in order, in a text whose lines are paragraphs."""
     lexicon = lexicon_for(language)
+    text = with_true_stops(text)
     enclosed = bytearray(len(text) + 1)
     for enclosure in enclosures:
         if enclosure.whole:
@@ -71,6 +76,8 @@ def _proposals(text: str, language: str, lexicon: Lexicon) -> Iterator[int]:
         word = text[max(0, stop.start() - _LOOK) : stop.start()].rpartition(" ")[2]
         if word.lower() in lexicon.lists.whole_words.words:
             yield stop.end()
+    if not text.isascii():
+        yield from (stop.end() for stop in _SURE_STOP.finditer(text))
     yield from _lost_spaces(text, masked, language, lexicon)
 
 
@@ -144,7 +151,8 @@ def _is_abbreviation(word: str, before: str, after: str, lexicon: Lexicon) -> bo
         return True
     if after.startswith(("-", "–", "—", "(")) and len(before) < _LOOK and "," in before:
         return True  # A dateline: "FRESNO, Calif. (AP) -"
-    is_ordinal = lexicon.dotted_ordinals and stem.isdigit() and len(stem) < 4
+    is_number = (stem.isdigit() and len(stem) < 4) or bool(_ROMAN_NUMERAL.fullmatch(word))
+    is_ordinal = lexicon.dotted_ordinals and is_number
     if not (is_ordinal or "." in stem or _INITIALS.fullmatch(word)):
         return False
     if _INSERTION.match(after):

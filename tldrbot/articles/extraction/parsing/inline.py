@@ -4,26 +4,31 @@ import re
 from itertools import islice
 
 from tldrbot.articles.extraction.parsing.formats import Element
+from tldrbot.articles.extraction.parsing.raised import NOTE_NUMBER, PRICE, pence, raised_text
+from tldrbot.articles.extraction.parsing.widgets import (
+    is_link_label,
+    is_live_figure,
+    without_link_labels,
+)
+from tldrbot.plain_text.marks import unescaped, with_unquotable_marked
 from tldrbot.text import ends_sentence
 from tldrbot.values import NOT_TEXT
 
-_SUPERSCRIPTS = str.maketrans("0123456789+-−–n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ")
-_EXPONENT = re.compile(r"[-+−–]?\d+[-+−]?|[-+−n]")
-# The endings of `21st`, `1er`, `2e` and `Mme`, and trade marks.
-_RAISED_BY_CUSTOM = re.compile(r"st|nd|rd|th|[eè]?[rm]?e?s?|lles?|[oaºª°®™©]|TM|SM|MD|MC")
-_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?: ?[,–-] ?\d{1,3})*|[*†‡]+)[\])]?|\[.{1,20}\]")
 _NOTE_NAME = re.compile("footnote|noteref|fnref|endnote", re.IGNORECASE)
 _STRUCK = re.compile("(?<!hover:)line-through|strike-?(?:through|out)", re.IGNORECASE)
 _FORMULA_NAME = re.compile(r"katex|mathjax|mwe-math|(?:^| )math(?: |$)", re.IGNORECASE)
-_FLAT_FORMULA_TAGS = ("math", "mrow", "mn", "mi", "mo", "mtext")
-_LINK_LABEL = re.compile(
-    r"\W*(?:(?:link )?opens? in|external (?:link|site)|(?:öffnet|s'ouvre|se abre) (?:in|dans|en))"
-    r"\b.{0,30}|\(.{0,25}(?:window|tab|fenster|fenêtre|ventana)\b.{0,12}\)",
-    re.IGNORECASE,
+_PENCE_NAME = re.compile(
+    r"pence|penn(?:y|ies)|cents?(?![a-z])|decimal|minor|fraction", re.IGNORECASE
 )
+_FLAT_FORMULA_TAGS = ("math", "mrow", "mn", "mi", "mo", "mtext")
 _WORD_END = re.compile(r"[a-zß-ÿ\d]{3}$")
-_TEX = re.compile(r"\\\(.{1,300}?\\\)|\$\$[^$ ][^$]{0,300}\$\$|\$[^$\\]{0,40}\\[a-z][^$]{0,99}\$")
+_NAME_END = re.compile(r"(?:[A-ZÀ-Þ][\w.&'’-]*|\)),? ?\(?$")
+_FIGURE = re.compile(r"[-−]?\d{1,3}|\d{1,2}[/⁄]\d{1,2}")
+_TWO_DIGITS = re.compile(r"\d\d(?!\d)")
 _MOST_ELEMENTS = 30
+# Characters for private use. They last only until `finished_text` has the whole paragraph.
+_REMOVED, _AMPERSAND = "\ue00b", "\ue00c"
+_AROUND_REMOVED = re.compile(rf" ?\( ?(?:{_REMOVED} ?)+\)| ?{_REMOVED}")
 
 
 def inline_text(element: Element, before: str, marks: frozenset[str]) -> str | None:
@@ -36,14 +41,31 @@ def inline_text(element: Element, before: str, marks: frozenset[str]) -> str | N
         return (is_flat and _short_text(element)) or NOT_TEXT
     if not before or not (text := _short_text(element)):
         return None
-    if _NOTE_MARK.fullmatch(text) and _is_note_mark(element, text, before):
+    if tag in ("code", "kbd", "samp") and "&" in text:
+        # An entity in code is meant to be read as one.
+        return text.replace("&", _AMPERSAND)
+    if NOTE_NUMBER.fullmatch(text) and _is_note_mark(element, text, before):
         return ""
-    if tag == "sub":
-        return NOT_TEXT if before[-1].isdigit() and text[0].isdigit() else None
-    if tag == "sup" and not _RAISED_BY_CUSTOM.fullmatch(text):
-        return text.translate(_SUPERSCRIPTS) if _EXPONENT.fullmatch(text) else NOT_TEXT
-    is_label = "link" in marks and _LINK_LABEL.fullmatch(text)
-    return "" if is_label or _is_pop_up(element, text, before) else None
+    if tag == "sup":
+        shown = raised_text(text, before)
+        return None if shown == text else shown
+    if is_live_figure(element, text):
+        # After a company's name the sentence is whole without it.
+        return _REMOVED if _NAME_END.search(before[-30:]) else NOT_TEXT
+    if is_link_label(element, text, before, in_link="link" in marks):
+        return _REMOVED
+    return "" if _is_pop_up(element, text, before) else _part_of_number(element, text, before)
+
+
+def finished_text(text: str) -> str:
+    """A whole paragraph, after the changes that need more than one element's text."""
+    if _REMOVED in text:
+        text = _AROUND_REMOVED.sub("", text).strip()
+    text = with_unquotable_marked(without_link_labels(unescaped(text)))
+    return text.replace(_AMPERSAND, "&")
+
+
+without_tex = finished_text
 
 
 def picture_text(element: Element, before: str, marks: frozenset[str]) -> str:
@@ -61,11 +83,6 @@ def picture_text(element: Element, before: str, marks: frozenset[str]) -> str:
     return NOT_TEXT if has_place and not is_ornament else ""
 
 
-def without_tex(text: str) -> str:
-    """The text with `NOT_TEXT` for each formula that a script would have typeset."""
-    return _TEX.sub(NOT_TEXT, text) if "\\" in text or "$$" in text else text
-
-
 def _short_text(element: Element) -> str:
     """The element's text, or nothing if it is too large to be a part of a sentence."""
     is_large = next(islice(element.iter(), _MOST_ELEMENTS, None), None) is not None
@@ -80,14 +97,40 @@ def _text_after(element: Element) -> str:
 
 
 def _is_note_mark(element: Element, text: str, before: str) -> bool:
+    """Whether a number refers to a footnote, going by its name, its link or its place."""
     if any(map(_NOTE_NAME.search, element.values())):
         return True
-    is_set_off = text[0] in "[*†‡" or before[-1] in '.,;:!?”"’'
+    follows_stop = before[-1] in '.,;:!?”"’'
     tags = {part.tag for part in element.iter()}
-    is_jump = element.tag == "button" or "#" in element.get("href", "")
     if "sup" in tags:
-        return is_set_off or "a" in tags
-    return is_jump and (is_set_off or before[-1].isalnum())
+        return "a" in tags
+    if element.tag == "button" or "#" in element.get("href", ""):
+        return text[0] == "[" or follows_stop or before[-1].isalnum()
+    # No sentence has a number that touches the stop after a word.
+    return follows_stop and bool(re.search(r"[a-zß-ÿ]{4}[.,;!?][”\"’]?$", before[-8:]))
+
+
+def _part_of_number(element: Element, text: str, before: str) -> str | None:
+    """Digits that touch other digits in another type are not one number with them."""
+    if element.tag == "sub" and text[0].isdigit():
+        return NOT_TEXT if before[-1].isdigit() or before[-1] in "/⁄" else None
+    if before[-1].isdigit() and _FIGURE.fullmatch(text) and _is_styled_apart(element):
+        is_pence = element.tag == "small" or _PENCE_NAME.search(element.get("class", ""))
+        return pence(text, before) if is_pence else NOT_TEXT
+    has_pence_after = text[-1].isdigit() and _TWO_DIGITS.match(element.tail or "")
+    if has_pence_after and element.get("class") and PRICE.search(before[-2:] + text[-20:]):
+        return text + NOT_TEXT
+    return None
+
+
+def _is_styled_apart(element: Element) -> bool:
+    """Word processors cut a number between two elements too, but give both the same style."""
+    previous = element.getprevious()
+    if next(element.itertext())[0].isspace():
+        return False
+    if previous is not None and not previous.tail and previous.tag == element.tag:
+        return any(previous.get(name) != element.get(name) for name in ("class", "style"))
+    return element.tag == "small" or bool(element.get("class") or element.get("style"))
 
 
 def _is_pop_up(element: Element, text: str, before: str) -> bool:
