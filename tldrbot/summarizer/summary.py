@@ -13,12 +13,13 @@ from tldrbot.summarizer.keywords import keywords_of, leading_words
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.ranking.scoring import classic_scores, confidence
 from tldrbot.summarizer.selection import Limits
-from tldrbot.summarizer.silences import refuse_unsafe_kind
+from tldrbot.summarizer.silences import refuse_unbounded_view, refuse_unsafe_kind
 from tldrbot.summarizer.statistics import Background
 from tldrbot.summarizer.text.document import build_document
 from tldrbot.summarizer.text.lexicon import lexicon_for
 from tldrbot.summarizer.text.sentences import Sentence, split_sentences
 from tldrbot.summarizer.text.shortening import shorten
+from tldrbot.summarizer.verdicts import Verdicts
 from tldrbot.text import one_line
 from tldrbot.values import Article, BuiltInMethod, Summary
 
@@ -102,6 +103,7 @@ def choose_summary(
         leave_out=leave_out,
     )
     shortened = {index for index in choice.chosen if choice.shown(index) != written[index].text}
+    verdicts = Verdicts(choice)
     return Explanation(
         summary=summary,
         sentences=[
@@ -111,7 +113,7 @@ def choose_summary(
                 score=float(choice.scores.sentences[index]),
                 terms=leading_words(choice.document, index, choice.scores.terms),
                 chosen=index in choice.chosen,
-                verdict=choice.verdict(index, shortened=index in shortened),
+                verdict=verdicts.of(index, shortened=index in shortened),
             )
             for index, sentence in enumerate(written if explain else ())
         ],
@@ -152,12 +154,16 @@ def _summarize(
         raise Skip(NO_USABLE_SENTENCE, "the text has no words")
     counts = (corpus or Corpus()).counts(article.language, document.terms)
     if method == "ranked":
-        choice = choose_ranked(document, limits, packaged_model(), leave_out)
+        choice = choose_ranked(document, limits, packaged_model(), leave_out, counts=counts)
     else:
         assessment = assess(document, packaged_model(), leave_out) if standalone else None
         choice = choose(document, classic_scores(document, counts, method), assessment, limits)
+    if choice.assessment:
+        refuse_unbounded_view(choice.assessment.coherence)
     if not choice.chosen:
-        raise Skip(NO_USABLE_SENTENCE, f"no sentence can be quoted ({choice.commonest_verdict()})")
+        raise Skip(
+            NO_USABLE_SENTENCE, f"no sentence can be quoted ({Verdicts(choice).commonest()})"
+        )
     chances = choice.scores.chances
     summary = Summary(
         sentences=[choice.shown(index) for index in choice.chosen],

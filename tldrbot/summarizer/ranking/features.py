@@ -8,7 +8,7 @@ import re
 import numpy as np
 import regex
 
-from tldrbot.summarizer.ranking.overlap import overlap_columns
+from tldrbot.summarizer.ranking.overlap import overlap_columns, term_weights
 from tldrbot.summarizer.statistics import Flags, Floats
 from tldrbot.summarizer.terms import words_of
 from tldrbot.summarizer.text.document import Document
@@ -24,8 +24,9 @@ _MARKS = tuple(
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def describe(document: Document) -> Floats:
-    """A row for each sentence."""
+def describe(document: Document, weights: Floats | None = None) -> Floats:
+    """A row for each sentence. The terms' `weights` default to those of an empty corpus."""
+    weights = term_weights(document) if weights is None else weights
     is_statement = np.array([bool(_STATEMENT_END.search(s.text[-5:])) for s in document.sentences])
     # Headings, bylines and scraps do not push the first real sentence down.
     is_prose = (is_statement | (not document.lexicon.ends_sentences)) & (document.lengths > 3)
@@ -35,7 +36,7 @@ def describe(document: Document) -> Floats:
         *_shape_columns(document),
         *_word_class_columns(document),
         *_spelling_columns(document),
-        *overlap_columns(document, is_prose),
+        *overlap_columns(document, weights, is_prose),
         *_article_values(document),
     ]
     table = np.empty((len(columns), len(document.sentences)), dtype=np.float32)

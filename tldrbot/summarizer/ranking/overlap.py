@@ -5,10 +5,14 @@ No sentence is compared with every other, so the time grows only with the length
 
 import numpy as np
 
-from tldrbot.summarizer.statistics import Flags, Floats
+from tldrbot.summarizer.statistics import Flags, Floats, TermCounts
 from tldrbot.summarizer.terms import terms_of
 from tldrbot.summarizer.text.document import Document
 
+# In bits: a term this rare or rarer has the full weight. Both were chosen by cross-validation on
+# the labelled training articles.
+FULL_IDF = 5
+GUESS_DOCUMENTS = 50
 # A term that is part of another, or starts like it, counts for this share of a match.
 _PARTIAL_MATCH = 0.6
 _SHORTEST_PART = 4
@@ -17,20 +21,25 @@ _EDGE_SENTENCES = 4
 _LONGEST_HEADING = 13
 
 
-def term_weights(document: Document) -> Floats:
-    """How much each term tells, from 0 to 1, going by the stop lists and its length.
+def term_weights(document: Document, counts: TermCounts | None = None) -> Floats:
+    """How much each term tells, from about 0 to 1: its IDF in the corpus, capped and scaled.
 
-    Weights from a corpus (IDF, residual IDF, the K-mixture) gave no better summaries.
+    A guess from the stop lists and the term's length counts as some more documents, so that a
+    small corpus moves the weights only a little, and an empty one not at all.
     """
     is_grammar = document.mean_by_term(document.tokens_among(document.lexicon.function_words))
     is_content = document.mean_by_term(document.token_is_content)
     length = np.minimum(document.mean_by_term(document.token_letters) + 3, 10) / 10
-    weights: Floats = (0.25 * (1 - is_grammar) + 0.75 * is_content) * length + 0.02
-    return weights
+    weights: Floats = (0.25 * (1 - is_grammar) + 0.75 * is_content) * length
+    if counts and counts.documents:
+        guessed_df = GUESS_DOCUMENTS * np.exp2(-FULL_IDF * weights)
+        share = (counts.df + guessed_df) / (counts.documents + GUESS_DOCUMENTS)
+        weights = np.minimum(-np.log2(share) / FULL_IDF, 1)
+    return weights + 0.02
 
 
-def overlap_columns(document: Document, is_prose: Flags) -> list[Floats]:
-    table = _Table(document, term_weights(document), is_prose)
+def overlap_columns(document: Document, weights: Floats, is_prose: Flags) -> list[Floats]:
+    table = _Table(document, weights, is_prose)
     headlines = [(_matches(document, text), text) for text in document.headlines or [""]]
     in_headline = np.max([matches for matches, _ in headlines], axis=0)
     in_description = _matches(document, document.description)

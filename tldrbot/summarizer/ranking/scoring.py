@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from tldrbot.summarizer.ranking.network import Chances, Model, logistic
-from tldrbot.summarizer.ranking.overlap import term_weights
 from tldrbot.summarizer.statistics import Floats, TermCounts, idf, residual_idf
 from tldrbot.summarizer.text.document import Document
 from tldrbot.values import BuiltInMethod
@@ -58,11 +57,11 @@ def classic_scores(document: Document, counts: TermCounts, method: BuiltInMethod
     return Scores(sentences=sentences, terms=terms, set_value=partial(_total, sentences))
 
 
-def ranked_scores(document: Document, chances: Chances) -> Scores:
+def ranked_scores(document: Document, chances: Chances, weights: Floats) -> Scores:
     """A sentence's score is the mean of its chances to earn its place and to state the point."""
     return Scores(
         sentences=chances.earns_place * (1 + chances.states_point) / 2,
-        terms=term_weights(document) * np.sqrt(document.tf),
+        terms=weights * np.sqrt(document.tf),
         set_value=partial(_soundness, chances, bool(document.headlines)),
         chances=chances,
     )

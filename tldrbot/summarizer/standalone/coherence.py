@@ -14,6 +14,7 @@ from tldrbot.summarizer.standalone.faults import FURNITURE, HEADING, fault_of, l
 from tldrbot.summarizer.standalone.names import Names
 from tldrbot.summarizer.standalone.needs import Need, NeedFinder
 from tldrbot.summarizer.standalone.references import Lack, opens_leaning, opens_with_reference
+from tldrbot.summarizer.standalone.rejected_views import RejectedViews
 from tldrbot.summarizer.standalone.surroundings import (
     are_spliced,
     fault_of_passage,
@@ -34,6 +35,7 @@ FEWEST_REPEATED = 3
 # Below this chance to need another sentence, most that the lesser rules stop were labelled whole.
 SELF_CONTAINED = 0.45
 _OPENING_REACH = 4
+_REVERSAL_REACH = 4
 _DENIAL_CHARACTERS = 40
 _NUMBER = regex.compile(r"\d+")
 
@@ -79,6 +81,7 @@ class Coherence:
         self._document = document
         self._leave_out = leave_out
         self._names = Names(document)
+        self._views = RejectedViews(document, self._wording)
         self._standings: dict[int, Standing] = {}
         self._doubts: dict[int, Doubts] = {}
         self._wordings: dict[int, Wording] = {}
@@ -105,6 +108,11 @@ class Coherence:
         text = document.sentences[index].text
         is_contrast = document.lexicon.lists.contrasts.length_at(opening_tokens(text), 0)
         return bool(is_contrast) and not text.endswith("?")
+
+    @property
+    def has_unbounded_view(self) -> bool:
+        """Whether the article opens with a view or scene that may go on beyond what is barred."""
+        return self._views.opens_unbounded
 
     def splices(self, one: int, other: int) -> bool:
         """Whether the two belong to different stories or speakers, and so never go together."""
@@ -143,12 +151,28 @@ class Coherence:
         disputed = find_dispute(index, count, self._wording)
         if not disputed and index + 1 < count and denies(self._wording(index + 1)):
             # A party's denial leaves the claim open, so the two may be quoted together.
-            words = shorten(self._wording(index + 1).text, _DENIAL_CHARACTERS, placeholder="…")
-            needs.append(Need(words, (index + 1,), Lack.DENIAL))
+            needs.append(self._denial(index + 1))
+        if reversal := self._reversal(index):
+            needs.append(self._denial(reversal))
         if disputed:
             which = "the next sentence" if disputed == index + 1 else f"sentence {disputed + 1}"
             return Standing(alone=wording.text, bar=f"{which} disputes it")
+        if stretch := self._views.stretch_at(index):
+            bar = f"part of a view or scene that sentence {stretch.marker + 1} does not assert"
+            return Standing(alone=wording.text, bar=bar)
         return Standing(alone=wording.text, needs=tuple(needs))
+
+    def _denial(self, index: int) -> Need:
+        text = self._document.sentences[index].text
+        return Need(shorten(text, _DENIAL_CHARACTERS, placeholder="…"), (index,), Lack.DENIAL)
+
+    def _reversal(self, index: int) -> int | None:
+        """The "But ..." that follows "At first glance, ..."."""
+        wording = self._wording(index)
+        if not wording.lexicon.lists.appearances.length_at(wording.folded, wording.first_word):
+            return None
+        following = range(index + 1, len(self._document.sentences))[:_REVERSAL_REACH]
+        return next(filter(self._opens_with_contrast, following), None)
 
     def _wording(self, index: int) -> Wording:
         if index not in self._wordings:

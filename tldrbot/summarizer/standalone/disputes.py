@@ -49,7 +49,7 @@ def _rejects(wording: Wording, *, totals_only: bool = False) -> bool:
     return any(
         (not totals_only and _is_bare(wording, verdict))
         or any(_are_linked(wording, pointer, verdict) for pointer in pointers)
-        for verdict in _verdicts(wording)
+        for verdict in verdicts(wording)
     )
 
 
@@ -77,7 +77,7 @@ def denies(wording: Wording) -> bool:
     )
 
 
-def _verdicts(wording: Wording) -> Iterator[slice]:
+def verdicts(wording: Wording) -> Iterator[slice]:
     """Those early in the sentence, and not followed by what they judge, as "the wrong bolts" is."""
     lists = wording.lexicon.lists
     for span in wording.find(lists.falsehoods):

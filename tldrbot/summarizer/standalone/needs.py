@@ -12,8 +12,10 @@ from tldrbot.summarizer.standalone.references import (
     is_person,
     mentions_person,
     names_person,
+    opens_leaning,
     vague_nouns,
 )
+from tldrbot.summarizer.standalone.scope import borrowed_noun, framing_sentence
 from tldrbot.summarizer.standalone.wording import Wording
 from tldrbot.summarizer.terms import stems_of
 from tldrbot.summarizer.text.document import Document
@@ -28,11 +30,15 @@ _LEAD_REACH = 4
 
 @dataclass(frozen=True)
 class Need:
-    """The `words` of a sentence make sense beside any one of the sentences `any_of`."""
+    """The `words` of a sentence make sense beside any one of the sentences `any_of`.
+
+    With `is_guess`, nothing shows that the first of those is what the words mean.
+    """
 
     words: str
     any_of: tuple[int, ...]
     lack: Lack
+    is_guess: bool = False
 
     def is_met(self, chosen: Collection[int]) -> bool:
         return any(index in chosen for index in self.any_of)
@@ -59,8 +65,11 @@ class NeedFinder:
         wording = self.wording_of(index)
         if found := backward_references(wording, lenient=lenient):
             lack, words = next(iter(found.items()))
-            for any_of in self._context(index, set(found)):
-                yield Need(words, any_of, lack)
+            context = self._context(index, set(found))
+            # A word that opens the sentence points at the one before. Others may point anywhere.
+            is_guess = len(context) > 1 or not opens_leaning(wording)
+            for any_of in context:
+                yield Need(words, any_of, lack, is_guess=is_guess)
         # The body is written to follow the headline, so its opening does not lean on a standfirst.
         elif index != self.document.standfirst:
             named = wording.lexicon.lists.named_things.words
@@ -75,6 +84,10 @@ class NeedFinder:
                 yield Need(name, fuller, Lack.NAME)
         if wording.find(wording.lexicon.lists.accusations):
             yield from self._accused(index)
+        if frame := framing_sentence(self.document, index, self.wording_of):
+            yield Need(frame[1], (frame[0],), Lack.SCOPE)
+        if noun := borrowed_noun(self.document, index, wording):
+            yield Need(noun, (), Lack.WHICH)
 
     def wanted(self, index: int) -> Iterator[Need]:
         """Lesser needs: an acronym, a surname that is never given in full, "the pipeline"."""
@@ -148,7 +161,7 @@ class NeedFinder:
             (term,) = stems_of([wording.tokens[subject]], self.document.language)
             if term not in self.document.title_terms:
                 earlier = tuple(at for at in self.names.sentences_with(term) if at < index)
-                yield Need(wording.tokens[subject], earlier, Lack.WHO)
+                yield Need(wording.tokens[subject], earlier, Lack.WHO, is_guess=True)
 
     def _nouns(self, index: int, places: list[int]) -> Iterator[Need]:
         wording = self.wording_of(index)
@@ -162,9 +175,11 @@ class NeedFinder:
                 mentions = [each for each in mentions if f"{noun}-" in self.wording_of(each).text]
             if is_person(wording, at):
                 if not any(is_person(wording, each) for each in range(at - 1)):
-                    yield Need(words, self._person(index, term, mentions), Lack.WHO)
+                    any_of = self._person(index, term, mentions)
+                    yield Need(words, any_of, Lack.WHO, is_guess=True)
             elif wording.folded[at] in wording.lexicon.lists.named_things.words:
-                yield Need(words, self._named_thing(index, mentions, term), Lack.WHICH)
+                any_of = self._named_thing(index, mentions, term)
+                yield Need(words, any_of, Lack.WHICH, is_guess=True)
             # A title tells which deal is meant, but seldom which man or which film.
             elif term not in self.document.title_terms:
                 # What is taken as known from the start is the subject of the opening.
@@ -172,7 +187,8 @@ class NeedFinder:
                 is_introduced = mentions and self.names.is_introduced(term)
                 opening = [self.lead] if is_early and not is_introduced else []
                 before = [] if index in self.document.gaps else [index - 1]
-                yield Need(words, tuple(dict.fromkeys([*opening, *mentions, *before])), Lack.WHICH)
+                any_of = tuple(dict.fromkeys([*opening, *mentions, *before]))
+                yield Need(words, any_of, Lack.WHICH, is_guess=True)
 
     def _person(self, index: int, term: str, mentions: list[int]) -> tuple[int, ...]:
         """Where a reader learns who "the man" is. Any other sentence would suggest another man."""

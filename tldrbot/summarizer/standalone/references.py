@@ -26,6 +26,7 @@ class Lack(StrEnum):
     SPEAKER = "reports speech (“{}”) without saying whose"
     CONTEXT = "says “{}” without what it follows from"
     NAME = "says “{}” without the full name"
+    SCOPE = "would lose the “{}” that limits it"
     DENIAL = "makes a claim without the denial (“{}”) that follows it"
 
 

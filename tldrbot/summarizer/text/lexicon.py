@@ -28,7 +28,10 @@ def opening_tokens(text: str) -> list[str]:
 
 
 class Phrases:
-    """A list of words and phrases, matched against folded tokens."""
+    """A list of words and phrases, matched against folded tokens.
+
+    `words` are the entries of one token. A text with none of the `keys` has no entry at all.
+    """
 
     def __init__(self, entries: Iterable[str]) -> None:
         self._phrases = {tuple(map(fold, TOKEN.findall(entry))) for entry in entries}
@@ -41,7 +44,7 @@ class Phrases:
                 self._lengths[phrase[0]].append(len(phrase))
             key = max(phrase, key=len)
             self._by_key.setdefault(key, []).append((phrase.index(key), list(phrase)))
-        self._keys = frozenset(self._by_key)
+        self.keys = frozenset(self._by_key)
 
     def length_at(self, tokens: list[str], start: int) -> int:
         """How many tokens the longest phrase that begins at `start` has, or 0."""
@@ -56,7 +59,7 @@ class Phrases:
     def spans_in(self, tokens: list[str], distinct: Set[str]) -> list[slice]:
         """Every use of a phrase, in order. `distinct` is the set of the tokens."""
         spans = []
-        for key in self._keys & distinct:
+        for key in self.keys & distinct:
             at = -1
             for _ in range(tokens.count(key)):
                 at = tokens.index(key, at + 1)
@@ -117,6 +120,21 @@ class WordLists:
     labels: Phrases
     furniture_openers: Phrases
     furniture: Phrases
+    imaginings: Phrases
+    views: Phrases
+    scenes: Phrases
+    unfoldings: Phrases
+    summing_pointers: Phrases
+    copulas: Phrases
+    beliefs: Phrases
+    objections: Phrases
+    unrealities: Phrases
+    contentions: Phrases
+    frames: Phrases
+    groups: Phrases
+    shares: Phrases
+    appearances: Phrases
+    intensifiers: Phrases
 
 
 @dataclass(frozen=True, kw_only=True)
