@@ -42,7 +42,7 @@ class _Record:
         return _keys(self.forum, self.community, hashes)
 
     def phrase_keys(self) -> list[int]:
-        return _keys(self.forum, self.community, self.signature.opening_phrases)
+        return _keys(self.forum, self.community, self.signature.early_phrases)
 
     def term_keys(self) -> list[int]:
         terms = [term for term, _ in self.signature.terms[:_INDEXED_TERMS]]
