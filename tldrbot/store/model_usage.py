@@ -55,7 +55,7 @@ class ModelRecords:
             self._add("requests", 1)
         return True
 
-    def count_tokens(self, *, prompt: int, completion: int) -> None:
+    def count_tokens(self, prompt: int, completion: int) -> None:
         with self._database.transaction():
             self._add("prompt_tokens", prompt)
             self._add("completion_tokens", completion)

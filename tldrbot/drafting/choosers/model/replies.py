@@ -1,0 +1,84 @@
+"""Reading what a chat-completions server sent, in the several forms that real servers use."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+# Enough for a comment of any size, and the end of a reply is where the answer is.
+_LAST_CHARACTERS = 20_000
+_MOST_NUMBERS = 200
+_MOST_TOKENS = 10**8
+_ANSWER = re.compile(r'"sentences"\s*:\s*(\[[^\[\]]*\])')
+_NUMBER = re.compile(r"-?\d{1,9}(?:\.0)?", re.ASCII)
+_RETRY_DELAY = re.compile(r'"retryDelay"\s*:\s*"(\d{1,9}(?:\.\d+)?)s"')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    """`numbers` is None if the reply lists none. `error` is the server's own message."""
+
+    numbers: list[int] | None
+    error: str | None
+    prompt_tokens: int
+    completion_tokens: int
+
+
+def read_reply(body: bytes) -> Reply:
+    try:
+        document = json.loads(body)
+    except (ValueError, RecursionError):
+        document = None
+    # Gemini wraps its errors in a list, and OpenRouter puts some inside a choice.
+    document = _at(document, 0) or document
+    error = _at(document, "error") or _at(document, "choices", 0, "error")
+    if _at(document, "object") == "error":
+        error = document
+    return Reply(
+        numbers=_numbers(_at(document, "choices", 0)),
+        error=str(_at(error, "message") or error) if error else None,
+        prompt_tokens=_count(_at(document, "usage", "prompt_tokens")),
+        completion_tokens=_count(_at(document, "usage", "completion_tokens")),
+    )
+
+
+def seconds_to_wait(headers: Mapping[str, str], body: bytes) -> float:
+    """How long the server asks to be left alone, or 0."""
+    if _NUMBER.fullmatch(header := headers.get("Retry-After", "").strip()):
+        return float(header)
+    found = _RETRY_DELAY.search(body.decode(errors="replace"))
+    return float(found[1]) if found else 0
+
+
+def _numbers(choice: object) -> list[int] | None:
+    """Thinking may try out answers, so only the last one outside it counts."""
+    content = _at(choice, "message", "content")
+    if isinstance(content, list):
+        content = "".join(str(_at(part, "text") or "") for part in content)
+    if not isinstance(content, str) or _at(choice, "finish_reason") == "length":
+        return None
+    answer = content.rpartition("</think>")[2].partition("<think>")[0]
+    for listed in _ANSWER.findall(answer[-_LAST_CHARACTERS:])[-1:]:
+        with suppress(ValueError, RecursionError):
+            items = [str(item) for item in json.loads(listed)]
+            if len(items) <= _MOST_NUMBERS and all(map(_NUMBER.fullmatch, items)):
+                return sorted({int(float(item)) for item in items})
+    return None
+
+
+def _count(value: object) -> int:
+    return value if isinstance(value, int) and 0 < value < _MOST_TOKENS else 0
+
+
+def _at(value: Any, *path: str | int) -> Any:
+    """What lies at the end of the path, or None if the value has another shape."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
