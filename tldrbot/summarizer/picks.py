@@ -12,6 +12,7 @@ from tldrbot.errors import Skip
 from tldrbot.summarizer.choice import assess
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.selection import Limits
+from tldrbot.summarizer.standalone.coherence import Coherence
 from tldrbot.summarizer.standalone.references import Lack
 from tldrbot.summarizer.standalone.wording import read_wording
 from tldrbot.summarizer.summary import NO_USABLE_SENTENCE
@@ -62,8 +63,9 @@ class Candidates:
             raise Skip(NO_USABLE_SENTENCE, "the text has no words")
         self.article = article
         self._limits = limits
-        assessment = assess(self.document, packaged_model(), leave_out, names_speakers=True)
-        self._coherence, chances = assessment.coherence, assessment.chances
+        chances = assess(self.document, packaged_model(), leave_out).chances
+        dependence = chances.needs_previous + chances.needs_earlier
+        self._coherence = Coherence(self.document, dependence, leave_out, names_speakers=True)
         self.scores = chances.earns_place * (1 + chances.states_point) / 2
 
     def passages(self, index: int) -> list[Passage]:

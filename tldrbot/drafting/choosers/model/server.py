@@ -113,7 +113,9 @@ class ModelServer:
         if now - request.queued_at > _LONGEST_QUEUE * self.settings.timeout_seconds:
             raise NoAnswer("busy", "the model's server is too slow for this many articles")
         if not self.records.count_request(most_per_day=most):
-            detail = f"today's {most:,} requests are used; model.max_requests_per_day sets the limit"
+            detail = (
+                f"today's {most:,} requests are used; model.max_requests_per_day sets the limit"
+            )
             raise NoAnswer("daily-limit", detail)
 
     def _send(self, messages: Sequence[Message]) -> list[int]:
