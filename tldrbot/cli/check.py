@@ -18,22 +18,33 @@ _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 def check(
     config: ConfigOption = None,
     offline: Annotated[
-        bool, typer.Option("--offline", help="Check the files only; call no forum.")
+        bool, typer.Option("--offline", help="Check the files only; call no server.")
+    ] = False,
+    model: Annotated[
+        bool, typer.Option("--model", help="Set the language model a short exam instead.")
     ] = False,
 ) -> None:
-    """Check the settings, the login and the bot's standing in each community."""
+    """Check the settings, the logins, the language model and the bot's standing."""
     from tldrbot.bot.reporting import setup_checks
+    from tldrbot.cli import check_model
     from tldrbot.daemon.wiring import make_forums
     from tldrbot.forums.registry import FORUMS
 
-    settings, clock = load_settings(config, logins=True), SystemClock()
+    if model and offline:
+        raise SettingsError("--model calls the model's server; leave out --offline")
+    settings, clock = load_settings(config, logins=not model), SystemClock()
+    if model:
+        check_model.set_exam(settings, clock)
+        return
     faults: list[Finding] = []
     try:
         for name in FORUMS:
             _sort_out(setup_checks.file_findings(settings, name), faults)
+        _sort_out(check_model.settings_findings(settings), faults)
         has_wrong_file = any(fault.level == "error" for fault in faults)
         _sort_out(setup_checks.database_findings(settings), faults)
         if not offline:
+            _sort_out(check_model.connection_findings(settings, clock), faults)
             for forum in make_forums(settings, clock, read_only=True):
                 _sort_out(setup_checks.forum_findings(settings, forum, clock, warn), faults)
         elif not settings.logins:

@@ -4,10 +4,13 @@ import hashlib
 import json
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from queue import SimpleQueue
+from tempfile import TemporaryDirectory
 from typing import Self
 
 from tldrbot.clock import Clock
@@ -20,6 +23,8 @@ from tldrbot.drafting.choosers.model.client import (
 )
 from tldrbot.errors import stopped
 from tldrbot.settings.model import ModelSettings
+from tldrbot.settings.operator import OperatorSettings
+from tldrbot.store.database import Database
 from tldrbot.store.model_usage import ModelRecords
 
 log = logging.getLogger(__name__)
@@ -42,9 +47,15 @@ class _Request:
 
 
 class ModelServer:
-    def __init__(self, settings: ModelSettings, records: ModelRecords, clock: Clock) -> None:
+    """Unless it `recalls`, each request is sent though it was answered before."""
+
+    def __init__(
+        self, settings: ModelSettings, records: ModelRecords, clock: Clock, *, recalls: bool = True
+    ) -> None:
         self.settings = settings
         self.records = records
+        self.tokens_used = 0
+        self._recalls = recalls
         self._clock = clock
         self._queue: SimpleQueue[_Request | None] = SimpleQueue()
         self._changed = threading.Condition()
@@ -70,7 +81,7 @@ class ModelServer:
     def ask(self, messages: Sequence[Message]) -> Future[list[int]]:
         """The future fails with `NoAnswer`. A request that was answered before is not sent."""
         answer: Future[list[int]] = Future()
-        if (numbers := self.records.recall(self._hash(messages))) is not None:
+        if (numbers := self._recall(self._hash(messages))) is not None:
             answer.set_result(numbers)
         elif self._is_closed:
             answer.set_exception(stopped())
@@ -96,7 +107,7 @@ class ModelServer:
         try:
             if self._is_closed:
                 raise stopped()
-            if (numbers := self.records.recall(key)) is None:
+            if (numbers := self._recall(key)) is None:
                 self._admit(request)
                 numbers = self._send(request.messages)
                 self.records.remember(key, numbers)
@@ -125,7 +136,7 @@ class ModelServer:
                 self.settings,
                 messages,
                 with_schema=with_schema,
-                count_tokens=self.records.count_tokens,
+                count_tokens=self._count_tokens,
             )
         except SchemaRefused:
             self._with_schema = False
@@ -156,6 +167,27 @@ class ModelServer:
                 self._rest_until = max(self._rest_until, now + seconds)
                 log.warning("the model is not asked for %.0f s, because %s", seconds, failure)
 
+    def _count_tokens(self, prompt: int, completion: int) -> None:
+        self.records.count_tokens(prompt, completion)
+        with self._changed:
+            self.tokens_used += prompt + completion
+
+    def _recall(self, key: str) -> list[int] | None:
+        return self.records.recall(key) if self._recalls else None
+
     def _hash(self, messages: Sequence[Message]) -> str:
         request = json.dumps([self.settings.url, self.settings.name, messages])
         return hashlib.blake2b(request.encode(), digest_size=16).hexdigest()
+
+
+@contextmanager
+def open_model_server(
+    settings: OperatorSettings, clock: Clock, *, recalls: bool = True
+) -> Iterator[ModelServer]:
+    """For a command. Its requests count in the operator's database, but none is created for it."""
+    with ExitStack() as stack:
+        path = settings.database
+        if not path.exists():
+            path = Path(stack.enter_context(TemporaryDirectory())) / path.name
+        records = ModelRecords(stack.enter_context(Database(path)), clock)
+        yield stack.enter_context(ModelServer(settings.model, records, clock, recalls=recalls))
