@@ -1,7 +1,5 @@
 """From the bytes of a page to an article, or to a named refusal."""
 
-import re
-
 from tldrbot.articles.extraction.body.story import count_standfirst
 from tldrbot.articles.extraction.checks.refusal import refusal_of
 from tldrbot.articles.extraction.page import Page
@@ -14,8 +12,6 @@ from tldrbot.values import Article
 
 # A page with this much prose is read, even if it asks the browser to load another.
 _LEAST_STORY_SIZE = 400
-# A whole folder of the address. In a story's slug, the word may be only its subject.
-_FACT_CHECK_FOLDER = re.compile(r"/(?:fact-?checks?|fakten-?checks?)/")
 
 
 def extract(
@@ -49,11 +45,13 @@ def read_page(page_bytes: bytes, *, url: str | None, content_type: str | None) -
         title=page.title,
         language=page.language,
         paragraphs=[block.text for block in page.paragraphs],
-        is_fact_check="claimreview" in claims.types
-        or page.is_labelled("fact_check")
-        or bool(_FACT_CHECK_FOLDER.search(claims.path or "")),
         description=claims.description,
         standfirst=count_standfirst(page.paragraphs),
         gaps=page.gaps,
+        kind=page.outline.kind,
+        site=claims.site_name,
+        published=claims.published,
+        original_url=claims.original_url,
+        passages=page.outline.passages,
     )
     return Found(article, claims.canonical_url)

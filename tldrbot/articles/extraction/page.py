@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from tldrbot.articles.extraction.body.boilerplate import boilerplate_among
-from tldrbot.articles.extraction.body.headline import find_headline
+from tldrbot.articles.extraction.body.headline import find_headline, labels_beside
 from tldrbot.articles.extraction.body.main_text import main_text
 from tldrbot.articles.extraction.body.story import Body, find_gaps, openings
 from tldrbot.articles.extraction.parsing.formats import Source
@@ -12,11 +12,18 @@ from tldrbot.articles.extraction.parsing.metadata import read_claims
 from tldrbot.articles.extraction.parsing.walk import lay_out
 from tldrbot.articles.extraction.phrases import Phrases
 from tldrbot.articles.extraction.prose import stems_of
+from tldrbot.articles.extraction.structure.describe import Outline, outline
+from tldrbot.articles.extraction.structure.inserts import find_inserts
+from tldrbot.articles.extraction.structure.labels import Signs
+from tldrbot.articles.extraction.structure.lines import Line, lines_of_blocks
 from tldrbot.errors import Skip
 from tldrbot.language import detect_language
 from tldrbot.text import fold
 
 MAX_PROSE_SIZE = 500_000
+# A notice or a label may stand this many blocks above the headline, or below the story.
+_MARGIN = 5
+_MOST_ABOVE = 40
 
 
 class Page:
@@ -43,12 +50,60 @@ class Page:
             self.body and openings(body, blocks, self.headline, self.claims.description) + self.body
         )
         kinds = boilerplate_among(story, blocks, self.title, self.phrases)
+        self.lines = self._lines(story, body, kinds)
         self.paragraphs = [block for block in story if block not in kinds]
         self.gaps = find_gaps(self.paragraphs, blocks, body, kinds)
         self.size = total_size(self.paragraphs)
         self.titles = [fold(title) for title in (self.title, *self.claims.titles) if title]
         # The menus, sidebars and footer around the story, as a count of blocks and links.
         self.surroundings = len(blocks) - len(self.body) + self.layout.menu_links
+
+    def _lines(self, story: list[Block], body: Body, kinds: dict[Block, str]) -> list[Line]:
+        """The story and what stands around it. Inserts among them are added to `kinds`."""
+        if not story:
+            return []
+        first = story[0].index
+        top = self.headline.index if self.headline else first
+        start = top if 0 < first - top <= _MOST_ABOVE else first
+        blocks = self.blocks[max(start - _MARGIN, 0) : story[-1].index + 1 + _MARGIN]
+        kept = {block for block in story if block not in kinds}
+        asides = {
+            block
+            for block in blocks
+            if block not in kept
+            and (
+                block.index <= top
+                or block.index > story[-1].index
+                or (block.is_link and not block.is_heading)
+                or kinds.get(block) == "caption"
+                or body.role_around(block)
+            )
+        }
+        lines = lines_of_blocks(blocks, story=kept, asides=asides)
+        for insert in list(find_inserts(lines, self.phrases)):
+            for place in range(insert.start, insert.end):
+                lines[place].is_story, lines[place].is_aside, lines[place].rank = False, True, 0
+                kinds[blocks[place]] = "advert"
+        return lines
+
+    @cached_property
+    def outline(self) -> Outline:
+        """Raises `Skip` if a notice on the page retracts or overturns the story."""
+        claims, headline = self.claims, self.headline
+        # The headline's block still has the label that the title lacks.
+        titles = [self.title, *claims.titles, *([headline.text] if headline else [])]
+        edges = (*self.blocks[:_MARGIN], *self.blocks[-_MARGIN:])
+        about = (
+            b.text for b in edges if b not in self.body and b is not headline and not b.is_link
+        )
+        signs = Signs(
+            titles=titles,
+            address=claims.address,
+            types=claims.types,
+            sections=[*claims.sections, *labels_beside(headline, self.blocks)],
+            about_site=[claims.site_name, *about],
+        )
+        return outline(self.lines, signs, self.phrases)
 
     @cached_property
     def span(self) -> list[Block]:

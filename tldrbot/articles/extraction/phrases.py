@@ -1,4 +1,4 @@
-"""The phrases of walls, furniture and page labels, from one data file for each language."""
+"""The phrases of walls, boilerplate and labels, from data files for each language."""
 
 import re
 import tomllib
@@ -14,12 +14,31 @@ _FROM_WORD_START = rf"(?<!{_SPACED_LETTER})(?:%s)"
 _WHOLE_WORD = rf"{_FROM_WORD_START}(?!{_SPACED_LETTER})"
 # `Watch: ...`, `... | Video`, `... – in pictures`, but not `Video shows ...`.
 _TITLE_LABEL = r"(?:^|[:|(\[【]\s*|\s[-–—+]+\s*)(?:%s)\s*(?:$|[:：|)\]】.#]|\s[-–—+])"
+_ALONE = r"^\W{0,3}(?:%s)\W{0,3}$"
+_OPENING = r"^\W{0,4}(?:%s)"
+_LABEL_END = r"\s*(?:$|[:：.!|)\]】–—]|-\s)"
+# `Myth`, `2. Myth:` and `Myth no. 2 –`, but not `Myth has it`.
+_NUMBERED_LABEL = (
+    r"^\W{0,3}(?:\d{1,2}\W{1,2})?(?:%s)"
+    rf"(?: ?(?:n[or]\.?|n[°º]|number|[#№])? ?(?:\d{{1,2}}|one|two|three|four|five))?{_LABEL_END}"
+)
+# `Update:` and `Update, 3 May, 6.10pm:`, but not `Update your browser:`.
+_DATED_LABEL = (
+    rf"^\W{{0,3}}(?:%s)(?:{_LABEL_END}"
+    r"|[ ,(]+(?=[^:]{0,16}(?:\d|day\b))(?:[^:：]|:(?=\d)){1,40}?(?:$|[:：](?!\d)|[)–—]))"
+)
+_FOLDERS = ("phrases", "structure")
 _FRAMES = {
+    **dict.fromkeys(("denial", "you", "myself"), _WHOLE_WORD),
+    **dict.fromkeys(("sponsor", "resumes", "other_news", "salutation", "farewell"), _OPENING),
+    **dict.fromkeys(("myth", "truth", "rating"), _NUMBERED_LABEL),
+    "notice_label": _DATED_LABEL,
+    "no": r"^\W?(?:%s)[,，、]",
     "reader": _WHOLE_WORD,
     "reporting": _WHOLE_WORD,
     "label": r"^\W{0,4}(?:%s)\s*[:：|>»】\]]",
     "biography": r"^(?:%s)",
-    "byline": r"^\W{0,4}(?:%s)",
+    "byline": _OPENING,
     "credit": r"(?:^|[.!?。]\s*|[(（\[|/]\s*)"
     r"(?:%s)(?: by | courtesy |(?: credit)?\s*[:：=＝/©])[^:]{2,90}$",
     "ending": r"^(?:%s)\W{0,3}$",
@@ -50,6 +69,10 @@ class Phrases:
         """Whether a phrase of this kind stands apart in a folded title."""
         return bool(_pattern(self._language, key, _TITLE_LABEL).search(title))
 
+    def is_only(self, key: str, text: str) -> bool:
+        """Whether the folded text is a phrase of this kind and nothing more."""
+        return bool(_pattern(self._language, key, _ALONE).match(text))
+
 
 def own_words(text: str) -> str:
     """The folded text without its quotations: a story may quote a wall without being one."""
@@ -65,8 +88,12 @@ def known_languages() -> frozenset[str]:
 
 @cache
 def _table(language: str) -> dict[str, str]:
-    file = files(__package__) / f"data/phrases/{language}.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8"))
+    table: dict[str, str] = {}
+    for folder in _FOLDERS:
+        file = files(__package__) / f"data/{folder}/{language}.toml"
+        if file.is_file():
+            table |= tomllib.loads(file.read_text(encoding="utf-8"))
+    return table
 
 
 @cache

@@ -7,6 +7,16 @@ from tldrbot.articles.extraction.parsing.metadata import Claims
 from tldrbot.articles.extraction.prose import clean_text, letters_of, stems_of
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—·•»/]|::|--)\s+|\s*[|｜]\s*")
+_SEPARATOR_KEPT = re.compile(f"({_SEPARATOR.pattern})")
+_DOMAIN = re.compile(r"[\w.-]+\.[a-z]{2,6}")
+# Words that say whose claim a headline is. A site's name has none of them.
+_ATTRIBUTION = re.compile(
+    r"\b(?:claims?|says?|said|warns?|alleges?|insists?|fears?|according|sagt|laut|behauptet|selon"
+    r"|según|dice|secondo|volgens|zegt|diz|segundo)\b"
+    r"|^(?:reports?|sources?|study|poll|survey|police|officials?|experts?|lawsuit|bericht|studie)$",
+    re.IGNORECASE,
+)
+_MAX_LABEL_SIZE = 60
 _MAX_CHARACTERS = 300
 
 
@@ -71,19 +81,48 @@ def _is_site_name(text: str, claims: Claims, titles: list[str]) -> bool:
     return was_cut and not any(text in title for title in titles)
 
 
+def labels_beside(headline: Block | None, blocks: list[Block]) -> list[str]:
+    """The short lines that may name the story's section: its kicker, and the line under it."""
+    if headline is None:
+        return []
+    above = blocks[max(headline.index - 3, 0) : headline.index]
+    # Several links in a row are a menu, which names every section.
+    is_menu = sum(block.is_link for block in above) == 3
+    below = [b for b in blocks[headline.index + 1 : headline.index + 2] if not b.is_link]
+    near = [b for b in (*(() if is_menu else above), *below) if b.size <= _MAX_LABEL_SIZE]
+    labels = [
+        b.text
+        for b in near
+        if not any(x.role == "comments" or x.tag == "button" for x in b.box.lineage())
+    ]
+    return [*labels, clean_text(headline.runs[0].text)]
+
+
 def _without_site_name(title: str, site_name: str, *, guess: bool = True) -> str:
-    """Cut the named site from either end. Where that fails, guess that a short end is the site."""
-    separators = list(_SEPARATOR.finditer(title))
-    if not separators:
-        return title
-    first, last = separators[0], separators[-1]
+    """Cut the named site from either end. With `guess`, cut what else looks like a site's name."""
+    pieces = _SEPARATOR_KEPT.split(title)
     site = letters_of(site_name)
-    if site and letters_of(title[last.end() :]) == site:
-        return title[: last.start()]
-    if site and letters_of(title[: first.start()]) == site:
-        return title[first.end() :]
-    if not guess:
-        return title
-    opening, rest = title[: first.start()], title[first.end() :]
-    longest = max(title_parts(title), key=len, default=title)
-    return opening if len(opening) >= 0.6 * len(longest) else longest or rest
+    is_cut = False
+    if site and len(pieces) > 1 and letters_of(pieces[-1]) == site:
+        pieces, is_cut = pieces[:-2], True
+    elif site and len(pieces) > 1 and letters_of(pieces[0]) == site:
+        pieces, is_cut = pieces[2:], True
+    while guess and len(pieces) > 1:
+        longest = max(map(len, pieces))
+        if len(pieces[-1]) < longest and _is_name(pieces[-1], pieces[-2], is_cut=is_cut):
+            pieces, is_cut = pieces[:-2], True
+        elif len(pieces[0]) < 0.6 * longest and _is_name(pieces[0], pieces[1], is_cut=is_cut):
+            pieces, is_cut = pieces[2:], True
+        else:
+            break
+    return "".join(pieces)
+
+
+def _is_name(part: str, separator: str, *, is_cut: bool) -> bool:
+    """Whether a part of a title names a site or a section. `- claims rival` is the headline's."""
+    if _ATTRIBUTION.search(part) and not _DOMAIN.fullmatch(part):
+        return False
+    if separator.strip() not in ("-", "–", "—", "--"):
+        return True
+    is_capitalised = not part[:1].islower() or bool(_DOMAIN.fullmatch(part))
+    return is_capitalised and not (is_cut and len(part.split()) > 2)

@@ -16,6 +16,11 @@ _OPENING_TIME = re.compile(
 _ANY_TIME = re.compile(
     rf"(?<![\d.])(?:{_CLOCK}(?! ?\))|[0-2]\d[0-5]\d (?:GMT|UTC|[A-Z]{{1,3}}T)\b)"
 )
+_HOURS_AND_MINUTES = re.compile(
+    r"(\d\d?)[:h.][0-5]\d(?P<of_day> ?(?:[ap]\.?m\b|Uhr|GMT|UTC|[A-Z]{1,3}T\b))?"
+)
+_LONGEST_FILM_HOURS = 3
+_WORD = re.compile(r"[^\W\d_]{4,}")
 _YEAR = re.compile(r"\d{4}")
 _LIVE_PATH = re.compile(r"/live/|live-?(?:blog|ticker|updates|news)|/en-direct|/directo?/")
 
@@ -41,10 +46,25 @@ def _is_rolling(page: Page) -> bool:
     is_named = any(page.phrases.find("live", title) for title in page.titles)
     if len(entries) < 2 or is_named or _LIVE_PATH.search(page.claims.path or ""):
         return len(entries) >= 2
+    if _are_durations(entries, page):
+        return False
     body = page.body
     # A report may end with a timeline, but is mostly what comes before that.
     timed_size = sum(block.size for block in body if block.index >= entries[0].index)
     return len(entries) >= max(3, len(body) / 6) and timed_size > 0.6 * page.size
+
+
+def _are_durations(entries: list[Block], page: Page) -> bool:
+    """Whether every time is as short as a film or a race, and none is marked as a time of day."""
+    texts = (" ".join(b.text[:50] for b in page.blocks[e.index - 1 : e.index + 1]) for e in entries)
+    clocks = [match for text in texts if (match := _HOURS_AND_MINUTES.search(text))]
+    if len(clocks) < len(entries) or any(match["of_day"] for match in clocks):
+        return False
+    return all(len(match[1]) == 1 and int(match[1]) <= _LONGEST_FILM_HOURS for match in clocks)
+
+
+def _has_title(text: str) -> bool:
+    return len(_WORD.findall(text)) >= 2 and not _YEAR.search(text)
 
 
 def _timed_entries(page: Page) -> list[Block]:
@@ -56,7 +76,8 @@ def _timed_entries(page: Page) -> list[Block]:
         is_time = "time" in block.runs[0].marks
         is_label = not block.is_prose and block.size < 50
         # A time at the end of a heading is a film's length or a race's result.
-        is_stamp = is_time or (is_label and not block.is_heading)
+        is_heading = block.is_heading or (block.is_all("bold") and _has_title(block.text))
+        is_stamp = is_time or (is_label and not is_heading)
         has_clock = is_stamp and _ANY_TIME.search(block.text[:50])
         is_bare_time = is_label and is_time and not _YEAR.search(block.text)
         if has_clock or is_bare_time or _OPENING_TIME.match(block.text):

@@ -67,6 +67,14 @@ def _check_legibility(page: Page) -> Skip | None:
 
 # In order: the more telling reason comes first.
 _CHECKS = (
-    *(walls.check_walls, check_transcript, check_live_blog, check_media, kinds.check_plain_signs),
-    *(check_paywall, walls.check_message, kinds.check_model, _check_substance, _check_legibility),
+    walls.check_walls,
+    check_transcript,
+    check_live_blog,
+    check_media,
+    kinds.check_plain_signs,
+    check_paywall,
+    walls.check_message,
+    kinds.check_model,
+    _check_substance,
+    _check_legibility,
 )

@@ -1,8 +1,10 @@
 """A page as its visitor sees it: blocks of text, in order, and the boxes that hold them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from tldrbot.articles.extraction.parsing.formats import Element
@@ -11,6 +13,17 @@ from tldrbot.articles.extraction.parsing.roles import Role
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _LEAST_LINE_SIZE = 50
 _MAX_LINK_SHARE = 0.7
+_SET_IN_STYLE = re.compile(
+    r"(?:margin|padding)-(?:left|inline(?:-start)?) ?: ?(?:[2-9]\d|\d{3}|[1-9][\d.]*(?:r?em|%|in|cm))"
+    r"|(?:margin|padding) ?: ?\S+ (?:[2-9]\dpx|[2-9][\d.]*r?em)|border-left ?: ?[1-9]"
+    r"|font-style ?: ?italic|monospace|courier",
+    re.IGNORECASE,
+)
+_SET_IN_NAME = re.compile(
+    r"(?<![a-z])(?:(?:ql-)?indent(?:ed)?|inset|letter(?!-?spac)|quot(?:ed?|ation)|extract|citation"
+    r"|citat|zitat|verbatim|facsimile|italic)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +38,14 @@ class Box:
     start: int = 0
     end: int = 0
     pictures: int = 0
+
+    @property
+    def is_set_in(self) -> bool:
+        """Whether its tag, its style or its class sets it apart, as one does with quoted text."""
+        get = self.element.get
+        return self.tag == "pre" or bool(
+            _SET_IN_STYLE.search(get("style", "")) or _SET_IN_NAME.search(get("class", ""))
+        )
 
     def lineage(self) -> Iterator["Box"]:
         """This box, then its parent, and so on to the root."""
@@ -55,7 +76,7 @@ class Block:
     runs: list[Run]
     is_prose: bool
     link_share: float
-    # What stands just before it: a `picture`, an `embed`, both or neither.
+    # What stands just before it: any of `picture`, `embed` and `rule`.
     follows: set[str]
 
     @property
@@ -82,6 +103,15 @@ class Block:
         """Whether it may be a paragraph: not a heading, a label or a link."""
         is_long = self.size >= _LEAST_LINE_SIZE and not self.is_heading
         return (self.is_prose or is_long) and not self.is_link
+
+    def opening_in(self, mark: str) -> str:
+        """As much of the text's opening as has this mark."""
+        if mark not in self.runs[0].marks:
+            return ""
+        if self.is_all(mark):
+            return self.text
+        marked = takewhile(lambda run: mark in run.marks, self.runs)
+        return " ".join("".join(run.text for run in marked).split())
 
     def is_all(self, mark: str) -> bool:
         return all(mark in run.marks for run in self.runs if any(map(str.isalpha, run.text)))

@@ -5,9 +5,16 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+from tldrbot.articles.extraction.origin.archives import (
+    is_archive,
+    original_address,
+    original_in_page,
+)
+from tldrbot.articles.extraction.origin.dates import first_published
 from tldrbot.articles.extraction.parsing.formats import Element
 from tldrbot.articles.extraction.prose import clean_text, size_of
 from tldrbot.domains import host_of, is_ip_address
@@ -17,6 +24,25 @@ _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?(.+)", re
 # A longer wait is a page that keeps itself fresh, not one that has moved.
 _MAX_REFRESH_SECONDS = 30
 _MOST_SCRIPTS = 40
+_PUBLISHED_TAGS = (
+    "article:published_time",
+    "og:article:published_time",
+    "article.published",
+    "datepublished",
+    "pubdate",
+    "publishdate",
+    "publish-date",
+    "parsely-pub-date",
+    "dc.date.issued",
+    "dcterms.issued",
+    "citation_publication_date",
+)
+_NO_DATES = dict.fromkeys(_PUBLISHED_TAGS, "")
+_MARKED_DATES = (
+    "//meta[@itemprop='datePublished']/@content"
+    " | //time[@itemprop='datePublished' or @pubdate or contains(@class, 'published')]/@datetime"
+)
+_SECTION_TAGS = ("article:section", "parsely-section", "section", "article.type", "article:type")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,10 +55,16 @@ class Claims:
     description: str
     canonical_url: str | None
     refresh_url: str | None
+    published: date | None
+    # The address that the publisher gave the page, which is `original_url` for an archive's copy.
+    address: str
+    original_url: str
+    # The sections and genres that it files itself under.
+    sections: list[str]
     # The lower-case path and query of the page, or None if no address says anything about it.
     path: str | None
     # Lower-case schema.org types of the page's main things, `og:TYPE`, `twitter:CARD`, and
-    # `article:published_time` if it gives one.
+    # `article:published_time` and `article:opinion` if it gives those.
     types: frozenset[str]
     # Its generator, the names on its root and body, and the addresses of its first scripts.
     software: str
@@ -60,13 +92,28 @@ def read_claims(root: Element, url: str | None) -> Claims:
     canonical = _absolute(next((link.get("href") for link in links), None), base)
     titles = [meta.get("og:title"), *(story.get("headline") for story in stories[:1])]
     titles += [meta.get("twitter:title"), *_strings(root, "//title[not(ancestor::svg)]/text()")[:1]]
+    address = _telling_address(url, canonical, _absolute(meta.get("og:url"), base))
+    original, site_name = "", _site_name(meta, stories)
+    if is_archive(address):
+        original = original_address(address) or original_in_page(root)
+        if not site_name or is_archive(f"https://{site_name}") or "wayback" in site_name.lower():
+            # These tags are the archive's own, and their date is that of the copy.
+            site_name, meta = host_of(original).removeprefix("www."), meta | _NO_DATES
+        address = original
+    path = _path_of(address)
+    if meta.get("article:opinion", "").lower() == "true":
+        types.add("article:opinion")
     return Claims(
         titles=[text for title in titles if (text := _text_of(title))],
-        site_name=_text_of(meta.get("og:site_name")),
+        site_name=site_name,
         description=_text_of(meta.get("og:description") or meta.get("description")),
         canonical_url=canonical,
         refresh_url=_refresh_url(meta.get("refresh", ""), base),
-        path=_path_of(url, canonical, _absolute(meta.get("og:url"), base)),
+        published=_published(root, meta, stories, path or ""),
+        address=address,
+        original_url=original,
+        sections=_sections(meta, stories),
+        path=path,
         types=frozenset(types | cards | meta.keys() & {"article:published_time"}),
         software=" ".join(text[:1000] for text in software).lower(),
         is_article=any(map(_ARTICLE_TYPE.search, types)) or "article:published_time" in meta,
@@ -75,6 +122,32 @@ def read_claims(root: Element, url: str | None) -> Claims:
         has_scripts=next(root.iter("script", "noscript"), None) is not None,
         full_size=_full_size(stories[0]) if stories else 0,
     )
+
+
+def _site_name(meta: dict[str, str], stories: list[dict[str, Any]]) -> str:
+    publishers = (thing for story in stories[:1] for thing in _objects(story.get("publisher")))
+    names = (meta.get("og:site_name"), *(publisher.get("name") for publisher in publishers))
+    return next(filter(None, map(_text_of, names)), "")
+
+
+def _published(
+    root: Element, meta: dict[str, str], stories: list[dict[str, Any]], path: str
+) -> date | None:
+    stated = [str(story.get("datePublished")) for story in stories[:1]]
+    stated += [meta[name] for name in _PUBLISHED_TAGS if name in meta]
+    modified = [str(story.get("dateModified")) for story in stories[:1]]
+    modified.append(meta.get("article:modified_time", ""))
+    if not any(text[:1].isdigit() for text in stated):
+        # Teasers and readers' comments carry these too, and then the days disagree.
+        stated += _strings(root, _MARKED_DATES)
+    return first_published(stated, modified=modified, path=path)
+
+
+def _sections(meta: dict[str, str], stories: list[dict[str, Any]]) -> list[str]:
+    given: list[object] = [meta.get(name) for name in _SECTION_TAGS]
+    for value in (story.get(key) for story in stories[:1] for key in ("articleSection", "genre")):
+        given += value[:10] if isinstance(value, list) else [value]
+    return list(filter(None, map(_text_of, given)))
 
 
 def _meta_tags(root: Element) -> dict[str, str]:
@@ -145,10 +218,14 @@ def _absolute(link: str | None, base: str | None) -> str | None:
         return None
 
 
-def _path_of(*addresses: str | None) -> str | None:
+def _telling_address(*addresses: str | None) -> str:
+    """An IP address or `localhost` serves a copy, at a path that the publisher did not choose."""
     for address in addresses:
-        # An IP address or `localhost` serves a copy, at a path that the publisher did not choose.
         if address and "." in (host := host_of(address)) and not is_ip_address(host):
-            parts = urlsplit(address.strip().lower())
-            return f"{parts.path or '/'}?{parts.query}".removesuffix("?")
-    return None
+            return address.strip()
+    return ""
+
+
+def _path_of(address: str) -> str | None:
+    parts = urlsplit(address.lower())
+    return f"{parts.path or '/'}?{parts.query}".removesuffix("?") if address else None

@@ -25,6 +25,14 @@ _EMBEDDED_POST = re.compile("|".join(names("embeds")))
 _SENTENCE_END = re.compile(r"[a-zß-ÿ]{4}$|(?:[^\W\d_]{2}|\d\d|[%)])[.!?…][\"”’»]?$")
 _DROP_CAP = re.compile(r"[\"“„«‘]?[^\W\d_]")
 _TIME_STAMP = re.compile(r".{0,30}\d(?::\d\d|[./-]\d\d?[./-]\d\d)(?:.{0,10}\S)?")
+_BREAK_NAME = re.compile(r"(?:^| )(?:br|line-?break)(?: |$)")
+_STYLED = re.compile(
+    r"\b(?:bold|strong|weight: ?[6-9]00|sub-?head\w*|crosshead|(?P<italic>italic))\b"
+)
+_SENTENCE_OPENER = re.compile(
+    r"\s*(?:The|An?|In|On|At|It|This|There|But|When|After|He|She|They|We|Der|Die|Das|Eine?|Im"
+    r"|Les?|La|Une?|El|Los|Las|Il|Het|Een) "
+)
 _LONG_LINE = 60
 
 
@@ -107,6 +115,8 @@ class _Walk:
             marks |= {"link"}
         elif tag in _MARKS or role in ("advert", "aside", "caption"):
             marks |= {_MARKS.get(tag, "italic")}
+        elif tag == "span" and (mark := _styled_mark(element)):
+            marks |= {mark}
         elif tag in ("q", "div", "p"):
             self._add("“" if tag == "q" else " ", element)
         self._marks.append(marks)
@@ -133,8 +143,12 @@ class _Walk:
 
     def _pass_over(self, tag: str, element: Element) -> None:
         """Note what an element without text means for the text around it."""
+        if tag == "span" and _BREAK_NAME.search(element.get("class", "")):
+            tag = "br"
         if tag in _BOX_TAGS or (tag == "br" and self._after_break):
             self._end_line()
+        if tag == "hr":
+            self._passed.add("rule")
         self._after_break |= tag == "br" and bool(self._runs)
         if tag in ("audio", "video", "iframe"):
             source = f"{tag} {element.get('src') or element.get('data-src')}"
@@ -173,11 +187,27 @@ class _Walk:
         if text[0].isupper() and len(self._runs) < 3 and _TIME_STAMP.fullmatch(self._before()):
             # A stamp that touches the story would read as the time of what happened.
             self._end_line()
+        if self._runs and text.lstrip()[:1].isupper() and self._ends_heading(text):
+            self._end_line()
         if not self._runs:
             self._follows, self._passed = self._passed, set()
         elif _starts_new_sentence(self._runs[-1].text, text):
             text = f" {text}"
         self._runs.append(Run(text, self._marks[-1], element, is_tail))
+
+    def _ends_heading(self, text: str) -> bool:
+        """Whether the line so far is a bold heading, which only styles set above this text."""
+        runs = [run for run in self._runs[:6] if not run.text.isspace()]
+        is_bold = len(self._runs) < 6 and all("bold" in run.marks for run in runs)
+        if not is_bold or "bold" in self._marks[-1] or self._box.tag in HEADINGS:
+            return False
+        heading = "".join(run.text for run in self._runs)
+        words = heading.split()
+        if len(words) < 2 or not words[-1][-1].isalnum() or heading.isupper():
+            return False
+        is_touching = not (heading[-1].isspace() or text[0].isspace())
+        # A name may follow a sentence's bold opening, but a word such as `The` cannot.
+        return is_touching or bool(_SENTENCE_OPENER.match(text))
 
     def _is_wrap(self, text: str) -> bool:
         """Whether the single `<br>` before this text only wraps a sentence or a heading."""
@@ -201,6 +231,11 @@ class _Walk:
         prose, share = box.tag not in HEADINGS and is_prose(text), min(linked / len(text), 1)
         block = Block(len(blocks), text, size_of(text), box, runs, prose, share, self._follows)
         blocks.append(block)
+
+
+def _styled_mark(element: Element) -> str | None:
+    match = _STYLED.search(f"{element.get('class', '')} {element.get('style', '')}")
+    return match and ("italic" if match["italic"] else "bold")
 
 
 def _starts_new_sentence(before: str, text: str) -> bool:

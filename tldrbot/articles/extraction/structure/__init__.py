@@ -1,0 +1,1 @@
+"""What kind of article a text is, and what governs each of its paragraphs."""

@@ -1,0 +1,128 @@
+"""Text among a story's paragraphs that is not the publisher's: a sponsor's or a machine's."""
+
+import re
+from collections.abc import Iterator
+
+from tldrbot.articles.extraction.phrases import Phrases, own_words
+from tldrbot.articles.extraction.structure.lines import Line, next_heading, story_size
+from tldrbot.text import fold
+from tldrbot.values import Passage
+
+_MAX_LABEL_CHARACTERS = 90
+_MAX_NOTE_CHARACTERS = 250
+# An insert without a box of its own has at most this many lines.
+_REACH = 6
+_NAME = re.compile(r"\b[A-ZÀ-Þ][\w&'’]{3,}")
+
+
+def find_inserts(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
+    """Each label of a sponsor, a machine or a summary, with the lines that it governs."""
+    half, passed = story_size(lines) / 2, 0
+    for at, line in enumerate(lines):
+        places = None
+        is_label = len(line.text) <= _MAX_LABEL_CHARACTERS and (line.rank or not line.is_story)
+        is_apart = is_label or line.is_set_in or line.bold or not line.is_story
+        sponsor = phrases.find("sponsor", line.opening)
+        if sponsor and (is_apart or _is_sponsors_note(line, sponsor)):
+            places = _own_box(lines, at, half) or _advert(lines, at, phrases, sponsor.end())
+        elif is_label and phrases.is_only("advert", line.opening):
+            box = _own_box(lines, at, half)
+            places = box if box and len(box) <= 4 else _advert(lines, at, phrases, None)
+        elif len(line.text) <= _MAX_NOTE_CHARACTERS and _credits_machine(line, phrases):
+            places = _own_box(lines, at, half) or _summary(lines, at, phrases, passed < half)
+        elif is_label and passed < half / 2 and phrases.is_only("summary", line.opening):
+            places = _own_box(lines, at, half)
+        if places and story_size(lines[places.start : places.stop]) < half:
+            yield Passage(start=places.start, end=places.stop, role="set-in", label=line.text)
+        passed += len(line.text) * line.is_story
+
+
+def _is_sponsors_note(line: Line, label: re.Match[str]) -> bool:
+    """`Sponsored by Hale: ...` is one. `A message from the mayor was read out.` is story."""
+    words = label[0].strip()
+    is_labelled = bool(re.match(r"[^.,]{0,30}[:|]", line.text[label.end() :]))
+    return is_labelled or words.startswith(("this ", "today", "our ", "sponsor", "brought"))
+
+
+def _own_box(lines: list[Line], at: int, half: float) -> range | None:
+    """The box that the line opens or closes, if it holds prose but not most of the story."""
+    for box in lines[at].boxes:
+        others = [lines[place] for place in box if place != at]
+        if any(line.is_story for line in others):
+            is_edge = at - box.start <= 1 or box.stop - at <= 2
+            # A story may be cut into like boxes, each with an empty slot for an advert.
+            looks = {line.look for line in others if line.is_story}
+            outside = (line for line in lines[: box.start] + lines[box.stop :] if line.is_story)
+            is_like_story = sum(line.look in looks and line.look[2] != "" for line in outside) > 2
+            is_small = story_size(others) < half
+            return box if is_edge and is_small and not is_like_story else None
+    return None
+
+
+def _advert(lines: list[Line], at: int, phrases: Phrases, name_start: int | None) -> range:
+    """The label and the advert under it. A bare label may mark a slot that stayed empty."""
+    label = lines[at]
+    nearby = range(at + 1, min(at + 1 + _REACH, len(lines)))
+    for place in nearby:
+        line = lines[place]
+        if len(line.text) <= _MAX_LABEL_CHARACTERS and phrases.find("resumes", line.opening):
+            if name_start is not None or not line.opening.endswith(("below", "advertisement")):
+                return range(at, place + 1)
+        elif label.follows_rule and line.follows_rule and name_start is not None:
+            return range(at, place)
+    before = " ".join(line.text for line in lines[max(at - 30, 0) : at] if line.is_story)
+    named = label.text[name_start:] if name_start is not None else ""
+    brands = {name for name in _NAME.findall(named) if name.lower() not in before.lower()}
+    is_owed = name_start is not None and len(label.text) <= _MAX_LABEL_CHARACTERS
+    end = at + 1
+    for place in nearby:
+        line = lines[place]
+        if line.is_story and not line.rank:
+            if not (is_owed or any(b in line.text for b in brands) or _sells(line, phrases)):
+                break
+            if is_owed and not brands:
+                rest = " ".join(other.text for other in lines[nearby.stop : nearby.stop + 30])
+                brands = {
+                    n for n in _NAME.findall(line.text) if n.lower() not in fold(before + rest)
+                }
+            is_owed, end = False, place + 1
+    return range(at, end)
+
+
+def _sells(line: Line, phrases: Phrases) -> bool:
+    words = own_words(line.text)
+    is_pitch = line.is_set_in or phrases.find("pitch", words)
+    return bool(is_pitch) and not phrases.find("reporting", words)
+
+
+def _credits_machine(line: Line, phrases: Phrases) -> bool:
+    """`Made with AI` does. `The forged picture was made with AI.` is a sentence of the story."""
+    if line.is_story and not (
+        line.rank or line.is_set_in or len(line.text) < 2 * _MAX_LABEL_CHARACTERS
+    ):
+        return False
+    words = fold(line.text)
+    credit = phrases.find("machine", words)
+    if not credit:
+        return False
+    is_bare = credit.start() <= 4 and len(words[credit.end() :].partition(".")[0]) < 30
+    return bool(is_bare or phrases.find("summary", words[: credit.end() + 12]))
+
+
+def _summary(lines: list[Line], at: int, phrases: Phrases, is_early: bool) -> range:
+    """The lines that a machine wrote, where no box holds them. Its credit opens or closes them."""
+    above = range(at - 1, max(at - 1 - _REACH, -1), -1)
+    heading = next((place for place in above if lines[place].rank), None)
+    if heading is not None and heading < at - 1 and phrases.find("summary", lines[heading].opening):
+        return range(heading, at + 1)
+    is_heading = lines[at].rank or lines[at].text.endswith(":") or heading == at - 1
+    if not is_heading and is_early and story_size(lines[:at]) and at <= _REACH:
+        return range(at + 1)
+    below = [place for place in range(at + 1, min(at + 1 + _REACH, len(lines)))]
+    below = [place for place in below if lines[place].is_story]
+    if not below or not (is_heading or is_early):
+        return range(at, at + 1)
+    if (end := next_heading(lines, below[0])) <= below[-1]:
+        return range(at, end)
+    unlike = (place for place in below if lines[place].look != lines[below[0]].look)
+    return range(at, next(unlike, below[0] + 1))

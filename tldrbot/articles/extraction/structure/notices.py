@@ -1,0 +1,89 @@
+"""Retractions, corrections and updates: what a publisher says about a story after writing it."""
+
+import re
+from collections.abc import Iterator
+
+from tldrbot.articles.extraction.phrases import Phrases, own_words
+from tldrbot.articles.extraction.prose import stems_of
+from tldrbot.articles.extraction.structure.lines import LABEL_RANK, Line
+from tldrbot.errors import Skip
+from tldrbot.text import fold
+from tldrbot.values import Passage
+
+_NOTICE_NAME = re.compile("retract|correction|editors?.?note|update.?(?:note|box|notice|banner)")
+# A notice without a label or a look of its own stands this near the story's top or foot.
+_EDGE_PARAGRAPHS = 2
+_MAX_NOTICE_CHARACTERS = 1200
+_LEAST_NOTICE_CHARACTERS = 25
+_SAME_POINT = 0.6
+
+
+def find_updates(lines: list[Line], titles: list[str], phrases: Phrases) -> list[Passage]:
+    """The notices that leave the story standing. Raises `Skip` for one that does not."""
+    for title in titles:
+        label = phrases.find("notice_label", fold(title))
+        if label and phrases.find("withdrawn", label[0]):
+            raise Skip("retracted", "the headline says that the story is retracted")
+    lead = next((line.text for line in lines if line.is_story and not line.rank), "")
+    subject = stems_of(titles[0] if titles else lead)
+    updates = list(_notices(lines, phrases))
+    for update in updates:
+        text = " ".join(line.text for line in lines[update.start : update.end])
+        words = own_words(text[:_MAX_NOTICE_CHARACTERS])
+        if _takes_back(words, update.label, subject, phrases):
+            raise Skip("retracted", "a notice on the page takes the story back")
+        if _overturns(words, subject, phrases):
+            raise Skip("retracted", "a correction or an update overturns the story")
+    return updates
+
+
+def _notices(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
+    """Lines that are labelled as a notice, or in which the publisher speaks of the story itself."""
+    story = [line for line in lines if line.is_story]
+    edges = {*story[:_EDGE_PARAGRAPHS], *story[-_EDGE_PARAGRAPHS:]}
+    for at, line in enumerate(lines):
+        if label := phrases.find("notice_label", line.opening):
+            is_bare = len(line.text) - label.end() < _LEAST_NOTICE_CHARACTERS
+            end = _end_under_label(lines, at, label[0]) if is_bare else at + 1
+            yield Passage(start=at, end=end, role="update", label=line.text[: label.end()].strip())
+        elif len(line.text) >= _LEAST_NOTICE_CHARACTERS:
+            is_apart = line in edges or line.is_set_in or line.bold or not line.is_story
+            if _NOTICE_NAME.search(line.names) or (is_apart and _is_about_story(line, phrases)):
+                yield Passage(start=at, end=at + 1, role="update")
+
+
+def _is_about_story(line: Line, phrases: Phrases) -> bool:
+    """A report on another's retraction may say `this article` too, but cites who says so."""
+    words = own_words(line.text[: _MAX_NOTICE_CHARACTERS // 3])
+    mention = phrases.find("this_story", words)
+    return bool(mention and not phrases.find("reporting", words[: mention.start()]))
+
+
+def _end_under_label(lines: list[Line], at: int, label: str) -> int:
+    """A label on a line of its own governs its box, or else the next line."""
+    line = lines[at]
+    box = next((box for box in line.boxes if box.start == at and len(box) <= 4), None)
+    # `Updated 3 May` is only the story's time stamp.
+    is_stamp = any(map(str.isdigit, label)) and line.rank in (0, LABEL_RANK) and not line.bold
+    if is_stamp:
+        return at + 1
+    return box.stop if box else min(at + 2, len(lines))
+
+
+def _takes_back(words: str, label: str, subject: set[str], phrases: Phrases) -> bool:
+    if not phrases.find("withdrawn", words):
+        return False
+    if phrases.find("withdrawn", fold(label)):
+        return True
+    # A story that was mended may have lost only one false detail.
+    return not phrases.find("mended", words) or len(subject & stems_of(words)) >= 2
+
+
+def _overturns(words: str, subject: set[str], phrases: Phrases) -> bool:
+    """Whether the notice undoes or denies what the headline says, and not just a detail."""
+    shared = len(subject & stems_of(words))
+    is_undone, is_denied = phrases.find("reversed", words), phrases.find("denial", words)
+    if phrases.find("mended", words):
+        is_same_point = shared >= max(2, _SAME_POINT * len(subject))
+        return bool((is_undone and shared >= 2) or (is_denied and is_same_point))
+    return bool(is_undone or (is_denied and shared >= 2))
