@@ -14,7 +14,8 @@ _SCRIPT_WITHOUT_STOPS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 # A full stop after a whole word, which an abbreviation such as `Mr.` or `U.S.` does not match.
 _SURE_STOP = re.compile(r"\b[a-zß-ÿ]{4,30}[.!?][\"”’]?(?= |$)")
 # Keyboards that lack these scripts' own full stops offer a colon and a bar that look like them.
-_TYPED_STOP = re.compile(r"(?<=[\u0531-\u0587])[»)]?:(?!\d)|(?<=[\u0900-\u0b7f])[”’\"')]? ?\|")
+_TYPED_STOP = re.compile(r":(?![\w/])|\|")
+_TRUE_STOPS = {":": ("։", re.compile("[\u0531-\u0587]")), "|": ("।", re.compile("[\u0900-\u0b7f]"))}
 _HTML_OPENING = re.compile(
     r"[\s\ufeff]*<(?:!--|\?xml|(?:meta|title|link|base|script|style|header|footer|nav|main|aside"
     r"|article|section|figure|blockquote|form|center|table|ul|ol|div|h[1-6]|p|br|pre|dl|noscript"
@@ -59,7 +60,13 @@ def with_true_stops(text: str) -> str:
     """The same text, with the Armenian or Indic full stop wherever `:` or `|` was typed for it."""
     if text.isascii() or not (":" in text or "|" in text):
         return text
-    return _TYPED_STOP.sub(lambda stop: stop[0].replace(":", "։").replace("|", "।"), text)
+
+    def true_stop(typed: re.Match[str]) -> str:
+        stop, letter = _TRUE_STOPS[typed[0]]
+        is_in_script = len(letter.findall(text, max(typed.start() - 30, 0), typed.start())) > 2
+        return stop if is_in_script else typed[0]
+
+    return _TYPED_STOP.sub(true_stop, text)
 
 
 def is_html(text: str) -> bool:

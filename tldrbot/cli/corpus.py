@@ -40,7 +40,7 @@ _MEANINGS = {
 @app.command("import")
 def import_documents(
     path: Annotated[
-        Path, typer.Argument(help="A text, HTML or JSON Lines file, or a folder of them.")
+        Path, typer.Argument(help="A text, HTML, PDF or JSON Lines file, or a folder of them.")
     ],
     config: ConfigOption = None,
 ) -> None:

@@ -1,34 +1,26 @@
-"""The files that a corpus is imported from: text, HTML and JSON Lines, gzipped or not."""
+"""The files that a corpus is imported from: articles, or JSON Lines of texts."""
 
-import gzip
-import io
 import json
 import logging
-import os
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from tldrbot.articles.urls import story_key, web_address
-from tldrbot.errors import Skip, TldrbotError
+from tldrbot.cli import files
+from tldrbot.cli.files import Report, describe_fault
+from tldrbot.errors import Skip
 from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.terms import words_of
-from tldrbot.text import one_line
 from tldrbot.values import Article
 
 log = logging.getLogger(__name__)
 
 MAX_DOCUMENT_BYTES = 5_000_000
-_TEXT = {".txt", ".text", ".md", ""}
-_HTML = {".html", ".htm", ".xhtml"}
-_JSON_LINES = {".jsonl", ".ndjson"}
-STREAM_FAULTS = (OSError, EOFError, zlib.error)
-_FILE_FAULTS = (*STREAM_FAULTS, Skip, ValueError)
-
-Report = Callable[[str], None]
+_JSON_LINES = (".jsonl", ".ndjson")
+_FILE_FAULTS = (*files.STREAM_FAULTS, Skip, ValueError)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,69 +32,41 @@ class KeyedArticle(Article):
 
 def read_documents(path: Path, *, report: Report = log.warning) -> Iterator[KeyedArticle]:
     """The documents in a file or under a folder. `report` gets one line for each unreadable one."""
-    for file in files_under(path, report=report):
+    for file in files.files_under(path, report=report):
         try:
-            if kind_of(file) in _JSON_LINES:
+            if files.suffix_of(file) in _JSON_LINES:
                 yield from _read_lines(file, report)
             else:
                 yield _read_whole(file)
         except _FILE_FAULTS as fault:
-            report(_describe(str(file), fault))
+            report(describe_fault(str(file), fault))
 
 
 def count_documents(path: Path) -> int:
     """How many documents there are to read, sound or not. Faults are left for the reading."""
     count = 0
-    for file in files_under(path, report=lambda _: None):
-        if kind_of(file) not in _JSON_LINES:
+    passed_over: list[str] = []
+    for file in files.files_under(path, report=passed_over.append):
+        if files.suffix_of(file) not in _JSON_LINES:
             count += 1
         # A pipe can be read only once.
         elif file.is_file():
             with suppress(*_FILE_FAULTS):
                 count += sum(1 for _ in _lines(file))
-    return count
-
-
-def files_under(path: Path, *, report: Report) -> Iterator[Path]:
-    """The path itself, or the files under it in order of name, without the hidden ones."""
-    try:
-        path.stat()
-    except OSError as fault:
-        raise TldrbotError(f"cannot read {_describe(str(path), fault)}; check the path") from None
-    if not path.is_dir():
-        yield path
-        return
-    for folder, subfolders, names in os.walk(
-        path, onerror=lambda fault: report(_describe(fault.filename, fault))
-    ):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-
-
-def kind_of(file: Path) -> str:
-    return Path(file.name.lower().removesuffix(".gz")).suffix
-
-
-def open_unzipped(file: Path) -> gzip.GzipFile | io.BufferedReader:
-    return gzip.GzipFile(file) if file.suffix.lower() == ".gz" else file.open("rb")
+    return count + len(passed_over)
 
 
 def _read_whole(file: Path) -> KeyedArticle:
-    if kind_of(file) not in _TEXT | _HTML:
-        raise ValueError("not a known kind of file; name it .txt, .html or .jsonl")
-    with open_unzipped(file) as stream:
-        content = _within_limit(stream.read(MAX_DOCUMENT_BYTES + 1))
-    if kind_of(file) in _HTML:
-        # Here, so that importing text does not load the extractor.
-        from tldrbot.articles.extraction.extract import extract
-
-        return _document(extract(content))
-    return _document(as_article(content.decode("utf-8-sig")))
+    suffix = files.suffix_of(file)
+    if suffix not in files.TEXT_SUFFIXES + files.PAGE_SUFFIXES:
+        raise ValueError("not a known kind of file; name it .txt, .html, .pdf or .jsonl")
+    content = _within_limit(files.read_past(file, MAX_DOCUMENT_BYTES))
+    return _document(files.article_in(content, suffix))
 
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
     """Numbered lines that are not blank. One that is too long is cut just past the limit."""
-    with open_unzipped(file) as stream:
+    with files.open_unzipped(file) as stream:
         read_line = partial(stream.readline, MAX_DOCUMENT_BYTES + 1)
         for number, line in enumerate(iter(read_line, b""), start=1):
             rest = line
@@ -117,7 +81,7 @@ def _read_lines(file: Path, report: Report) -> Iterator[KeyedArticle]:
         try:
             yield _from_record(json.loads(_within_limit(line)))
         except (ValueError, TypeError, RecursionError) as fault:
-            report(_describe(f"{file}:{number}", fault))
+            report(describe_fault(f"{file}:{number}", fault))
 
 
 def _within_limit(content: bytes) -> bytes:
@@ -152,18 +116,3 @@ def _document(article: Article, *, keys: tuple[str, ...] = ()) -> KeyedArticle:
     return KeyedArticle(
         title=article.title, language=article.language, paragraphs=article.paragraphs, keys=keys
     )
-
-
-def _describe(place: str, fault: Exception) -> str:
-    match fault:
-        case UnicodeDecodeError():
-            cause = "not UTF-8; save it in that encoding"
-        case json.JSONDecodeError():
-            cause = f"not JSON at column {fault.colno}; write one whole object on each line"
-        case RecursionError():
-            cause = "nested too deeply; keep only the text, title, lang and url"
-        case OSError() if fault.strerror:
-            cause = fault.strerror
-        case _:
-            cause = str(fault)
-    return one_line(f"{place}: {cause}")

@@ -5,15 +5,16 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from tldrbot.cli import files
 from tldrbot.cli.options import load_settings
 from tldrbot.cli.terminal import warn
 from tldrbot.clock import SystemClock
 from tldrbot.errors import SettingsError, Skip, TldrbotError
-from tldrbot.text import is_html
 from tldrbot.values import Article
 
 if TYPE_CHECKING:
@@ -23,9 +24,6 @@ MAX_INPUT_BYTES = 10_000_000
 STDIN = "-"
 
 _LINK = re.compile(r"\s*[a-z][a-z\d+.-]+://", re.IGNORECASE)
-_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".pdf")
-_TEXT_SUFFIXES = (".txt", ".text", ".md")
-_PAGE_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:%PDF-|<(?:!doctype|html|\?xml))", re.IGNORECASE)
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
@@ -43,26 +41,21 @@ def is_folder(source: str) -> bool:
 
 def expand_folders(sources: list[str]) -> list[str]:
     """A folder that gives no file stays in the list, and fails when it is read."""
-    from tldrbot.cli.documents import files_under
-
     if sources.count(STDIN) > 1:
         raise SettingsError("standard input can be read only once; give - once")
     expanded = []
     for source in sources:
-        files = sorted(files_under(Path(source), report=warn)) if is_folder(source) else []
-        expanded += list(map(str, files)) or [source]
+        found = sorted(files.files_under(Path(source), report=warn)) if is_folder(source) else []
+        expanded += list(map(str, found)) or [source]
     return expanded
 
 
 def read_bytes(source: str) -> bytes:
-    from tldrbot.cli.documents import STREAM_FAULTS, open_unzipped
-
     try:
         if source == STDIN:
             content = sys.stdin.buffer.read(MAX_INPUT_BYTES + 1)
         else:
-            with open_unzipped(Path(source)) as file:
-                content = file.read(MAX_INPUT_BYTES + 1)
+            content = files.read_past(Path(source), MAX_INPUT_BYTES)
     except IsADirectoryError:
         raise UnreadableFile(f"cannot read {source}: the folder has no files") from None
     except FileNotFoundError as error:
@@ -70,29 +63,20 @@ def read_bytes(source: str) -> bytes:
             f"cannot read {source}: {error.strerror}; "
             "give a file, - for standard input, or a link that starts with https://"
         ) from None
-    except STREAM_FAULTS as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UnreadableFile(f"cannot read {_name(source)}: {cause}") from None
+    except files.STREAM_FAULTS as error:
+        raise _unreadable(source, error) from None
     if len(content) > MAX_INPUT_BYTES:
         raise Skip("too-large", f"{_name(source)} has more than {MAX_INPUT_BYTES:,} bytes")
     return content
 
 
 def article_in(content: bytes, source: str, language: str | None) -> Article:
-    """Pages pass the bot's checks on what an article is. Plain text is taken as it comes."""
-    from tldrbot.cli.documents import kind_of
-    from tldrbot.summarizer.arguments import as_article
-
-    if _is_page(content, kind_of(Path(source))):
-        from tldrbot.articles.extraction.extract import extract
-
-        return extract(content)
+    """`language` is a code that replaces the detected one."""
     try:
-        return as_article(content.decode("utf-8-sig"), language=language)
-    except UnicodeDecodeError:
-        raise UnreadableFile(f"{_name(source)} is not UTF-8 text; save it as UTF-8") from None
-    except ValueError as error:
-        raise Skip("too-large", str(error)) from None
+        article = files.article_in(content, files.suffix_of(Path(source)))
+    except UnicodeDecodeError as error:
+        raise _unreadable(source, error) from None
+    return replace(article, language=language) if language else article
 
 
 @contextmanager
@@ -124,10 +108,8 @@ def _name(source: str) -> str:
     return "standard input" if source == STDIN else source
 
 
-def _is_page(content: bytes, suffix: str) -> bool:
-    if suffix in _PAGE_SUFFIXES or _PAGE_START.match(content):
-        return True
-    return suffix not in _TEXT_SUFFIXES and is_html(content.decode(errors="replace"))
+def _unreadable(source: str, fault: Exception) -> UnreadableFile:
+    return UnreadableFile(f"cannot read {files.describe_fault(_name(source), fault)}")
 
 
 def _is_database(path: Path) -> bool:

@@ -15,6 +15,7 @@ _OPEN_END = re.compile(
     r"(?: (?:the|an?|of|and|or|its|their|than|whose|der|des|und|eine[mnrs]?|les?|la|du|et|el|los"
     rf"|las|del|het|een|della|Mrs?\.|Ms\.|Dr\.)|\w[-\u2010{SOFT_HYPHEN}])$"
 )
+_ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]{0,3}|[a-z]|\d\d?)\.$")
 _LIST_ITEM = re.compile(r"(?:[-*•]|\(?[a-z]\)) ")
 _WRAP_WIDTHS = range(20, 161)
 # A line of a wrapped text is at least this share of the width, unless it ends a paragraph.
@@ -40,6 +41,15 @@ def has_mixed_breaks(text: str) -> bool:
     lines = map(str.strip, text.splitlines())
     blocks = [list(block) for has_text, block in groupby(lines, key=bool) if has_text]
     return len(blocks) > 1 and not _has_only_wraps(blocks)
+
+
+def ends_midway(line: str) -> bool:
+    """Whether the line's last word is one that cannot end a sentence or a heading."""
+    return bool(_OPEN_END.search(line[-10:]))
+
+
+def may_end_abbreviation(line: str) -> bool:
+    return bool(_ABBREVIATION.search(line[-10:]))
 
 
 def _paragraphs(blocks: list[Lines]) -> list[Lines]:
@@ -69,7 +79,7 @@ def _is_cut(part: Lines, following: str, width: int | None) -> bool:
     line = part[-1]
     if _LIST_ITEM.match(following):
         return False
-    if _OPEN_END.search(line[-10:]):
+    if ends_midway(line):
         return True
     if ends_sentence(line):
         return False
@@ -108,7 +118,7 @@ def _has_only_wraps(blocks: list[Lines]) -> bool:
 def _runs_on(line: str, following: str) -> bool:
     """Whether a sentence plainly carries on over the line break."""
     is_open = not ends_sentence(line) and (following[0].islower() or line.endswith(","))
-    return is_open or bool(_OPEN_END.search(line[-10:]))
+    return is_open or ends_midway(line)
 
 
 def _had_room(line: str, following: str, width: int) -> bool:

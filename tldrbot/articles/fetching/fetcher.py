@@ -32,7 +32,7 @@ class Fetcher:
     ) -> None:
         self._client = client
         self._hosts = Hosts(clock=clock, delay_seconds=delay_seconds)
-        self._robots = Robots(client, self._hosts, clock=clock)
+        self._robots = Robots(client, self._hosts, workers, clock=clock)
         self._read_body = partial(read_document, max_bytes=max_bytes)
         self._workers = workers
         self._open_pages = asyncio.Semaphore(MAX_OPEN_PAGES)

@@ -1,22 +1,21 @@
-"""robots.txt, by RFC 9309."""
+"""Fetching and remembering each site's robots.txt, by RFC 9309."""
 
 import asyncio
-import re
-from dataclasses import dataclass
+import sys
 
 from cachetools import TTLCache
-from protego import Protego
 from urllib3 import BaseHTTPResponse
 from urllib3.util import Url
 
 from tldrbot.articles.fetching.client import PRODUCT, Client, Trip
-from tldrbot.articles.fetching.politeness import Hosts
+from tldrbot.articles.fetching.politeness import Hosts, Semaphores, host_name
 from tldrbot.articles.fetching.responses import Page, read_up_to
-from tldrbot.articles.fetching.threads import in_thread
+from tldrbot.articles.fetching.robot_rules import allows, rules_for_the_bot
 from tldrbot.articles.urls import web_address
 from tldrbot.articles.values import Moved
 from tldrbot.clock import Clock
 from tldrbot.errors import ReadFailed, Skip
+from tldrbot.values import JobRunner
 
 # The RFC's own figures.
 MAX_BYTES = 500 * 1024
@@ -25,34 +24,24 @@ KEEP_SECONDS = 86_400
 
 _MAX_DOWNLOADS = 64
 _CACHE_BYTES = 20_000_000
-# About what a site's entry, or one parsed rule, takes beside its text.
-_BYTES_PER_OBJECT = 500
+# About what a site's entry takes beside its rules.
+_BYTES_PER_SITE = 500
 # A 4xx other than 408 and 429, or an answer that makes no sense.
 _NO_FILE = {"dead-link", "forbidden", "paywall", "bad-response"}
 
-# With the misspellings and the missing colon that search engines accept.
-_DIRECTIVE = re.compile(
-    r"(?:(?P<agent>user[- ]?agent)|(?P<allow>allow)|dis+al+[oa]w|diasllow)(?:\s*:|\s)(?P<value>.*)",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class _Rules:
-    parsed: Protego
-    size: int
-
 
 class Robots:
-    def __init__(self, client: Client, hosts: Hosts, *, clock: Clock) -> None:
+    """The file is a stranger's text, so only the workers parse it and match addresses with it."""
+
+    def __init__(self, client: Client, hosts: Hosts, workers: JobRunner, *, clock: Clock) -> None:
         self._client = client
         self._hosts = hosts
+        self._workers = workers
         self._downloads = asyncio.Semaphore(_MAX_DOWNLOADS)
-        self._parsing = asyncio.Lock()
-        self._loading: dict[Url, asyncio.Task[_Rules]] = {}
-        self._known = TTLCache[Url, _Rules](
-            _CACHE_BYTES, KEEP_SECONDS, clock.monotonic, lambda rules: min(rules.size, _CACHE_BYTES)
-        )
+        # Rules that are slow to match can occupy one worker, but not all of them.
+        self._matching = Semaphores(1)
+        self._loading: dict[Url, asyncio.Task[str]] = {}
+        self._known = TTLCache[Url, str](_CACHE_BYTES, KEEP_SECONDS, clock.monotonic, _size)
 
     async def check(self, address: Url, trip: Trip) -> None:
         """Raise `Skip` if the site forbids the address, `ReadFailed` if it cannot be asked."""
@@ -64,15 +53,19 @@ class Robots:
                 # Marks a fault as seen, in case every link that waits for it is cancelled.
                 self._loading[file].add_done_callback(lambda t: t.cancelled() or t.exception())
             rules = await asyncio.shield(self._loading[file])
-        if not rules.parsed.can_fetch(address.url, PRODUCT):
+        if rules and not await self._allows(rules, address):
             raise Skip("robots", f"{file.url} does not allow {PRODUCT} to read this page")
 
-    async def _load(self, file: Url, trip: Trip) -> _Rules:
+    async def _allows(self, rules: str, address: Url) -> bool:
+        async with self._matching[host_name(address)]:
+            return await asyncio.wrap_future(self._workers.submit(allows, rules, address.url))
+
+    async def _load(self, file: Url, trip: Trip) -> str:
         try:
-            body = await self._download(file, trip)
-            # One at a time, as the largest file takes 25 MB once parsed.
-            async with self._parsing:
-                rules = self._known[file] = await in_thread(lambda: _parse(body))
+            rules = ""
+            if body := await self._download(file, trip):
+                rules = await asyncio.wrap_future(self._workers.submit(rules_for_the_bot, body))
+            self._known[file] = rules
             return rules
         finally:
             del self._loading[file]
@@ -104,37 +97,5 @@ def _read_rules(_: Url, response: BaseHTTPResponse) -> Page:
     return Page(body if len(body) <= MAX_BYTES else b"\n".join(body[:MAX_BYTES].splitlines()[:-1]))
 
 
-def _parse(body: bytes) -> _Rules:
-    lines = ["User-agent: *", *_rules_for_the_bot(body)]
-    size = sum(len(line) + _BYTES_PER_OBJECT for line in lines)
-    return _Rules(Protego.parse("\n".join(lines)), size)
-
-
-def _rules_for_the_bot(body: bytes) -> list[str]:
-    """The rules of the groups that name the bot, or else of those for `*`.
-
-    Protego only matches the paths. It would miss a name with a version, and end a group's list of
-    names at a line such as `Crawl-delay`, which only a rule may do.
-    """
-    rules: dict[str, list[str]] = {}
-    names: set[str] = set()
-    group_has_rules = False
-    for line in body.splitlines():
-        text = line.decode("utf-8-sig", "replace").partition("#")[0].strip()
-        if not (directive := _DIRECTIVE.match(text)):
-            continue
-        value = directive["value"].strip()
-        if directive["agent"]:
-            if group_has_rules:
-                names, group_has_rules = set(), False
-            if PRODUCT in re.findall(r"[\w-]+", value.lower()):
-                names.add(PRODUCT)
-                rules.setdefault(PRODUCT, [])
-            elif value.split()[:1] == ["*"]:
-                names.add("*")
-        else:
-            group_has_rules = True
-            for name in names:
-                rule = "Allow" if directive["allow"] else "Disallow"
-                rules.setdefault(name, []).append(f"{rule}: {value}")
-    return rules.get(PRODUCT, rules.get("*", []))
+def _size(rules: str) -> int:
+    return sys.getsizeof(rules) + _BYTES_PER_SITE

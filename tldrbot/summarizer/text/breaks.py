@@ -29,8 +29,11 @@ _RUN_ON_CAPITALS = regex.compile(
     r"\p{Lu}(?<=\p{Lu}{2}[ ,]+\p{Lu}{4,20}|[\p{Ll}\d]{2}[\"”»].)(?=\p{Ll}{2}|\p{Ll} )"
 )
 _BEFORE_WORD = re.compile(r"[\s(\[\"“„«'’-]")
-# An initial that stands for one sound may have several letters: "Th. de Wit", "Zs. Nagy".
-_INITIALS = regex.compile(r"(?:(?:\p{Lu}|[CKPSTZ]h|Chr|[ST]j|IJ|Wm|Gy|Sz|[CZ]s)\.-?)+|\p{Ll}\.")
+_INITIALS = regex.compile(r"(?:\p{Lu}\.)+|\p{Ll}\.")
+# A shortened first name, or an initial of several letters for one sound: "Th. Jansen", "Zs. Nagy".
+_LONG_INITIALS = regex.compile(
+    r"(?:\p{Lu}\.)*(?:[CKPSTZ]h|Chr|[ST]j|IJ|Gy|Sz|[CZ]s|Wm|Joh|Jac|Thos|Chas)\.(?:\p{Lu}h?\.)*"
+)
 _ROMAN_NUMERAL = re.compile(r"(?=.)L?X{0,3}(?:IX|IV|V?I{0,3})\.")
 # sentencex knows each of these only in its own language, and we may not have guessed that.
 _SURE_STOP = re.compile("[։।॥]+")
@@ -148,6 +151,8 @@ def _is_attribution(before: str, after: str, lexicon: Lexicon) -> bool:
 def _is_abbreviation(word: str, before: str, after: str, lexicon: Lexicon) -> bool:
     lists, stem = lexicon.lists, word[:-1].lower()
     if stem in lists.abbreviations.words and (word[0].isupper() or len(stem) > 1):
+        return True
+    if _LONG_INITIALS.fullmatch(word):
         return True
     if after.startswith(("-", "–", "—", "(")) and len(before) < _LOOK and "," in before:
         return True  # A dateline: "FRESNO, Calif. (AP) -"
