@@ -15,8 +15,9 @@ from tldrbot.summarizer.text.document import Document
 from tldrbot.summarizer.text.lexicon import Lexicon
 from tldrbot.values import NOT_TEXT
 
-# More of either changed under 1% of the summaries of the labelled training articles.
-SPARE_CANDIDATES = 9
+# Judging a candidate is the costliest step. On the labelled training articles, more candidates or
+# a wider beam gave no sounder summaries.
+SPARE_CANDIDATES = 4
 BEAM = 40
 MOST_SETS = 300
 MOST_CANDIDATES = 200

@@ -63,14 +63,10 @@ def summarize(
     Raises `Skip` when no sentence is usable, and `TypeError` or `ValueError` for a wrong argument,
     such as a text of more than 5,000,000 characters.
     """
-    return choose_summary(
-        as_article(text_or_article, title=title, language=language),
-        corpus=corpus,
-        method=method,
-        sentences=sentences,
-        max_characters=max_characters,
-        standalone=False,
-    ).summary
+    article = as_article(text_or_article, title=title, language=language)
+    limits = _checked(corpus, method, sentences, max_characters)
+    summary, _, _ = _summarize(article, corpus, method, limits, standalone=False)
+    return summary
 
 
 def choose_summary(

@@ -63,6 +63,8 @@ def stems_of(words: Iterable[str], language: str) -> list[str]:
     if language in ("tr", "az"):
         words = (word.replace("I", "ı") for word in words)
     lowered = [word[:LONGEST_TERM].replace("İ", "i").lower() for word in words]
+    if not lowered:
+        return []
     try:
         # One for each call: a stemmer is cheap to make, and unsafe to share between threads.
         stemmer = Stemmer.Stemmer(SHARED_CODES.get(language, language), 0)

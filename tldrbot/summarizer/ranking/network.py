@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
-from itertools import count
+from itertools import count, repeat
 from typing import Protocol
 
 import numpy as np
@@ -93,9 +93,8 @@ class Model:
 
     def word_uses(self, document: Document) -> WordUses:
         table = self.vocabulary.get(document.language, {})
-        rows = np.array([table.get(word, -1) for word in document.folded_words])[
-            document.token_word
-        ]
+        rows = np.fromiter(map(table.get, document.folded_words, repeat(-1)), int)
+        rows = rows[document.token_word]
         openings = np.array([table.get(word, -1) for word in opening_words(document)])
         rows = np.concatenate([rows, openings])
         sentences = np.concatenate([document.token_sentence, np.flatnonzero(document.lengths)])

@@ -40,16 +40,15 @@ def find_dispute(index: int, count: int, wording_of: Callable[[int], Wording]) -
 def _rejects(wording: Wording, *, totals_only: bool = False) -> bool:
     """As in "That is simply not true" and "Nonsense"."""
     lists = wording.lexicon.lists
-    if totals_only:
-        pointers = wording.find(lists.totals)
-    elif lists.corrections.length_at(wording.folded, wording.first_word):
+    if not totals_only and lists.corrections.length_at(wording.folded, wording.first_word):
         return True
-    else:
-        pointers = wording.find(lists.claims)
+    if not (found := list(verdicts(wording))):
+        return False
+    pointers = wording.find(lists.totals if totals_only else lists.claims)
     return any(
         (not totals_only and _is_bare(wording, verdict))
         or any(_are_linked(wording, pointer, verdict) for pointer in pointers)
-        for verdict in verdicts(wording)
+        for verdict in found
     )
 
 
@@ -69,10 +68,12 @@ def _negates(wording: Wording, claim: Wording) -> bool:
 def denies(wording: Wording) -> bool:
     """As in "Berg denies the allegation" and "Engineers say otherwise"."""
     lists = wording.lexicon.lists
+    if not (verbs := wording.find(lists.denials)):
+        return False
     objects = [*wording.find(lists.claims), slice(len(wording.tokens) - 1, None)]
     return any(
         0 <= each.start - verb.stop <= 1 and not _opens_clause(wording, each.start)
-        for verb in wording.find(lists.denials)
+        for verb in verbs
         for each in objects
     )
 

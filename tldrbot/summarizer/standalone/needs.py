@@ -15,7 +15,7 @@ from tldrbot.summarizer.standalone.references import (
     opens_leaning,
     vague_nouns,
 )
-from tldrbot.summarizer.standalone.scope import borrowed_noun, framing_sentence
+from tldrbot.summarizer.standalone.scope import borrowed_noun, framing_sentence, nearer_subjects
 from tldrbot.summarizer.standalone.wording import Wording
 from tldrbot.summarizer.terms import stems_of
 from tldrbot.summarizer.text.document import Document
@@ -86,6 +86,8 @@ class NeedFinder:
             yield from self._accused(index)
         if frame := framing_sentence(self.document, index, self.wording_of):
             yield Need(frame[1], (frame[0],), Lack.SCOPE)
+        for at, words in nearer_subjects(self.document, index, self.lead, self.wording_of):
+            yield Need(words, (at,), Lack.WHICH, is_guess=True)
         if noun := borrowed_noun(self.document, index, wording):
             yield Need(noun, (), Lack.WHICH)
 
@@ -166,7 +168,7 @@ class NeedFinder:
     def _nouns(self, index: int, places: list[int]) -> Iterator[Need]:
         wording = self.wording_of(index)
         nouns = [wording.tokens[at] for at in places]
-        terms = stems_of(nouns, self.document.language) if nouns else []
+        terms = stems_of(nouns, self.document.language)
         for at, noun, term in zip(places, nouns, terms, strict=True):
             words = f"{wording.tokens[at - 1]} {noun}{'-…' * noun.isdigit()}"
             mentions = [each for each in self.names.sentences_with(term) if each < index]

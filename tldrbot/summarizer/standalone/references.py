@@ -269,7 +269,13 @@ def _pointer(wording: Wording) -> Iterator[slice]:
 
 def _early_pointer(wording: Wording) -> Iterator[slice]:
     """As in "To answer this question", where nothing in the sentence could be meant."""
-    return (span for span in _pointer(wording) if span.start <= _EARLY)
+    folded, verbs = wording.folded, wording.lexicon.lists.verb_signs.words
+    for span in _pointer(wording):
+        # In "The cost of this will ...", no noun follows and no clause comes before.
+        is_bare = "".join(folded[span.stop - 1 : span.stop]) in verbs
+        is_in_subject = is_bare and verbs.union(_CLAUSE_MARKS).isdisjoint(folded[: span.start])
+        if span.start <= _EARLY or is_in_subject:
+            yield span
 
 
 def _missing_speaker(wording: Wording) -> Iterator[slice]:

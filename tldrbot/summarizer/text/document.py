@@ -73,7 +73,7 @@ class Document:
 
     @cached_property
     def token_letters(self) -> Integers:
-        return np.array([min(len(word), _LONG_WORD) for word in self.words])[self.token_word]
+        return np.minimum(np.fromiter(map(len, self.words), int), _LONG_WORD)[self.token_word]
 
     @cached_property
     def token_opens_sentence(self) -> Flags:
@@ -116,8 +116,17 @@ class Document:
 
     def tokens_among(self, words: Set[str]) -> Flags:
         """Which tokens are one of these lower-case words."""
-        found = np.fromiter(map(words.__contains__, self.folded_words), bool, len(self.words))
-        return found[self.token_word]
+        distinct, places, token_place = self._folded
+        found = np.zeros(len(places), dtype=bool)
+        found[[places[word] for word in distinct.intersection(words)]] = True
+        return found[token_place]
+
+    @cached_property
+    def _folded(self) -> tuple[frozenset[str], dict[str, int], Integers]:
+        """The distinct words in lower case, a number for each, and each token's number."""
+        distinct, numbers = _numbered(self.folded_words)
+        places = dict(zip(distinct, count(), strict=False))
+        return frozenset(distinct), places, numbers[self.token_word]
 
     def follows(self, index: int, chosen: Collection[int]) -> bool:
         """Whether what the page has just before this sentence is among the chosen ones."""

@@ -58,6 +58,8 @@ class Phrases:
 
     def spans_in(self, tokens: list[str], distinct: Set[str]) -> list[slice]:
         """Every use of a phrase, in order. `distinct` is the set of the tokens."""
+        if self.keys.isdisjoint(distinct):
+            return []
         spans = []
         for key in self.keys & distinct:
             at = -1
@@ -66,7 +68,7 @@ class Phrases:
                 for offset, phrase in self._by_key[key]:
                     if tokens[at - offset : at - offset + len(phrase)] == phrase:
                         spans.append((at - offset, at - offset + len(phrase)))
-        return [slice(*span) for span in sorted(spans)] if spans else []
+        return [slice(*span) for span in sorted(spans)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +135,7 @@ class WordLists:
     frames: Phrases
     groups: Phrases
     shares: Phrases
+    indefinite_articles: Phrases
     appearances: Phrases
     intensifiers: Phrases
 
