@@ -88,7 +88,7 @@ def _weights(
 
 def _heaviest(weights: dict[str, float], *, among: Iterable[str]) -> Weights:
     best = heapq.nlargest(_TERMS, ((weights[term], term) for term in among if term in weights))
-    return [(_hash(term), math.ceil(10 * weight)) for weight, term in best]
+    return {_hash(term): math.ceil(10 * weight) for weight, term in best}
 
 
 def _has_capitals(words: list[str]) -> bool:
@@ -114,7 +114,7 @@ def _phrases(words: list[str]) -> list[int]:
     return [_hash(" ".join(words[start : start + 3]).lower()) for start in range(len(words) - 2)]
 
 
-def _details(words: list[str]) -> list[tuple[int, int]]:
+def _details(words: list[str]) -> dict[int, int]:
     """The first capitalised words and numbers, each with the plain words on either side."""
     places: dict[str, int] = {}
     before = ""
@@ -126,7 +126,7 @@ def _details(words: list[str]) -> list[tuple[int, int]]:
         for detail in run:
             places.setdefault(detail, _hash(f"{before} {word}"))
         before, run = word, []
-    return [(_hash(detail), place) for detail, place in list(places.items())[:_DETAILS]]
+    return {_hash(detail): place for detail, place in list(places.items())[:_DETAILS]}
 
 
 def _hash(text: str) -> int:

@@ -20,17 +20,18 @@ _TEMPLATE_SHARES_PHRASES = 0.4
 # One name or number may be a correction. Two describe another event.
 _TEMPLATE_EXCHANGES_DETAILS = 2
 _LEAST_NAMES_MENTIONED = 0.7
-_LEAST_LIKENESS = 0.76
+_LEAST_LIKENESS = 0.78
 
-# The hashes of terms, each with its weight, the heaviest first.
-Weights = list[tuple[int, int]]
+# The weights of terms by their hashes, the heaviest first.
+Weights = dict[int, int]
+_MAPPINGS = ("details", "terms", "lead_terms", "main_names")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Signature:
     """Hashes and numbers only. No sentence of the article can be rebuilt from them.
 
-    The lead is the headline and the first words of the text. The three lists of weights are empty
+    The lead is the headline and the first words of the text. The three sets of weights are empty
     if the corpus was too small to tell rare words from common ones.
     """
 
@@ -41,7 +42,7 @@ class Signature:
     phrases: list[int]
     early_phrases: list[int]
     # The first names and numbers, each with a hash of the two words around it.
-    details: list[tuple[int, int]]
+    details: dict[int, int]
     # The terms of the lead that the article repeats.
     subjects: list[int]
     # A Bloom filter of the terms.
@@ -51,17 +52,21 @@ class Signature:
     main_names: Weights
 
     def mentions(self, term: int) -> bool:
-        bits = vocabulary_of([term])
-        return self.vocabulary & bits == bits
+        first, second, third = _places(term)
+        bits = self.vocabulary
+        return bool(bits >> first & 1 and bits >> second & 1 and bits >> third & 1)
 
     def to_bytes(self) -> bytes:
-        return zlib.compress(json.dumps(vars(self), separators=(",", ":")).encode())
+        fields = dict(vars(self))
+        for name in _MAPPINGS:
+            fields[name] = [list(fields[name]), list(fields[name].values())]
+        return zlib.compress(json.dumps(fields, separators=(",", ":")).encode())
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
         fields = json.loads(zlib.decompress(stored))
-        for name in ("details", "terms", "lead_terms", "main_names"):
-            fields[name] = list(map(tuple, fields[name]))
+        for name in _MAPPINGS:
+            fields[name] = dict(zip(*fields[name], strict=True))
         return cls(**fields)
 
 
@@ -73,8 +78,11 @@ def long_hash(text: str) -> int:
 
 def vocabulary_of(terms: Iterable[int]) -> int:
     """A Bloom filter of 32-bit hashes. With 500 terms, it wrongly holds 3% of all others."""
-    places = {(term >> shift) % _VOCABULARY_BITS for term in terms for shift in (0, 10, 20)}
-    return sum(1 << place for place in places)
+    return sum(1 << place for place in {place for term in terms for place in _places(term)})
+
+
+def _places(term: int) -> tuple[int, int, int]:
+    return term % _VOCABULARY_BITS, (term >> 10) % _VOCABULARY_BITS, term >> 20
 
 
 def is_same_article(one: Signature, other: Signature) -> bool:
@@ -97,12 +105,12 @@ def story_likeness(one: Signature, other: Signature) -> float:
     """
     if not one.terms or not other.terms:
         return 0
+    names = max(_mentioned(one.main_names, other), _mentioned(other.main_names, one))
+    if names < _LEAST_NAMES_MENTIONED:
+        return 0
     lead = min(_mentioned(one.lead_terms, other), _mentioned(other.lead_terms, one))
     likeness = lead + _cosine(one.terms, other.terms)
     if likeness < _LEAST_LIKENESS:
-        return 0
-    names = max(_mentioned(one.main_names, other), _mentioned(other.main_names, one))
-    if names < _LEAST_NAMES_MENTIONED:
         return 0
     if _shared_phrases(one, other) >= _TEMPLATE_SHARES_PHRASES and _differ_in_facts(one, other):
         return 0
@@ -113,7 +121,7 @@ def _differ_in_facts(one: Signature, other: Signature) -> bool:
     """For two texts with much the same wording: whether they are one template, filled twice."""
     if not all(map(other.mentions, one.subjects)) and not all(map(one.mentions, other.subjects)):
         return True
-    ours, theirs = dict(one.details), dict(other.details)
+    ours, theirs = one.details, other.details
     our_places = {place for detail, place in ours.items() if detail not in theirs}
     their_places = {place for detail, place in theirs.items() if detail not in ours}
     return len(our_places & their_places) >= _TEMPLATE_EXCHANGES_DETAILS
@@ -131,11 +139,10 @@ def _shared_phrases(one: Signature, other: Signature) -> float:
 
 def _mentioned(weights: Weights, article: Signature) -> float:
     """The share of these terms that the article has, by squared weight."""
-    found = sum(weight**2 for term, weight in weights if article.mentions(term))
-    return found / max(1, sum(weight**2 for _, weight in weights))
+    found = sum(weight**2 for term, weight in weights.items() if article.mentions(term))
+    return found / max(1, sum(weight**2 for weight in weights.values()))
 
 
-def _cosine(one: Weights, other: Weights) -> float:
-    ours, theirs = dict(one), dict(other)
+def _cosine(ours: Weights, theirs: Weights) -> float:
     shared = sum(ours[term] * theirs[term] for term in ours.keys() & theirs.keys())
     return shared / math.hypot(*ours.values()) / math.hypot(*theirs.values())

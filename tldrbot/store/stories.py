@@ -4,9 +4,10 @@ Each signature is indexed under a few keys. A search compares only the posts tha
 keys, so neither its time nor its memory depends on how many posts are remembered.
 """
 
+import heapq
 import json
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from sqlite3 import Row
@@ -19,8 +20,8 @@ __all__ = ["STORY_SECONDS", "Signature", "StoryRecords", "forget_old_stories"]
 STORY_SECONDS = 3 * 86_400
 _INDEXED_TERMS = 16
 # A phrase or term that more posts have says little, so only the newest of them are looked at.
-_POSTS_PER_KEY = 100
-_COMPARED = 16
+_POSTS_PER_KEY = 60
+_COMPARED = 8
 _FORGOTTEN_AT_ONCE = 200
 
 
@@ -45,8 +46,7 @@ class _Record:
         return _keys(self.forum, self.community, self.signature.early_phrases)
 
     def term_keys(self) -> list[int]:
-        terms = [term for term, _ in self.signature.terms[:_INDEXED_TERMS]]
-        return _keys(self.forum, self.community, terms)
+        return _keys(self.forum, self.community, list(self.signature.terms)[:_INDEXED_TERMS])
 
     def index_rows(self) -> list[tuple[int, float, int]]:
         keys = {*self.exact_keys(), *self.phrase_keys(), *self.term_keys()}
@@ -66,11 +66,12 @@ class StoryRecords:
         """Keep the post's signature, in place of any earlier one."""
         with self._database.transaction() as connection:
             self.forget(post_id)
-            (row,) = connection.execute(
+            connection.execute(
                 "INSERT INTO stories (forum, post_id, community, created, signature)"
                 " VALUES (?, ?, ?, ?, ?)",
                 [self._forum, post_id, community, created, signature.to_bytes()],
-            ).execute("SELECT * FROM stories WHERE id = last_insert_rowid()")
+            )
+            (row,) = connection.execute("SELECT * FROM stories WHERE id = last_insert_rowid()")
             connection.executemany(
                 "INSERT INTO story_keys VALUES (?, ?, ?)", _Record.of(row).index_rows()
             )
@@ -126,17 +127,23 @@ class StoryRecords:
         )
 
     def _sharing_most(self, keys: list[int], *, near: _Record, seconds: float) -> list[_Record]:
-        votes: Counter[int] = Counter()
+        """The posts that share most of these keys, and at least two. A rare key counts more."""
+        votes: defaultdict[int, float] = defaultdict(float)
         for key in keys:
-            rows = self._database.query(
-                "SELECT story FROM story_keys WHERE key = ? AND created BETWEEN ? AND ?"
-                " AND story != ? ORDER BY created DESC LIMIT ?",
+            ((found,),) = self._database.query(
+                """SELECT json_group_array(story) FROM (
+                    SELECT story FROM story_keys WHERE key = ? AND created BETWEEN ? AND ?
+                    AND story != ? ORDER BY created DESC LIMIT ?
+                )""",
                 [key, near.created - seconds, near.created + seconds, near.id, _POSTS_PER_KEY],
             )
-            votes.update({story: 1 + _POSTS_PER_KEY // len(rows) for (story,) in rows})
+            stories = json.loads(found)
+            for story in stories:
+                votes[story] += 1 + 1 / len(stories)
+        # One key gives at most 2.
+        best = heapq.nlargest(_COMPARED, (s for s in votes if votes[s] > 2), key=votes.__getitem__)
         rows = self._database.query(
-            "SELECT * FROM stories WHERE id IN (SELECT value FROM json_each(?))",
-            [json.dumps([story for story, _ in votes.most_common(_COMPARED)])],
+            "SELECT * FROM stories WHERE id IN (SELECT value FROM json_each(?))", [json.dumps(best)]
         )
         return [_Record.of(row) for row in rows]
 
