@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,14 +62,16 @@ def make_excerpt(candidates: Candidates, *, tokens: int) -> Excerpt:
     """Only sentences that may be quoted get a number, so that the model cannot pick another."""
     lines: list[str] = []
     indices: dict[int, int] = {}
-    previous, heading = -1, ""
+    previous = -1
+    passages: list[Passage] = []
     for index in _kept(candidates, tokens):
         if index != previous + 1:
             lines.append(_OMISSION)
         elif index and _opens_paragraph(candidates, index):
             lines.append("")
-        if heading != (heading := _heading(candidates, index)):
-            lines.append(heading or "## The article goes on")
+        if candidates.passages(index) != passages:
+            passages = candidates.passages(index)
+            lines.append(_heading(passages))
         if candidates.bar(index):
             lines.append(f"(x) {_text(candidates, index)}")
         else:
@@ -84,16 +86,16 @@ def make_excerpt(candidates: Candidates, *, tokens: int) -> Excerpt:
 def _kept(candidates: Candidates, room: int) -> list[int]:
     """All sentences if they fit, and otherwise the most promising ones with their context."""
     kept: set[int] = set()
-    headings: set[str] = set()
+    headed: set[tuple[Passage, ...]] = set()
     misfits = 0
     for index in _by_promise(candidates):
         group = {index, *candidates.context(index)} - kept
-        new_headings = {_heading(candidates, at) for at in group} - headings
-        texts = [*new_headings, *(_text(candidates, at) for at in group)]
+        unheaded = {tuple(candidates.passages(at)) for at in group} - headed
+        texts = [*map(_heading, unheaded), *(_text(candidates, at) for at in group)]
         cost = sum(estimate_tokens(t, candidates.article.language) + _LINE_TOKENS for t in texts)
         if cost <= room:
             kept |= group
-            headings |= new_headings
+            headed |= unheaded
             room -= cost
         elif (misfits := misfits + 1) > _MOST_MISFITS:
             break
@@ -129,9 +131,8 @@ def _text(candidates: Candidates, index: int) -> str:
     return clipped(text, _LONGEST_UNQUOTABLE) if candidates.bar(index) else one_line(text)
 
 
-def _heading(candidates: Candidates, index: int) -> str:
-    passages = candidates.passages(index)
-    return f"## {' / '.join(map(_described, passages))}" if passages else ""
+def _heading(passages: Sequence[Passage]) -> str:
+    return f"## {' / '.join(map(_described, passages)) or 'The article goes on'}"
 
 
 def _described(passage: Passage) -> str:
