@@ -1,9 +1,12 @@
 import gzip
 import json
+import os
+import threading
 
 import pytest
 
 from tldrbot.cli.documents import MAX_DOCUMENT_BYTES, count_documents, read_documents
+from tldrbot.cli.sources import article_in, expand_folders, read_bytes
 from tldrbot.errors import TldrbotError
 from tldrbot.sandbox.news import sample_pages
 
@@ -14,6 +17,10 @@ LINE = json.dumps({"text": TEXT}).encode()
 def read(path):
     problems = []
     return list(read_documents(path, report=problems.append)), problems
+
+
+def _as_source(path):
+    return article_in(read_bytes(str(path)), str(path), None)
 
 
 def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
@@ -109,3 +116,21 @@ def test_a_bad_file_is_reported_and_loses_no_other(tmp_path, name, content, caus
 def test_a_missing_path_is_an_error(tmp_path):
     with pytest.raises(TldrbotError, match="nowhere: No such file"):
         read(tmp_path / "nowhere")
+
+
+def test_a_pipe_in_a_folder_is_passed_over(tmp_path):
+    os.mkfifo(tmp_path / "a.txt")
+    (tmp_path / "b.txt").write_text(TEXT, "utf-8")
+    documents, (problem,) = read(tmp_path)
+    assert (len(documents), count_documents(tmp_path)) == (1, 2)
+    assert "a.txt: passed over, as it is a pipe" in problem
+    assert expand_folders([str(tmp_path)]) == [str(tmp_path / "b.txt")]
+
+
+@pytest.mark.parametrize("load", [lambda pipe: read(pipe)[0][0], _as_source])
+def test_a_pipe_that_is_named_is_read(tmp_path, load):
+    os.mkfifo(pipe := tmp_path / "63")
+    text = f"Council backs barrier\n\n{TEXT}"
+    threading.Thread(target=pipe.write_text, args=(text, "utf-8"), daemon=True).start()
+    article = load(pipe)
+    assert (article.title, article.paragraphs) == ("Council backs barrier", TEXT.split("\n\n"))

@@ -10,12 +10,12 @@ from tldrbot.values import NOT_TEXT
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,30};)")
 _ABOUT_MARKUP = re.compile(r"\b(?:HTML|XML|ampersand|(?:character|named) (?:entit|reference))")
 _TEX = re.compile(r"\\\(.{1,300}?\\\)|\$\$[^$ ][^$]{0,300}\$\$|\$[^$\\]{0,40}\\[a-z][^$]{0,99}\$")
-# "free*" and "free.†", but not "grade A*", "f***", "Lehrer*innen" or "2*3".
+# "free*" and "free.†", but not "grade A*", "f***", "Lehrer*innen", "2*3" or a *stressed* word.
 _NOTE_STAR = re.compile(
-    r"(?:(?<=\w\w)|(?<=[\d%€£)”’\"]))(?P<stop>[.,;:!?]?[”’\")]?)"
+    r"(?P<stressed>(?<![\w*.,%)”’])\*{1,3}[^\s*][^*]{0,300}(?<!\s)\*{1,3})"
+    r"|(?:(?<=\w\w)|(?<=[\d%€£)”’\"]))(?P<stop>[.,;:!?]?[”’\")]?)"
     r"(?:[*∗†‡]{1,3}|\[[*†‡]\]| ?\([*†‡]\))(?![\w*])"
 )
-_STRESSED = re.compile(r"(?<![\w*.,%)])\*\w")
 _ANY_STAR = re.compile("[*∗†‡]")
 # A ticker with the day's move, which the site fills in afresh for each visitor.
 _LIVE_PRICE = re.compile(r"(?<=[A-Z]{2}),? \(?(?:[-+−]|[▲▼↑↓] ?)\d{1,3}[.,]\d\d ?%\)?")
@@ -28,10 +28,10 @@ def with_unquotable_marked(text: str) -> str:
         text = _TEX.sub(NOT_TEXT, text)
     if "%" in text and _MOVE.search(text):
         text = _LIVE_PRICE.sub(NOT_TEXT, text)
-    if _ANY_STAR.search(text) and not _STRESSED.search(text):
+    if _ANY_STAR.search(text):
         # A starred note limits its sentence: "free*". The mark goes before the full stop, so that
         # it bars this sentence and not the next.
-        text = _NOTE_STAR.sub(rf"{NOT_TEXT}\g<stop>", text)
+        text = _NOTE_STAR.sub(lambda star: star["stressed"] or NOT_TEXT + star["stop"], text)
     return text
 
 

@@ -15,6 +15,7 @@ MAX_TITLE_CHARACTERS = 200
 # A headline that ends like a sentence: a question, a cry, or an abbreviation such as "U.S.".
 _HEADLINE_END = re.compile(r"[^.!?。]{1,120}(?:[?!？！؟]['\"’”]?|\b(?:[A-Z]\.){2,})")
 _NO_HEADLINE = re.compile(rf"[-•|{NOT_TEXT}]|By [A-Z]|https?://|.*[,:;]$")
+_SPEAKER = re.compile(r"\w[\w .]{0,25}: ")
 _STEM = re.compile(r"\b[^\W\d_]{4}")
 _LINES_ABOVE_STORY = 30
 
@@ -44,6 +45,9 @@ def headline_place(paragraphs: list[Paragraph]) -> int | None:
     above = list(takewhile(_may_be_above_story, paragraphs[:-1][:_LINES_ABOVE_STORY]))
     places = [place for place, line in enumerate(above) if not _NO_HEADLINE.match(line.text)]
     story = paragraphs[len(above) :]
+    if len(paragraphs) > 1 and all(_SPEAKER.match(line.text) for line in paragraphs[:2]):
+        # A question that is answered in the next line opens a dialogue.
+        places = [] if paragraphs[0].text.endswith("?") and len(above) == 1 else places
     subject = _stems(" ".join(line.text for line in story[:_LINES_ABOVE_STORY]))
 
     def is_on_subject(place: int) -> bool:

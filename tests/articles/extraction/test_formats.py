@@ -18,6 +18,7 @@ from tests.articles.extraction.helper import (
     reason_for,
     tagged,
 )
+from tests.articles.extraction.test_pdf import at, pdf_drawn
 from tldrbot import Skip, extract
 from tldrbot.articles.extraction.extract import read_page
 from tldrbot.articles.extraction.phrases import Phrases, known_languages
@@ -31,24 +32,8 @@ URL = "https://post.example/news/bridge"
 
 
 def pdf_of(pages):
-    """A minimal PDF with these lines on each page. PDFium rebuilds the missing index."""
-    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
-    ]
-    for lines in pages:
-        text = (
-            "BT /F 11 Tf 14 TL 50 780 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
-        )
-        objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"
-            "/Resources<</Font<</F 3 0 R>>>>>>",
-            f"<</Length {len(text)}>>\nstream\n{text}\nendstream",
-        ]
-    body = "".join(f"{n} 0 obj\n{item}\nendobj\n" for n, item in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
+    """A PDF with these lines on each page."""
+    return pdf_drawn(*([at(50, *each) for each in enumerate(lines)] for lines in pages))
 
 
 @pytest.mark.parametrize(

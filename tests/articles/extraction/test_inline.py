@@ -44,6 +44,39 @@ def paragraph_from(markup):
         ('<a href="/c">cracks <span>(the worst kind)</span></a>', "cracks (the worst kind)"),
         ("an i<span>Phone</span>", "an iPhone"),
         ('<button type="button">spalling</button>', "spalling"),
+        ('10<span style="vertical-align: super">7</span> cracks', "10⁷ cracks"),
+        ('10<span class="align-super text-xs">-3</span> cracks', "10⁻³ cracks"),
+        ('<style>.c4{vertical-align:super}</style>10<span class="c4">7</span>', "10⁷"),
+        ('<style>.c4{text-decoration:line-through}</style><span class="c4">90</span> 9', "9"),
+        ('10<span class="c4">7</span> cracks', f"10{NOT_TEXT} cracks"),
+        ('<span class="c1">20</span><span class="c1">31</span> cracks', "2031 cracks"),
+        ("cracks<sup>4</sup> of 2031<sup>5</sup>", "cracks of 2031"),
+        ("1<sup>1</sup>/<sub>2</sub> cracks", f"1¹/{NOT_TEXT} cracks"),
+        ('£18<span class="price-pence">50</span>', "£18.50"),
+        ("$1,018<sup>50</sup>", "$1,018.50"),
+        ("£18<sup>.50</sup>", "£18.50"),
+        ('£18<span class="c4">50</span>', f"£18{NOT_TEXT}"),
+        ('<span class="large">£18</span>50', f"£18{NOT_TEXT}50"),
+        ("free* parking", f"free{NOT_TEXT} parking"),
+        ("free<sup>†</sup> parking", f"free{NOT_TEXT} parking"),
+        ('parking,<a href="#note">*</a> and rust', f"parking{NOT_TEXT}, and rust"),
+        ("grade A* steel, f*** all and 2*3 bolts", "grade A* steel, f*** all and 2*3 bolts"),
+        ("Hale&amp;#8217;s &amp;amp;amp; Voss&amp;rsquo;s rust", "Hale’s & Voss’s rust"),
+        ("AT&amp;T; R&amp;D", "AT&T; R&D"),
+        ("<code>&amp;lt;</code>", "&lt;"),
+        ('Hale <a href="/h"><b>HLP</b> <i>+2.41%</i></a> bolts', "Hale bolts"),
+        ('Hale (<span data-symbol="HLP">HLP 41.20 ▲ 0.3</span>), bolts', "Hale, bolts"),
+        ('<a class="ticker" href="/h">Hale <span>-0.8%</span></a> bolts', "Hale bolts"),
+        ('bolts worth <span class="live-price">41.20</span>', f"bolts worth {NOT_TEXT}"),
+        ("Hale HLP, +2.41% bolts", f"Hale HLP{NOT_TEXT} bolts"),
+        ("a change of <b>+2.4%</b>", "a change of +2.4%"),
+        ('<a href="/c">cracks (opens in a new window)</a>', "cracks"),
+        ('<a href="/c">cracks</a> <span>(nouvelle fenêtre)</span>, rust', "cracks, rust"),
+        ('<a href="/c">cracks<span class="c4">Takes you elsewhere</span></a>', "cracks"),
+        ('<a href="/c">cracks <span class="a11y">avautuu uuteen ikkunaan</span></a>', "cracks"),
+        ('<a href="/c">a <span>new window</span> frame</a>', "a new window frame"),
+        ('<a href="/c">cracks<span> (opens in a new tab) </span></a>and rust', "cracks and rust"),
+        ("rust (and a new window)", "rust (and a new window)"),
     ],
 )
 def test_inline_markup_reads_as_it_is_shown(markup, text):
@@ -66,3 +99,8 @@ def test_a_sentence_with_a_formula_is_not_quoted():
 @pytest.mark.parametrize("stamp", ["19.10.2026, 15:30 Uhr", "Updated 3:30 p.m. ET", "2026-10-19"])
 def test_a_time_stamp_is_not_glued_to_the_story(stamp):
     assert paragraph_from(f"<span>{stamp}</span><span>{P2}</span>") == P2
+
+
+@pytest.mark.parametrize("ending", ["*.", ".*", ".<sup>*</sup>"])
+def test_a_star_bars_its_own_sentence_and_not_the_next(ending):
+    assert paragraph_from(f"{P2[:-1]}{ending} It is old.") == f"{P2[:-1]}{NOT_TEXT}. It is old."

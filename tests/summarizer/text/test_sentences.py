@@ -38,11 +38,20 @@ def splits_right(language, marked):
         ("sv", "”Fyren föll. Vi sprang”, säger hon. |Hamnen är öppen."),
         ("ja", "所長は「灯台は倒れた。再建する。」と話した。|工事は五月に始まる。"),
         ("zh", "所长说：“灯塔倒了。我们会重建。”|工程五月开始。"),
+        ("tr", "Köprüyü IV. Murad yaptırdı. |Onarım XIX. Yüzyıl sonunda bitti."),
+        ("nl", "Volgens Th. De Wit en A.F.Th. Smit gaat de brug dicht. |Chr. Bos is tegen."),
+        ("hy", "Կամուրջը կփակվի ժամը 10:30-ին: |Աշխատանքը կսկսվի մայիսին:"),
         ("hi", "मीनार गिर गई। |काम मई में शुरू होगा।"),
     ],
 )
 def test_breaks(language, marked):
     assert splits_right(language, marked)
+
+
+@pytest.mark.parametrize("language", ["hi", "mr", "ne"])
+def test_a_bar_typed_for_a_danda_ends_a_sentence(language):
+    parts = ["मीनार गिर गई|", "काम मई में शुरू होगा |", "नाव चलेगी||"]
+    assert [each.text for each in split_sentences([" ".join(parts)], language)] == parts
 
 
 def test_hard_cases(data):

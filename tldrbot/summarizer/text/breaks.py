@@ -129,7 +129,7 @@ def _past_closings(text: str, at: int, closings: set[int]) -> int:
 def _is_false_break(text: str, at: int, lexicon: Lexicon, *, uses_capitals: bool) -> bool:
     before = text[max(0, at - _LOOK) : at].rpartition("\n")[2]
     after = text[at : at + 2 * _LOOK].partition("\n")[0].lstrip()
-    if not before or (uses_capitals and _CONTINUES.match(after)):
+    if not before or _SURE_STOP.match(after) or (uses_capitals and _CONTINUES.match(after)):
         return True
     insertion = _INSERTION.match(after)
     if uses_capitals and insertion and _CONTINUES.match(after, insertion.end()):

@@ -41,9 +41,17 @@ def inline_text(element: Element, before: str, marks: frozenset[str]) -> str | N
         return (is_flat and _short_text(element)) or NOT_TEXT
     if not before or not (text := _short_text(element)):
         return None
+    if (shown := _in_sentence(element, text, before, in_link="link" in marks)) is None:
+        return None
+    # The space before the next word may be inside the element.
+    return f"{shown} " if "".join(element.itertext())[-1].isspace() else shown
+
+
+def _in_sentence(element: Element, text: str, before: str, *, in_link: bool) -> str | None:
+    tag = element.tag
     if tag in ("code", "kbd", "samp") and "&" in text:
         # An entity in code is meant to be read as one.
-        return text.replace("&", _AMPERSAND)
+        return "".join(element.itertext()).replace("&", _AMPERSAND)
     if NOTE_NUMBER.fullmatch(text) and _is_note_mark(element, text, before):
         return ""
     if tag == "sup":
@@ -52,7 +60,7 @@ def inline_text(element: Element, before: str, marks: frozenset[str]) -> str | N
     if is_live_figure(element, text):
         # After a company's name the sentence is whole without it.
         return _REMOVED if _NAME_END.search(before[-30:]) else NOT_TEXT
-    if is_link_label(element, text, before, in_link="link" in marks):
+    if is_link_label(element, text, before, in_link=in_link):
         return _REMOVED
     return "" if _is_pop_up(element, text, before) else _part_of_number(element, text, before)
 

@@ -79,21 +79,28 @@ def _gap(word: Word, other: Word) -> float:
 
 
 def _without_running_heads(pages: list[list[Row]]) -> list[list[Row]]:
-    """Leave out the headers and footers that come back on most pages, such as "Page 2"."""
+    """Leave out the headers and footers that come back on other pages, such as "Page 2"."""
     margins = [_margin_rows(rows) for rows in pages]
     counts = Counter(form for forms in margins for form in set(forms.values()))
-    running = {form for form, count in counts.items() if count > max(len(pages) / 2, 1)}
+    # A chapter's name heads only a few pages, but then it stands beside the page's number.
+    running = {
+        form
+        for form, count in counts.items()
+        if count > max(len(pages) / 2, 1) or (count > 1 and "0" in (form[0][0], form[0][-1]))
+    }
     return [
         [row for place, row in enumerate(rows) if forms.get(place) not in running]
         for rows, forms in zip(pages, margins, strict=True)
     ]
 
 
-def _margin_rows(rows: list[Row]) -> dict[int, str]:
-    """The highest and lowest rows by place, each in a form that is the same for any page number."""
+def _margin_rows(rows: list[Row]) -> dict[int, tuple[str, int]]:
+    """The highest and lowest rows by place: their text with 0 for any number, and their size."""
     places = sorted(range(len(rows)), key=lambda place: rows[place][0].baseline)
-    outer = (*places[:_MARGIN_LINES], *places[-_MARGIN_LINES:])
-    return {place: _DIGITS.sub("0", text_of(rows[place])) for place in outer}
+    return {
+        place: (_DIGITS.sub("0", text_of(rows[place])), round(rows[place][0].size))
+        for place in (*places[:_MARGIN_LINES], *places[-_MARGIN_LINES:])
+    }
 
 
 def _by_column(rows: list[Row]) -> list[Row]:

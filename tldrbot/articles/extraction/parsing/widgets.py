@@ -15,7 +15,7 @@ _EXTERNAL = r"e[xs]tern\w* (?:link|(?:web)?site|seite)|(?:li[e]n|enlace|link|sit
 _SAYS_WHERE = rf"\b(?:(?:{_NEW}) (?:browser )?(?:{_WINDOW})|{_EXTERNAL}|link is external)\b"
 _LABEL = re.compile(
     rf"\W*(?:(?:this |link |s'|s’|se |si )*(?:{_OPENS}) (?:in|an?|dans|en|em|num|i)\b.{{0,30}}"
-    rf"|(?:{_EXTERNAL})\b.{{0,30}}|(?:{_NEW}) (?:{_WINDOW})\W*)"
+    rf"|(?:{_EXTERNAL})\b.{{0,30}})"
     rf"|[(\[,].{{0,30}}{_SAYS_WHERE}.{{0,20}}",
     re.IGNORECASE,
 )
