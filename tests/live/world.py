@@ -89,6 +89,9 @@ class Community(Thing):
             self.world.callback(lambda: self.bot_banned and send(ban=False))
         vars(self)["bot_banned"] = ban
 
+    def set_deleted(self, deleted):
+        self.closed = "missing" if deleted else None
+
     def set_closed(self, how):
         if "missing" in (how, vars(self).get("closed")):
             self.act(MODERATOR, "POST /community/delete", deleted=bool(how))
@@ -103,6 +106,9 @@ class Post(Thing):
 
     def set_url(self, url):
         self.act(self.author, "PUT /post", url=url)
+
+    def set_nsfw(self, nsfw):
+        self.act(self.author, "PUT /post", nsfw=nsfw)
 
     def set_locked(self, locked):
         self.act(MODERATOR, "POST /post/lock", locked=locked, **_WHY)
@@ -204,11 +210,15 @@ class LiveWorld(ExitStack):
         )["post_view"]["post"]
         known = {"id": str(made["id"]), "created": _time_of(made), "address": made["ap_id"]}
         post = self.posts[known["id"]] = Post(self, author=author, **known)
-        purge = {"post_id": made["id"], **_WHY}
-        self.callback(self.server.call, self.server.admin, "POST /admin/purge/post", **purge)
+        self.callback(self.purge, post.id)
         for name, value in details.items():
             setattr(post, name, value)
         return post
+
+    def purge(self, post_id):
+        if self.posts.pop(post_id, None):
+            server = self.server
+            server.call(server.admin, "POST /admin/purge/post", post_id=int(post_id), **_WHY)
 
     def add_comment(self, post_id, author, body, *, parent_id=None):
         parent = parent_id and int(parent_id)

@@ -22,6 +22,7 @@ class DryRunForum:
         self.new_posts, self.listing = forum.new_posts, forum.listing
         self.posts, self.post_id_at = forum.posts, forum.post_id_at
         self.own_comments, self.own_comments_under = forum.own_comments, forum.own_comments_under
+        self.find_reply, self.would_alter = forum.find_reply, forum.would_alter
         self.settings_page, self.settings_pages = forum.settings_page, forum.settings_pages
         self.moderators, self.moderated = forum.moderators, forum.moderated
         self.confirm_open, self.check_community = forum.confirm_open, forum.check_community

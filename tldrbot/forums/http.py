@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +10,12 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import HTTPError
 
+from tldrbot.errors import Skip
+
 MAX_ANSWER_BYTES = 16 * 2**20
+
+# Takes a host, an address that it resolved to and a port, and raises `Skip` to forbid them.
+Guard = Callable[[str, str, int], None]
 
 
 class CallFailed(Exception):
@@ -24,9 +30,10 @@ class CallFailed(Exception):
 class BoundedSession(requests.Session):
     """Raises only `CallFailed`, never retries and follows no redirect. For one thread."""
 
-    def __init__(self, timeout_seconds: float) -> None:
+    def __init__(self, timeout_seconds: float, *, guard: Guard | None = None) -> None:
         super().__init__()
-        adapter = _BoundedAdapter(timeout_seconds)
+        self.trust_env = guard is None  # A proxy would connect where the guard cannot look.
+        adapter = _BoundedAdapter(timeout_seconds, guard)
         self.mount("http://", adapter)
         self.mount("https://", adapter)
 
@@ -58,9 +65,10 @@ class _Watchdog:
 
 
 class _BoundedAdapter(HTTPAdapter):
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, guard: Guard | None) -> None:
         super().__init__()
         self._seconds = seconds
+        self._guard = guard
         self._watchdog = _Watchdog()
 
     def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
@@ -78,7 +86,14 @@ class _BoundedAdapter(HTTPAdapter):
             self._watchdog.watch(connection.sock)
             base.request(connection, *args, **kwargs)
 
-        return type(base.__name__, (base,), {"request": request})
+        def open_socket(connection: Any) -> Any:
+            if self._guard is None:
+                return base._new_conn(connection)
+            return _connect_guarded(
+                connection.host, connection.port, self._guard, self._seconds / 2
+            )
+
+        return type(base.__name__, (base,), {"request": request, "_new_conn": open_socket})
 
     def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:
         watchdog = self._watchdog = _Watchdog()
@@ -92,6 +107,8 @@ class _BoundedAdapter(HTTPAdapter):
             if _load(response) and not watchdog.expired:
                 return response
             detail, timed_out = f"the answer is over {MAX_ANSWER_BYTES // 2**20} MB", False
+        except Skip as forbidden:
+            detail, timed_out = forbidden.detail, False
         except (OSError, HTTPError) as error:
             detail, timed_out = _describe(error), isinstance(error, requests.Timeout)
         finally:
@@ -104,6 +121,18 @@ class _BoundedAdapter(HTTPAdapter):
             sent=watchdog.socket is not None,
             timed_out=timed_out,
         )
+
+
+def _connect_guarded(host: str, port: int, guard: Guard, seconds: float) -> socket.socket:
+    """The name is resolved once, so it cannot change between the check and the connection."""
+    answers = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    addresses = [str(answer[4][0]) for answer in answers]
+    for address in addresses:
+        guard(host, address, port)
+    for address in addresses[:-1]:
+        with suppress(OSError):
+            return socket.create_connection((address, port), seconds / len(addresses))
+    return socket.create_connection((addresses[-1], port), seconds)
 
 
 def _load(response: requests.Response) -> bool:

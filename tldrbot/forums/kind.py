@@ -1,21 +1,32 @@
 """What the rest of the program must know about a kind of forum."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from tldrbot.articles.fetching.address_guard import Network
 from tldrbot.clock import Clock
 from tldrbot.forums.protocol import Forum, Markdown
 from tldrbot.settings.problems import Section
 
 
 class Connect(Protocol):
-    def __call__(self, login: Any, /, *, clock: Clock, database: Path, read_only: bool) -> Forum:
+    def __call__(
+        self,
+        login: Any,
+        /,
+        *,
+        clock: Clock,
+        database: Path,
+        read_only: bool,
+        allow_networks: Sequence[Network] = (),
+    ) -> Forum:
         """A client, which may keep files beside `database`.
 
-        `read_only` holds back the writes that a client makes for itself.
+        `read_only` holds back the writes that a client makes for itself. `allow_networks` are
+        the private networks in which it may ask servers other than the configured one.
         """
 
 
@@ -33,6 +44,8 @@ class ForumKind:
     file_name: str  # How to name a community's file, in words.
     comment_gap_seconds: int  # Where the moderators set none.
     connect: Connect
+    # The name that `log_in` will most likely return, from the login alone. Empty if it cannot say.
+    account_of: Callable[[Any], str]
     markdown: Callable[[], Markdown]
     post_id_in: Callable[[str, Any], str | None]
     comment_id_in: Callable[[str, Any], str | None]

@@ -72,7 +72,9 @@ class Forum(Protocol):
     def posts(self, ids: Sequence[str]) -> Mapping[str, Post | None]:
         """The posts as they are now, by id.
 
-        None means that the forum says it is gone. One that it says nothing about is left out.
+        A post of a deleted or removed community counts as `removed`. None means that the forum
+        says it is not found and shows no cause, which can pass. A post that the forum says nothing
+        about is left out.
         """
 
     def comments(self, ids: Sequence[str]) -> dict[str, Comment]:
@@ -82,7 +84,22 @@ class Forum(Protocol):
         """The account's comments, back to `since` or as far as the forum lists them."""
 
     def own_comments_under(self, post_id: str) -> list[Comment]:
-        """The account's comments that the post's thread shows, at any depth."""
+        """The account's comments that the post's thread shows, at any depth.
+
+        Raises `Unavailable` where the forum would hide them. The very newest may be missing.
+        """
+
+    def find_reply(
+        self, post_id: str, *, parent_id: str | None, sent_at: float, comments_before: int
+    ) -> Comment | None:
+        """The account's comment in that place, after a write whose outcome is unknown.
+
+        None means that it surely was not stored; without evidence this raises `Unavailable`.
+        `comments_before` is the post's count from just before the write, and 0 is always safe.
+        """
+
+    def would_alter(self, community: str, markup: str) -> bool:
+        """Whether a word filter would rewrite the text there, so that `reply` would refuse it."""
 
     def reply(
         self, post: Post, markup: str, *, parent_id: str | None, language: str | None
@@ -112,7 +129,10 @@ class Forum(Protocol):
         """Answer in private, also if the message is a comment."""
 
     def settings_page(self, community: str) -> SettingsPage | None:
-        """None if there surely is none; `Refused` if there may be one that cannot be read."""
+        """None if there surely is none; `Refused` if there may be one that cannot be read.
+
+        A community on another server has its page confirmed there, or this is `Unavailable`.
+        """
 
     def settings_pages(self, communities: Sequence[str]) -> Mapping[str, SettingsPage | None]:
         """The pages of these communities and perhaps others, as they are now, where that is cheap.
@@ -132,9 +152,10 @@ class Forum(Protocol):
     def tell_moderators(
         self, community: str, subject: str, markup: str, *, everyone: bool = False
     ) -> None:
-        """Where they share no inbox, one of them is told, or with `everyone` the first few.
+        """Where they share no inbox, one is told if delivery is sure, and otherwise the first ten.
 
-        It fails only if nobody was surely reached.
+        With `everyone` it is always the first ten. The markup must fit a comment, and the subject
+        is left out if both do not. It fails only if no message was surely sent.
         """
 
     def accept_invitation(self, community: str) -> bool:

@@ -39,6 +39,7 @@ class Listing:
     posts: list[Post]
     after: str | None
     is_cut: bool = False  # It ends at the forum's limit, so there may be older posts.
+    gap: str = ""  # Why posts of any age may be missing, as a clause to show to the operator.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -31,6 +31,15 @@ class Community:
     wiki_disabled: bool = False
     post_ids: list[str] = field(default_factory=list)  # In listing order, oldest first.
 
+    @property
+    def deleted(self) -> bool:
+        """Its posts and comments are kept, and come back when it is restored."""
+        return self.closed == "missing"
+
+    @deleted.setter
+    def deleted(self, deleted: bool) -> None:
+        self.closed = "missing" if deleted else None
+
 
 @dataclass(kw_only=True)
 class Post:
@@ -110,7 +119,7 @@ class World:
         self.bots: set[str] = set()  # Other accounts that Lemmy flags as bots.
         self.login_valid = True
         self.mentions_notified = True  # The account's preference on Reddit.
-        self.history_lag = 0.0  # Seconds until a new comment shows in any listing.
+        self.history_lag = 0.0  # Seconds until a new comment is listed. Posts count it at once.
         self._ids = itertools.count(1001)
 
     def add_community(self, name: str, **details: Any) -> Community:
@@ -155,6 +164,15 @@ class World:
             elif f"u/{BOT}" in body or f"@{BOT}" in body:
                 self.notify("mention", author, body=body, comment_id=comment.id)
             return comment
+
+    def purge(self, post_id: str) -> None:
+        """Erase a post and its comments without a trace, as an admin can."""
+        with self.lock:
+            post = self.posts.pop(post_id)
+            self.communities[post.community].post_ids.remove(post_id)
+            for comment_id in post.comment_ids:
+                del self.comments[comment_id]
+            self.inbox[:] = [each for each in self.inbox if each.comment_id not in post.comment_ids]
 
     def invite_bot(self, community: str) -> None:
         self.communities[community].bot_invited = True

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.forums.lemmy.rig import open_rig
+from tldrbot.sandbox.lemmy.remote import RemoteServer
 
 
 @pytest.fixture(params=["0.19", "1.0"])
@@ -25,3 +26,15 @@ def forum(rig):
 def post(rig, forum):
     added = rig.add_post()
     return forum.posts([added.id])[added.id]
+
+
+@pytest.fixture
+def far(rig):
+    with RemoteServer(rig.world) as server:
+        yield server
+
+
+@pytest.fixture
+def far_name(far):
+    """A community on that other server."""
+    return far.add_community("world").name

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import contextmanager
+from ipaddress import ip_network
 
 from tldrbot.forums.lemmy.client import LemmyForum
 from tldrbot.sandbox.lemmy.server import LemmySandbox
@@ -24,6 +25,7 @@ class Rig:
 
     def new_forum(self, **options):
         usual = {**self.sandbox.settings, "url": self.front.url, "token_file": self.token_file}
+        usual["allow_networks"] = [ip_network("127.0.0.0/8")]
         return LemmyForum(clock=self.world.clock, **usual | options)
 
     def add_post(self, community=NEWS, url="https://paper.example/story", **details):

@@ -159,3 +159,4 @@ def test_the_check_states_the_limits(version, clock, tmp_path):
         assert "6 comments in 600 seconds, or 36 an hour" in comments.text
         assert "allows 1000 communities" in requests.text
         assert "raise poll_seconds" in forum.check_capacity(25, poll_seconds=2)[1].text
+        assert forum.check_capacity(0, poll_seconds=2)[1].level == "warning"

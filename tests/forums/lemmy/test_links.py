@@ -1,5 +1,6 @@
 import pytest
 
+from tldrbot.forums.lemmy.kind import LEMMY, LemmyLogin
 from tldrbot.forums.lemmy.links import post_id_in
 
 
@@ -24,3 +25,16 @@ def test_anything_else_gives_none(text):
 
 def test_another_instances_number_is_not_ours():
     assert post_id_in("https://far.example/post/123", "https://lemmy.example") is None
+
+
+@pytest.mark.parametrize(
+    ("username", "account"),
+    [
+        ("bot", "bot@lemmy.example"),
+        ("@bot@Lemmy.example", "bot@lemmy.example"),
+        ("a@b.example", ""),
+    ],
+)
+def test_the_account_is_named_from_the_login_alone(username, account):
+    login = LemmyLogin(url="https://lemmy.example", username=username, password="secret")
+    assert LEMMY.account_of(login) == account

@@ -44,5 +44,11 @@ def test_a_misspelt_remote_community_is_missing_and_an_outage_is_not(rig, forum)
 
 
 def test_the_check_says_that_downvotes_are_ignored(rig):
-    rig.instance.downvotes = False
+    rig.instance.downvotes = "disable"
     assert "delete_below_score" in rig.new_forum().check_account()[-1].text
+
+
+def test_the_check_says_that_only_local_downvotes_count(rig, version):
+    rig.instance.downvotes = "local"
+    findings = rig.new_forum().check_account()
+    assert any("own users' downvotes" in each.text for each in findings) == (version == "1.0")

@@ -22,7 +22,7 @@ def test_a_lost_follow_is_made_again(rig, forum):
     rig.world.add_community(REMOTE)
     listed(forum, REMOTE)
     rig.instance.followed.clear()
-    forum.settings_page(REMOTE)
+    forum.confirm_open(REMOTE)
     assert rig.instance.followed == {REMOTE}
 
 
@@ -139,16 +139,6 @@ def test_without_a_thread_route_the_history_is_used(clock, tmp_path):
         assert rig.world.comments[comment.id].pinned
 
 
-@pytest.mark.parametrize(
-    ("setting", "value"), [("show_bot_accounts", False), ("account_languages", ["de"])]
-)
-def test_own_comments_are_found_though_the_account_hides_them(rig, post, setting, value):
-    setattr(rig.instance, setting, value)
-    forum = rig.new_forum()
-    comment = reply(forum, post)
-    assert forum.own_comments_under(post.id) == forum.own_comments(since=0) == [comment]
-
-
 def test_a_moderators_removal_is_seen(rig, forum, post):
     comment = reply(forum, post)
     rig.world.comments[comment.id].removed = True
@@ -197,14 +187,6 @@ def test_a_post_from_another_server_is_found_by_its_own_address(rig, forum):
     [post] = listed(forum, REMOTE)
     assert post.origin.startswith("https://far.example/post/")
     assert (forum.post_id_at(post.origin), listed(forum)[0].origin) == (post.id, "")
-
-
-def test_the_listing_of_a_community_that_nobody_here_follows_is_cut(rig, forum):
-    rig.world.add_community(REMOTE)
-    assert forum.listing(REMOTE, after=None).is_cut
-    assert rig.instance.followed == set()
-    forum.confirm_open(REMOTE)
-    assert not forum.listing(REMOTE, after=None).is_cut
 
 
 def test_a_post_carries_lemmys_description_of_its_link(rig, forum):

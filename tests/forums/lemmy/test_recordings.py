@@ -116,7 +116,7 @@ def by_outcome(exchanges):
 def test_the_stand_in_gives_the_same_outcomes_and_invents_no_field(version, clock, tmp_path):
     real = json.loads((RECORDINGS / f"{version}.json").read_text("utf-8"))["answers"]
     with open_backend(f"lemmy-{version}", clock, tmp_path, comment_limit=6) as backend:
-        backend.sandbox.instance.bot_account = True
+        backend.sandbox.instance.bot_account = backend.sandbox.instance.show_nsfw = True
         exchanges = []
 
         def respond(request):
@@ -140,7 +140,9 @@ def test_record(tmp_path):
     variable("LEMMY_LIVE_RECORD")
     with open_live(SkippingClock(), tmp_path) as backend:
         home = backend.world.home
-        home.call(home.person(BOT), "PUT /user/save_user_settings", bot_account=True)
+        home.call(
+            home.person(BOT), "PUT /user/save_user_settings", bot_account=True, show_nsfw=True
+        )
         converse(backend)
     recording = {"version": home.version, "answers": by_outcome(kept(backend.world.exchanges))}
     path = RECORDINGS / f"{home.pick('0.19', '1.0')}.json"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.forums.lemmy.rig import listed, open_rig, reply
+from tests.forums.lemmy.rig import NEWS, listed, reply
 from tldrbot.forums.errors import Refused
 from tldrbot.sandbox.server import Response
 
@@ -39,29 +39,26 @@ def test_a_comment_that_was_altered_all_the_same_is_deleted(rig, forum, post):
     assert [each.deleted for each in rig.world.bot_comments()] == [True]
 
 
-@pytest.fixture
-def far(rig, clock, tmp_path):
-    """Another server, with a community that has one post."""
-    with open_rig("0.19", clock, tmp_path) as far:
-        far.name = f"world@{far.front.url.removeprefix('http://')}"
-        rig.world.add_community(far.name)
-        rig.add_post(far.name)
-        yield far
+def test_the_filter_can_be_asked_beforehand(rig, forum):
+    rig.instance.slur_filter = "summit"
+    assert [forum.would_alter(NEWS, text) for text in ("The Summit", "The top")] == [True, False]
 
 
-def test_the_filter_of_the_communitys_server_counts_too(far, rig, forum, clock):
-    far.instance.slur_filter = "summary"
-    [post] = listed(forum, far.name)
+def test_the_filter_of_the_communitys_server_counts_too(far, far_name, rig, forum, clock):
+    far.slur_filter = "summary"
+    rig.add_post(far_name)
+    [post] = listed(forum, far_name)
     assert refusal(lambda: reply(forum, post)) == "slur-filter"
     assert not any("Authorization" in request.headers for request in far.requests)
-    far.answer("GET /site", Response(503))
+    far.respond = lambda _: Response(503)
     clock.sleep(600)
-    assert refusal(lambda: reply(forum, post)) == "slur-filter"
+    assert forum.would_alter(far_name, "Summary")
 
 
-def test_a_server_that_shows_no_filter_is_seldom_asked(far, rig, forum):
-    far.answer("GET /.well-known/nodeinfo", Response(404))
-    [post] = listed(forum, far.name)
+def test_the_communitys_server_is_seldom_asked_for_its_filter(far, far_name, rig, forum):
+    rig.add_post(far_name)
+    [post] = listed(forum, far_name)
     reply(forum, post)
+    far.requests.clear()
     reply(forum, post)
-    assert (len(rig.world.bot_comments()), len(far.requests)) == (2, 1)
+    assert (len(rig.world.bot_comments()), far.requests) == (2, [])

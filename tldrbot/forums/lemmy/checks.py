@@ -22,7 +22,6 @@ def account_findings(session: Session) -> Iterator[Finding]:
     identity = session.identity
     account = identity.account
     yield Finding("ok", f"logged in as {account.person.handle}, through {identity.dialect.prefix}")
-    narrowed = not all(map(account.reads, identity.language_ids.values()))
     faults = {
         "the account is not marked as a bot; tldrbot run marks it": not account.person.bot_account,
         "the account has no bio; say in it that this is a bot, and how to reach you": (
@@ -31,12 +30,17 @@ def account_findings(session: Session) -> Iterator[Finding]:
         "the account hides bots' posts and its own comments; tick Show Bot Accounts in its "
         "settings": not account.shows_bots,
         "the account sees only some languages, so it misses posts; select them all in its "
-        "settings": narrowed,
+        "settings": not identity.reads_every_language,
         "the account hides posts with media or blocked keywords; turn that off in its settings": (
             account.hides_media or bool(account.keyword_blocks)
         ),
         "the instance ignores downvotes, also those from other servers, so delete_below_score "
-        "has no effect; if you need it, use another instance": not identity.counts_downvotes,
+        "has no effect; if you need it, use another instance": identity.downvotes
+        in (False, "disable"),
+        "the instance counts only its own users' downvotes, so delete_below_score and the report "
+        "miss those of readers on other servers; if you need them, use another instance": (
+            identity.downvotes == "local"
+        ),
     }
     yield from (Finding("warning", text) for text, applies in faults.items() if applies)
 
@@ -58,7 +62,10 @@ def capacity_findings(session: Session, communities: int, poll_seconds: float) -
     spare = (count / seconds - per_poll / poll_seconds) * FOLLOWS_FRESH_SECONDS
     most = min(max(int(spare) * PAGE_SIZE, 0), MOST_COMMUNITIES)
     requests = f"its limit of {count} requests in {seconds} seconds allows {most} communities"
-    if communities > most:
+    if not most:
+        limit = f"its limit of {count} requests in {seconds} seconds"
+        yield Finding("warning", f"polling alone can use up {limit}; raise poll_seconds")
+    elif communities > most:
         fix = (
             "use a second account on another instance"
             if most == MOST_COMMUNITIES
@@ -78,6 +85,12 @@ def community_findings(
         yield Finding("error", str(closed))
         return
     yield _standing(name, answer.view, needs_follow=communities.needs_follow(answer.view))
+    if session.identity.account.blocks(answer.view.community):
+        yield Finding(
+            "error",
+            f"the account blocks {name} or its server, so it sees no posts there; "
+            "remove the block in its settings",
+        )
     me = session.identity.account.person.id
     if sticky and all(each.moderator.id != me for each in answer.moderators):
         yield Finding(

@@ -4,15 +4,21 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from tldrbot.articles.fetching.address_guard import Network
 from tldrbot.clock import Clock
-from tldrbot.forums.lemmy import checks, history
+from tldrbot.forums.errors import Unavailable
+from tldrbot.forums.evidence import require_complete
+from tldrbot.forums.lemmy import checks, history, threads
 from tldrbot.forums.lemmy.communities import MOST_COMMUNITIES, Communities
 from tldrbot.forums.lemmy.inbox import Inbox
 from tldrbot.forums.lemmy.markdown import LemmyMarkdown
+from tldrbot.forums.lemmy.moderators import Moderators
 from tldrbot.forums.lemmy.posts import Posts
+from tldrbot.forums.lemmy.remote_servers import RemoteServers
 from tldrbot.forums.lemmy.session import Session
 from tldrbot.forums.lemmy.shapes import CommentView
 from tldrbot.forums.lemmy.sidebar import settings_in
+from tldrbot.forums.lemmy.slur_filter import SlurFilters
 from tldrbot.forums.lemmy.token_file import TokenFile
 from tldrbot.forums.lemmy.transport import Transport
 from tldrbot.forums.lemmy.views import comment_of
@@ -40,6 +46,7 @@ class LemmyForum:
         password: str,
         token_file: Path,
         read_only: bool = False,
+        allow_networks: Sequence[Network] = (),
         timeout_seconds: float = 15.0,
     ) -> None:
         self.markdown: Markdown = LemmyMarkdown()
@@ -52,8 +59,17 @@ class LemmyForum:
             read_only=read_only,
         )
         self._communities = Communities(self._session, clock)
-        self._posts = Posts(self._session, self._communities)
-        self._writer = Writer(self._session, self._communities, clock)
+        self._posts = Posts(self._session, self._communities, clock)
+        self._servers = RemoteServers(clock, allow_networks)
+        self._filters = SlurFilters(self._session, self._communities, self._servers)
+        self._writer = Writer(self._session, self._communities, self._filters)
+        self._moderators = Moderators(
+            session=self._session,
+            communities=self._communities,
+            writer=self._writer,
+            servers=self._servers,
+            clock=clock,
+        )
         self._inbox = Inbox(self._session, self._communities, clock)
 
     def log_in(self) -> str:
@@ -86,15 +102,34 @@ class LemmyForum:
         return [self._comment(view) for view in history.own_comments(self._session, since)]
 
     def own_comments_under(self, post_id: str) -> list[Comment]:
-        return [self._comment(view) for view in history.own_comments_under(self._session, post_id)]
+        return [self._comment(view) for view in threads.own_comments_under(self._session, post_id)]
+
+    def find_reply(
+        self, post_id: str, *, parent_id: str | None, sent_at: float, comments_before: int
+    ) -> Comment | None:
+        views, count = threads.whole_thread(self._session, post_id)
+        me = self._session.identity.account.person.id
+        for view in views:
+            if view.creator_id == me and view.comment.parent_id == parent_id:
+                return self._comment(view)
+        if count is None:
+            raise Unavailable(f"post {post_id} is not found, so its comments cannot be counted")
+        listed = [self._comment(view) for view in views]
+        require_complete(listed, count=count, count_before=comments_before, sent_at=sent_at)
+        return None
+
+    def would_alter(self, community: str, markup: str) -> bool:
+        return bool(self._filters.objection(community, markup))
 
     def reply(
         self, post: Post, markup: str, *, parent_id: str | None, language: str | None
     ) -> Comment:
-        return self._comment(self._writer.reply(post, markup, parent_id, language))
+        return self._comment(
+            self._writer.reply(post, markup, parent_id=parent_id, language=language)
+        )
 
     def edit(self, comment_id: str, markup: str, *, language: str | None) -> None:
-        self._writer.edit(comment_id, markup, language)
+        self._writer.edit(comment_id, markup, language=language)
 
     def pin(self, comment: Comment) -> None:
         self._writer.pin(comment)
@@ -115,15 +150,21 @@ class LemmyForum:
         self._writer.send_private(self._inbox.person_id(message.author), markup)
 
     def settings_page(self, community: str) -> SettingsPage | None:
-        return settings_in(self._communities.enter(community).community.sidebar)
+        copy = self._communities.enter(community).community
+        is_local = self._communities.is_local(copy)
+        return settings_in(copy.sidebar if is_local else self._servers.sidebar(copy))
 
     def settings_pages(self, communities: Sequence[str]) -> dict[str, SettingsPage | None]:
         followed = self._communities.followed()
         others, _ = self._communities.join_each(
             name for name in communities if name not in followed
         )
-        views = (followed | others).items()
-        return {name: settings_in(view.community.sidebar) for name, view in views if not view.ban}
+        # A remote community's sidebar must be confirmed with its own server, so it is left out.
+        return {
+            name: settings_in(view.community.sidebar)
+            for name, view in (followed | others).items()
+            if not view.ban and self._communities.is_local(view.community)
+        }
 
     def confirm_open(self, community: str) -> None:
         self._communities.enter(community)
@@ -139,7 +180,9 @@ class LemmyForum:
         self, community: str, subject: str, markup: str, *, everyone: bool = False
     ) -> None:
         text = f"**{self.markdown.escape(subject)}**\n\n{markup}"
-        self._writer.tell_moderators(community, text, everyone=everyone)
+        self._moderators.tell(
+            community, text if self.markdown.fits(text) else markup, everyone=everyone
+        )
 
     def accept_invitation(self, community: str) -> bool:
         """Lemmy has no invitations."""

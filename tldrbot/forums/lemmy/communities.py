@@ -127,9 +127,10 @@ class Communities:
             self.followed()
 
     def repeat_follows(self, names: Iterable[str]) -> None:
-        """Ask again, ever more seldom, where a follow stays unconfirmed.
+        """Repeat one unconfirmed follow, doubling the wait each time.
 
-        Lemmy drops what it first sends to a server: the follow, and then the other's answer too.
+        Lemmy drops the first activity that it sends to a new server. Between two servers that have
+        never met, that loses the follow, and the next time the confirmation.
         """
         now = self._clock.monotonic()
         first = now + _FIRST_REFOLLOW_SECONDS, _FIRST_REFOLLOW_SECONDS
@@ -148,8 +149,7 @@ class Communities:
 
     def is_listed(self, view: CommunityView) -> bool:
         """Whether the listings of followed communities include this one."""
-        lists_pending = self._session.identity.dialect.lists_pending_follows
-        return view.has_followed if lists_pending else view.is_accepted
+        return self._session.identity.dialect.lists(view)
 
     def needs_follow(self, view: CommunityView) -> bool:
         """Whether the bot misses posts or comments there unless it follows."""
@@ -159,12 +159,12 @@ class Communities:
         return self._session.is_home(community.host) if community.local is None else community.local
 
     def remote_url(self, name: str) -> str | None:
-        """The community's own server, if that is another one and is the one in its name."""
+        """The community's own server, if that is another one."""
         host = name.partition("@")[2]
         if not host or self._session.is_home(host):
             return None
         community = (self.joined.get(name) or self.read(name).view).community
-        return f"{community.scheme}://{host}" if community.host == host else None
+        return None if self.is_local(community) else community.server_url
 
     def language_id(self, name: str, code: str | None) -> int | None:
         """None unless the community allows the language and the account would see the comment."""

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from tldrbot.forums.lemmy.shapes import Standing
+
 # Lemmy counts requests in separate buckets; "message" is its name for the general one.
 Bucket = Literal["message", "comment", "register", "search"]
 
@@ -15,6 +17,7 @@ class Route:
     bucket: Bucket = "message"
     # The "couldnt_" errors after which nothing was stored.
     sure_refusals: tuple[str, ...] = ("couldnt_find_post", "couldnt_find_community")
+    accept: str = "*/*"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +66,10 @@ class Dialect:
 
     def full(self, route: Route) -> Route:
         return replace(route, path=self.prefix + route.path)
+
+    def lists(self, standing: Standing) -> bool:
+        """Whether the account counts as a follower of that community in listings."""
+        return standing.has_followed if self.lists_pending_follows else standing.is_accepted
 
 
 SITE = Route("GET", "/site")

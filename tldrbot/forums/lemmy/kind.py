@@ -1,12 +1,14 @@
 """Lemmy's login and its record in the registry. The client is imported only when needed."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, SecretStr, model_validator
 
+from tldrbot.articles.fetching.address_guard import Network
 from tldrbot.clock import Clock
 from tldrbot.forums.kind import ForumKind
 from tldrbot.forums.lemmy.links import comment_id_in, post_id_in
@@ -32,7 +34,15 @@ class LemmyLogin(Section):
         return self
 
 
-def _connect(login: LemmyLogin, /, *, clock: Clock, database: Path, read_only: bool) -> Forum:
+def _connect(
+    login: LemmyLogin,
+    /,
+    *,
+    clock: Clock,
+    database: Path,
+    read_only: bool,
+    allow_networks: Sequence[Network] = (),
+) -> Forum:
     from tldrbot.forums.lemmy.client import LemmyForum
 
     return LemmyForum(
@@ -42,7 +52,15 @@ def _connect(login: LemmyLogin, /, *, clock: Clock, database: Path, read_only: b
         password=login.password.get_secret_value(),
         token_file=database.with_name(f"{database.name}.token"),
         read_only=read_only,
+        allow_networks=allow_networks,
     )
+
+
+def _account_of(login: LemmyLogin) -> str:
+    name, _, host = login.username.partition("@")
+    instance = urlsplit(login.url)
+    is_email = host.lower() not in ("", instance.hostname, instance.netloc.lower())
+    return "" if is_email else f"{name}@{instance.netloc.lower()}"
 
 
 def _markdown() -> Markdown:
@@ -60,6 +78,7 @@ LEMMY = ForumKind(
     # The largest server's rules ban bots that post several times a minute.
     comment_gap_seconds=60,
     connect=_connect,
+    account_of=_account_of,
     markdown=_markdown,
     post_id_in=lambda text, login: post_id_in(text, login and login.url),
     comment_id_in=lambda text, login: comment_id_in(text, login and login.url),

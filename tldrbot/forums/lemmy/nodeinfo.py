@@ -10,7 +10,16 @@ from tldrbot.text import one_line
 
 
 def detect_dialect(transport: Transport) -> Dialect:
-    software = _software(transport)
+    software = read_software(transport)
+    if dialect := dialect_of(software):
+        return dialect
+    raise LoginRefused(
+        f"{transport.url} runs {one_line(f'{software.name} {software.version}')[:60]}, but the "
+        "bot's account must be on Lemmy 0.19 or 1.x; from there it reaches communities elsewhere"
+    )
+
+
+def dialect_of(software: Nodeinfo) -> Dialect | None:
     found = re.match(r"v?(\d{1,4})\.(\d{1,4})", software.version)
     if software.name.lower() == "lemmy" and found:
         release = int(found[1]), int(found[2])
@@ -18,13 +27,10 @@ def detect_dialect(transport: Transport) -> Dialect:
             return V3
         if (0, 20) <= release < (2, 0):  # 1.0 was numbered 0.20 for a time.
             return V4
-    raise LoginRefused(
-        f"{transport.url} runs {one_line(f'{software.name} {software.version}')[:60]}, but the "
-        "bot's account must be on Lemmy 0.19 or 1.x; from there it reaches communities elsewhere"
-    )
+    return None
 
 
-def _software(transport: Transport) -> Nodeinfo:
+def read_software(transport: Transport) -> Nodeinfo:
     try:
         index = parse(
             NodeinfoLinks, transport.read(Route("GET", "/.well-known/nodeinfo"), {}, None)

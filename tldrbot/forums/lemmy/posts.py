@@ -1,18 +1,18 @@
 """Listing posts and looking them up."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import Any
 
+from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, Unavailable
-from tldrbot.forums.lemmy import dialects
+from tldrbot.forums.lemmy import threads
 from tldrbot.forums.lemmy.communities import Communities, is_shut_out
 from tldrbot.forums.lemmy.session import Session
 from tldrbot.forums.lemmy.shapes import (
     CommunityView,
-    PostAnswer,
     PostView,
     ResolvedPost,
-    parse,
     parse_each,
     parse_or_none,
 )
@@ -23,13 +23,24 @@ from tldrbot.forums.values import Listing, Post
 
 # With more unfollowed communities than this, as in a dry run, all the instance's posts are listed.
 _MOST_LISTED_SINGLY = 5
+_FETCHED_POSTS = 50  # What an instance loads of a remote community when it looks that up.
+_LOADING_PAUSE_SECONDS = 3
+_MOST_LOADING_PAUSES = 10
+_UNFOLLOWED = (
+    "nobody on the bot's instance follows {name}, so the instance has only the 50 posts that were "
+    "newest when it looked the community up, and may still be loading those"
+)
+
+_Page = tuple[list[object], str | None]
 
 
 class Posts:
-    def __init__(self, session: Session, communities: Communities) -> None:
+    def __init__(self, session: Session, communities: Communities, clock: Clock) -> None:
         self._session = session
         self._communities = communities
         self._paged: tuple[str, CommunityView] | None = None
+        self._paged_count = 0
+        self._clock = clock
 
     def new(
         self, names: Sequence[str], since: float, is_known: Callable[[str], bool]
@@ -52,24 +63,28 @@ class Posts:
     def page(self, name: str, after: str | None) -> Listing:
         """On 0.19 the first page starts with the pinned posts, however old."""
         if after is None or self._paged is None or self._paged[0] != name:
-            self._paged = name, self._communities.read(name).view
+            self._paged, self._paged_count = (name, self._communities.read(name).view), 0
         view = self._paged[1]
         if is_shut_out(view):
             raise CommunityClosed("private", f"{name} is private")
+        is_remote = not self._communities.is_local(view.community)
+        is_unfollowed = is_remote and not view.local_followers
         query = {"community_id": view.community.id, "page_cursor": after}
-        items, cursor = self._session.page(self._session.identity.dialect.posts, query)
-        # Without a follower here, the instance has only what it fetched on first hearing of it.
-        is_partial = not self._communities.is_local(view.community) and not view.local_followers
-        posts = [self._post(each) for each in parse_each(PostView, items)]
-        return Listing(posts=posts, after=cursor, is_cut=is_partial and cursor is None)
+        read = partial(self._session.page, self._session.identity.dialect.posts, query)
+        items, cursor = self._once_loaded(read) if is_unfollowed and after is None else read()
+        self._paged_count += len(items)
+        # Of the posts from before the first follow, the instance has only those that it fetched.
+        may_be_cut = is_unfollowed or (is_remote and self._paged_count >= _FETCHED_POSTS)
+        return Listing(
+            posts=[self._post(each) for each in parse_each(PostView, items)],
+            after=cursor,
+            is_cut=may_be_cut and cursor is None,
+            gap=_UNFOLLOWED.format(name=name) if is_unfollowed else "",
+        )
 
     def find(self, post_id: str) -> Post | None:
-        try:
-            return self._post(parse(PostAnswer, self._session.read(dialects.POST, id=post_id)).view)
-        except Rejected as rejected:
-            if rejected.is_not_found or rejected.code == "deleted":
-                return None
-            raise
+        view = threads.find_post(self._session, post_id) or self._seen_from_thread(post_id)
+        return self._post(view) if view else None
 
     def id_at(self, url: str) -> str | None:
         route = self._session.identity.dialect.resolve
@@ -81,6 +96,26 @@ class Posts:
             return None
         found = None if "comment" in answer else parse_or_none(ResolvedPost, answer)
         return str(found.id) if found else None
+
+    def _once_loaded(self, read: Callable[[], _Page]) -> _Page:
+        """Lemmy loads a remote community's posts in the background, after it has answered."""
+        page, unchanged = read(), 0
+        for _ in range(_MOST_LOADING_PAUSES):
+            # The first post takes longest, as its author and its link are fetched too.
+            if len(page[0]) >= _FETCHED_POSTS or unchanged == (2 if page[0] else 4):
+                break
+            self._clock.sleep(_LOADING_PAUSE_SECONDS)
+            earlier, page = page, read()
+            unchanged = unchanged + 1 if len(page[0]) == len(earlier[0]) else 0
+        return page
+
+    def _seen_from_thread(self, post_id: str) -> PostView | None:
+        """Lemmy says "not found" whatever happened to a post, but its comments show the cause."""
+        for comment in threads.first_page(self._session, post_id)[:1]:
+            view = parse_or_none(PostView, {"post": comment.post, "community": comment.community})
+            if view and (view.post.deleted or view.post.removed or view.community.is_gone):
+                return view
+        return None
 
     def _join_all(self, names: Sequence[str]) -> dict[str, CommunityView]:
         """A community whose server does not answer is left for later, and holds up no other."""

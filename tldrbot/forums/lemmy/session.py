@@ -44,8 +44,17 @@ class Identity:
     dialect: Dialect
     account: Account
     language_ids: Mapping[str, int]
-    counts_downvotes: bool
+    downvotes: bool | str  # 0.19 has a switch; 1.0 has "all", "local" and "disable".
     read_at: float  # Monotonic.
+
+    @property
+    def reads_every_language(self) -> bool:
+        return all(map(self.account.reads, self.language_ids.values()))
+
+    @property
+    def hides_some_comments(self) -> bool:
+        account = self.account
+        return account.hides_own_comments or account.has_blocks or not self.reads_every_language
 
 
 class Session:
@@ -84,10 +93,19 @@ class Session:
                 dialect = detect_dialect(self.transport)
             self._identify(dialect)
 
+    def read_account(self) -> None:
+        """Read the account's settings now, for a decision that must not rest on old ones."""
+        self._identify(self.identity.dialect)
+
     def show_nsfw(self) -> None:
-        """Turn on Show NSFW, without which Lemmy hides the account's comments under such posts."""
+        """Turn on Show NSFW, without which 1.0 hides the account's comments under such posts.
+
+        Any post can be marked NSFW after the bot has commented on it.
+        """
         identity = self.identity
-        if not identity.account.shows_nsfw and not self.read_only:
+        if identity.account.shows_nsfw or self.read_only:
+            return
+        with suppress(Rejected):  # The threads that stay hidden are then reported one by one.
             self.read(identity.dialect.save_settings, show_nsfw=True)
             account = identity.account.model_copy(update={"shows_nsfw": True})
             self._identity = replace(identity, account=account)
@@ -177,7 +195,7 @@ class Session:
             dialect=dialect,
             account=account,
             language_ids=languages,
-            counts_downvotes=site.settings.downvotes not in (False, "disable"),
+            downvotes=site.settings.downvotes,
             read_at=self._clock.monotonic(),
         )
         return self._identity

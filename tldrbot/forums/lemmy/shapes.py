@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -18,6 +18,8 @@ from pydantic import (
 )
 
 from tldrbot.forums.errors import Unavailable
+
+_UNDETERMINED = 0  # The language of a comment that names none.
 
 
 def _at(*paths: str, **options: Any) -> Any:
@@ -66,16 +68,23 @@ class Actor(Shape):
     id: int
     name: str
     host: _Host = _at("actor_id", "ap_id")
+    address: str = _at("actor_id", "ap_id")
     deleted: bool = False
 
     @property
     def handle(self) -> str:
         return f"{self.name}@{self.host}"
 
+    @property
+    def server_url(self) -> str:
+        return f"{'http' if self.address.startswith('http://') else 'https'}://{self.host}"
+
 
 class Person(Actor):
     bot_account: bool = False
+    banned: bool = False
     bio: str = ""
+    published: _Time | None = _at("published", "published_at", default=None)
 
 
 class Community(Actor):
@@ -86,11 +95,7 @@ class Community(Actor):
     removed: bool = False
     local_removed: bool = False
     hidden: bool = False
-    address: str = _at("actor_id", "ap_id")
-
-    @property
-    def scheme(self) -> str:
-        return "http" if self.address.startswith("http://") else "https"
+    instance_id: int | None = None
 
     @property
     def is_gone(self) -> bool:
@@ -100,6 +105,19 @@ class Community(Actor):
     def is_unlisted(self) -> bool:
         """Lemmy lists its posts and comments only to its followers."""
         return self.hidden or self.visibility in ("private", "unlisted")
+
+    @property
+    def is_open_to_visitors(self) -> bool:
+        return not (self.is_unlisted or self.visibility in ("LocalOnly", "local_only_private"))
+
+
+class Group(Shape):
+    """A community as ActivityPub describes it. `summary` and `content` are HTML."""
+
+    type: Literal["Group"]
+    markdown: str = _at("source.content", default="")
+    summary: str = ""
+    content: str = ""
 
 
 class Standing(Shape):
@@ -174,10 +192,14 @@ class Tag(Shape):
 
 class PostView(Standing):
     post: Post
-    creator: Person
+    creator: Person | None = None
     community: Community
     tags: list[Tag] = []
     comment_count: int = _at("counts.comments", "post.comments", default=0)
+
+    @property
+    def is_nsfw(self) -> bool:
+        return self.post.nsfw or self.community.nsfw
 
 
 class PostAnswer(Shape):
@@ -208,6 +230,7 @@ class CommentView(Authorship):
     comment: Comment
     community: Community
     post_id: int = _at("comment.post_id", "post.id")
+    post: object = None  # Parsed only where it is needed, so that a fault in it loses no comment.
     score: int = _at("counts.score", "comment.score", default=1)
     upvotes: int | None = _at("counts.upvotes", "comment.upvotes", default=None)
     downvotes: int | None = _at("counts.downvotes", "comment.downvotes", default=None)
@@ -249,6 +272,10 @@ class Login(Shape):
     verify_email_sent: bool = False
 
 
+class Block(Shape):
+    id: int = _at("community.id", "instance.id", "id")
+
+
 class Account(Shape):
     person: Person = _at("local_user_view.person")
     shows_bots: bool = _at("local_user_view.local_user.show_bot_accounts", default=True)
@@ -256,6 +283,24 @@ class Account(Shape):
     hides_media: bool = _at("local_user_view.local_user.hide_posts_with_media", default=False)
     discussion_languages: list[int] = []
     keyword_blocks: list[str] = []
+    community_blocks: list[Block] = []
+    instance_blocks: list[Block] = _at("instance_blocks", "instance_communities_blocks", default=[])
+    person_blocks: list[object] = []
+    instance_persons_blocks: list[object] = []
+
+    @property
+    def hides_own_comments(self) -> bool:
+        return not self.shows_bots or not self.reads(_UNDETERMINED)
+
+    @property
+    def has_blocks(self) -> bool:
+        people = self.person_blocks or self.instance_persons_blocks
+        return bool(people or self.community_blocks or self.instance_blocks)
+
+    def blocks(self, community: Community) -> bool:
+        return any(each.id == community.id for each in self.community_blocks) or any(
+            each.id == community.instance_id for each in self.instance_blocks
+        )
 
     def reads(self, language_id: int) -> bool:
         return not self.discussion_languages or language_id in self.discussion_languages

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from tldrbot.forums.lemmy.markdown import closes_spoiler, spoiler_title
 from tldrbot.forums.values import SettingsPage
 
-_MARK = "tldrbot"
+MARK = "tldrbot"
 
 
 def settings_in(sidebar: str) -> SettingsPage | None:
@@ -41,7 +41,7 @@ def _marked_blocks(lines: list[str]) -> Iterator[str]:
 
 def _is_marked(fence: Token) -> bool:
     first_line = "".join(fence.content.lstrip().partition("\n")[0].lower().split())
-    return _MARK in re.split(r"[\s:,]+", fence.info.lower()) or first_line == f"#{_MARK}"
+    return MARK in re.split(r"[\s:,]+", fence.info.lower()) or first_line == f"#{MARK}"
 
 
 def _marked_spoilers(lines: list[str], fenced: dict[int, Token]) -> Iterator[range]:
@@ -50,7 +50,7 @@ def _marked_spoilers(lines: list[str], fenced: dict[int, Token]) -> Iterator[ran
     for number, line in enumerate(lines):
         if number in fenced:
             continue
-        if start is None and (spoiler_title(line) or "").lower() == _MARK:
+        if start is None and (spoiler_title(line) or "").lower() == MARK:
             start = number + 1
         elif start is not None and closes_spoiler(line):
             yield range(start, number)

@@ -10,7 +10,7 @@ import requests
 
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import LoginRefused, OutcomeUnknown, Unavailable
-from tldrbot.forums.http import BoundedSession, CallFailed
+from tldrbot.forums.http import BoundedSession, CallFailed, Guard
 from tldrbot.forums.lemmy.dialects import Route
 from tldrbot.forums.lemmy.limits import Limits
 
@@ -35,6 +35,10 @@ class Rejected(Unavailable):
         return self.code == "not_found" or self.code.startswith("couldnt_find_")
 
 
+class Unreachable(Unavailable):
+    """No answer came at all."""
+
+
 class OddAnswer(Unavailable):
     """An answer that is neither a result nor an error code, such as a proxy's error page."""
 
@@ -46,11 +50,13 @@ class OddAnswer(Unavailable):
 
 
 class Transport:
-    def __init__(self, *, clock: Clock, url: str, timeout_seconds: float) -> None:
+    def __init__(
+        self, *, clock: Clock, url: str, timeout_seconds: float, guard: Guard | None = None
+    ) -> None:
         self.url = url
         self.limits = Limits(clock)
         self._clock = clock
-        self._http = BoundedSession(timeout_seconds)
+        self._http = BoundedSession(timeout_seconds, guard=guard)
         self._http.headers["User-Agent"] = f"tldrbot/{version('tldrbot')}"
 
     def read(self, route: Route, values: Mapping[str, object], token: str | None) -> Json:
@@ -61,7 +67,7 @@ class Transport:
                 return self._call(route, values, token)
             except CallFailed as failure:
                 if failure.timed_out or (pause := next(pauses, None)) is None:
-                    raise Unavailable(f"cannot reach {self.url}: {failure}") from None
+                    raise Unreachable(f"cannot reach {self.url}: {failure}") from None
             except OddAnswer as odd:
                 if odd.is_final or odd.status == 400 or (pause := next(pauses, None)) is None:
                     raise
@@ -80,6 +86,9 @@ class Transport:
             if rejected.code.startswith("couldnt_") and rejected.code not in route.sure_refusals:
                 raise OutcomeUnknown(str(rejected)) from None
             raise
+
+    def close(self) -> None:
+        self._http.close()
 
     def _call(self, route: Route, values: Mapping[str, object], token: str | None) -> Json:
         self.limits.admit(route.bucket)
@@ -111,7 +120,14 @@ class Transport:
         url = self.url + route.path
         try:
             # As `auth`, because ~/.netrc would replace a plain header.
-            return self._http.request(route.method, url, params=query, json=body, auth=sign)
+            return self._http.request(
+                route.method,
+                url,
+                params=query,
+                json=body,
+                headers={"Accept": route.accept},
+                auth=sign,
+            )
         except ValueError:
             raise LoginRefused(f"{self.url} is not a web address; correct lemmy.url") from None
 

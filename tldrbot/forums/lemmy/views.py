@@ -22,9 +22,9 @@ def post_of(view: shapes.PostView, *, community: str, instance_url: str) -> Post
         origin="" if post.local else post.ap_id,
         flair=view.tags[0].name if view.tags else "",
         comment_count=view.comment_count,
-        nsfw=post.nsfw or view.community.nsfw,
+        nsfw=view.is_nsfw,
         locked=post.locked,
-        removed=post.removed or view.community.removed,
+        removed=post.removed or view.community.is_gone,
         deleted=post.deleted,
     )
 

@@ -1,8 +1,7 @@
 """The account's comments and private messages. Each is sent at most once."""
 
-from tldrbot.clock import Clock
 from tldrbot.forums.errors import ForumError, OutcomeUnknown, Refused, Unavailable
-from tldrbot.forums.lemmy import dialects, history
+from tldrbot.forums.lemmy import dialects, history, threads
 from tldrbot.forums.lemmy.communities import Communities, closure_of
 from tldrbot.forums.lemmy.session import Session
 from tldrbot.forums.lemmy.shapes import CommentAnswer, CommentView, S, SentMessage, parse_or_none
@@ -10,7 +9,6 @@ from tldrbot.forums.lemmy.slur_filter import SlurFilters, was_filtered
 from tldrbot.forums.lemmy.transport import Json, Rejected
 from tldrbot.forums.values import Comment, Post
 
-_MODERATORS_TOLD = 5
 _REASONS = {
     "locked": "locked",
     "deleted": "deleted",
@@ -32,32 +30,38 @@ _REASONS = {
 
 
 class Writer:
-    def __init__(self, session: Session, communities: Communities, clock: Clock) -> None:
+    def __init__(self, session: Session, communities: Communities, filters: SlurFilters) -> None:
         self._session = session
         self._communities = communities
-        self._filters = SlurFilters(session, clock)
+        self._filters = filters
 
     def reply(
-        self, post: Post, markup: str, parent_id: str | None, language: str | None
+        self, post: Post, markup: str, *, parent_id: str | None, language: str | None
     ) -> CommentView:
         if post.locked:  # Lemmy would let a moderator through.
             raise Refused("locked", "the post is locked")
         if post.nsfw:
             self._session.show_nsfw()
         place = {"post_id": int(post.id), "parent_id": int(parent_id) if parent_id else None}
-        return self._put_text(dialects.REPLY, post.community, markup, language, place)
+        return self._put_text(
+            dialects.REPLY, markup, community=post.community, language=language, place=place
+        )
 
-    def edit(self, comment_id: str, markup: str, language: str | None) -> None:
+    def edit(self, comment_id: str, markup: str, *, language: str | None) -> None:
         current = self._find(comment_id)
         # Other servers would show a deleted comment again when its edit reached them.
         if current is None or current.comment.deleted:
             raise Refused("deleted", "the comment is deleted")
         community = self._communities.name_of(current.community)
-        self._put_text(dialects.EDIT, community, markup, language, {"comment_id": int(comment_id)})
+        place = {"comment_id": int(comment_id)}
+        self._put_text(dialects.EDIT, markup, community=community, language=language, place=place)
 
     def pin(self, comment: Comment) -> None:
-        pinned = history.pinned_comments(self._session, comment.post_id)
-        if any(str(view.comment.id) != comment.id for view in pinned):
+        shown = (view.comment for view in threads.first_page(self._session, comment.post_id))
+        pinned = (
+            each for each in shown if each.distinguished and not (each.deleted or each.removed)
+        )
+        if any(str(each.id) != comment.id for each in pinned):
             raise Refused("pinned-already", "another comment is pinned there")
         answer = self._write(
             dialects.DISTINGUISH, comment.community, comment_id=int(comment.id), distinguished=True
@@ -78,30 +82,17 @@ class Writer:
         answer = self._write(dialects.PRIVATE_MESSAGE, None, content=markup, recipient_id=person_id)
         _confirmed(SentMessage, answer)
 
-    def tell_moderators(self, community: str, markup: str, *, everyone: bool) -> None:
-        """Lemmy has no modmail, so the most senior moderators who accept a message are told."""
-        me = self._session.identity.account.person.id
-        people = [each.moderator for each in self._communities.read(community).moderators]
-        told = 0
-        for person in (each for each in people if each.id != me and not each.deleted):
-            try:
-                self.send_private(person.id, markup)
-            except Refused:
-                continue
-            except ForumError:
-                if not told:
-                    raise
-                return
-            told += 1
-            if told == (_MODERATORS_TOLD if everyone else 1):
-                return
-        if not told:
-            raise Refused("refused", f"{community} has no moderator to write to")
-
     def _put_text(
-        self, route: dialects.Route, community: str, markup: str, language: str | None, place: Json
+        self,
+        route: dialects.Route,
+        markup: str,
+        *,
+        community: str,
+        language: str | None,
+        place: Json,
     ) -> CommentView:
-        self._filters.check(markup, self._communities.remote_url(community))
+        if objection := self._filters.objection(community, markup):
+            raise Refused("slur-filter", objection)
         language_id = self._communities.language_id(community, language)
         values = {"content": markup, **place, "language_id": language_id}
         try:

@@ -1,10 +1,11 @@
 """Reddit as a `Forum`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from tldrbot.clock import Clock
-from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, Refused
+from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, Refused, Unavailable
+from tldrbot.forums.evidence import require_complete
 from tldrbot.forums.protocol import Markdown
 from tldrbot.forums.reddit import checks, listings, subreddits
 from tldrbot.forums.reddit.api import Api
@@ -89,13 +90,25 @@ class RedditForum:
         return listings.history(self._api, self._account(), since)
 
     def own_comments_under(self, post_id: str) -> list[Comment]:
-        account = self._account().lower()
-        comments = (
-            comment_from({**thing, "data": {"link_id": f"t3_{post_id}", **thing["data"]}})
-            for thing in listings.thread(self._api, post_id)
-            if text_at(thing, "data", "author").lower() == account
-        )
-        return [comment for comment in comments if comment]
+        things = listings.thread(self._api, post_id).things
+        return _comments_in(filter(self._is_own, things), post_id)
+
+    def find_reply(
+        self, post_id: str, *, parent_id: str | None, sent_at: float, comments_before: int
+    ) -> Comment | None:
+        thread = listings.thread(self._api, post_id)
+        for comment in _comments_in(filter(self._is_own, thread.things), post_id):
+            if comment.parent_id == parent_id:
+                return comment
+        if thread.count is None:
+            raise Unavailable(f"post {post_id} is not found, so its comments cannot be counted")
+        listed = _comments_in(thread.things, post_id)
+        require_complete(listed, count=thread.count, count_before=comments_before, sent_at=sent_at)
+        return None
+
+    def would_alter(self, community: str, markup: str) -> bool:
+        """Reddit refuses or removes a comment, but never rewrites it."""
+        return False
 
     def reply(
         self, post: Post, markup: str, *, parent_id: str | None, language: str | None
@@ -134,7 +147,7 @@ class RedditForum:
     def pin(self, comment: Comment) -> None:
         if comment.parent_id:
             raise Refused("refused", "only a comment at the top of a thread can be pinned")
-        for thing in listings.thread(self._api, comment.post_id):
+        for thing in listings.thread(self._api, comment.post_id).things:
             data = value_at(thing, "data")
             if value_at(data, "stickied") and id_of(data) != comment.id:
                 raise Refused("pinned-already", "another comment is pinned in that thread")
@@ -219,6 +232,9 @@ class RedditForum:
     def _account(self) -> str:
         return self._known_name or self.log_in()
 
+    def _is_own(self, thing: Any) -> bool:
+        return text_at(thing, "data", "author").lower() == self._account().lower()
+
     def _moderates(self, community: str) -> bool:
         try:
             return self._account().lower() in map(str.lower, self.moderators(community))
@@ -239,6 +255,15 @@ class RedditForum:
             return self._api.post(path, scope=scope, **form)
         except Rejected as rejected:
             raise Refused("forbidden", str(rejected)) from None
+
+
+def _comments_in(things: Iterable[Any], post_id: str) -> list[Comment]:
+    comments = (
+        comment_from({**thing, "data": {"link_id": f"t3_{post_id}", **thing["data"]}})
+        for thing in things
+        if isinstance(value_at(thing, "data"), dict)
+    )
+    return list({comment.id: comment for comment in comments if comment}.values())
 
 
 def _stored_in(data: Any) -> dict[str, Any]:

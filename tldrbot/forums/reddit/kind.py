@@ -1,11 +1,13 @@
 """Reddit's login and its record in the registry. The client is imported only when needed."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, SecretStr, model_validator
 
+from tldrbot.articles.fetching.address_guard import Network
 from tldrbot.clock import Clock
 from tldrbot.forums.kind import ForumKind
 from tldrbot.forums.protocol import Forum, Markdown
@@ -52,7 +54,15 @@ class RedditLogin(RedditApp):
         return (*(() if self.refresh_token else ("username", "password")), *super()._required())
 
 
-def _connect(login: RedditLogin, /, *, clock: Clock, database: Path, read_only: bool) -> Forum:
+def _connect(
+    login: RedditLogin,
+    /,
+    *,
+    clock: Clock,
+    database: Path,
+    read_only: bool,
+    allow_networks: Sequence[Network] = (),
+) -> Forum:
     from tldrbot.forums.reddit.client import RedditForum
 
     return RedditForum(
@@ -86,6 +96,7 @@ REDDIT = ForumKind(
     file_name="NAME.yaml, without r/",
     comment_gap_seconds=0,
     connect=_connect,
+    account_of=lambda login: login.username or "",
     markdown=_markdown,
     post_id_in=lambda text, _: post_id_in(text),
     comment_id_in=lambda text, _: comment_id_in(text),

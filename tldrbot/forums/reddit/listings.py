@@ -1,13 +1,22 @@
 """Reading Reddit's listings: their pages, look-ups by id, the account's history, and threads."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
 from tldrbot.forums.errors import Refused, Unavailable
 from tldrbot.forums.reddit.api import Api
 from tldrbot.forums.reddit.refusals import Rejected, closure_of
-from tldrbot.forums.reddit.things import comment_from, post_from, text_at, value_at, with_replies
+from tldrbot.forums.reddit.things import (
+    children_of,
+    comment_from,
+    number_at,
+    post_from,
+    text_at,
+    value_at,
+    with_replies,
+)
 from tldrbot.forums.values import Comment, Listing
 
 PAGE_SIZE = 100
@@ -16,6 +25,12 @@ NEARLY_FULL = 750
 _MAX_PAGES = 40
 _THREAD_SIZE = 2048
 _MAX_FOLDED_LOOKUPS = 500  # Beyond these, only the account's history finds a comment.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thread:
+    things: list[Any]
+    count: int | None  # The post's own count of its comments, unless the post is gone.
 
 
 def pages(api: Api, path: str, *, scope: str, **params: str | int) -> Iterator[list[Any]]:
@@ -90,14 +105,14 @@ def moderated(api: Api) -> list[str]:
     return [name for name in names if name and not name.startswith("u_")]
 
 
-def thread(api: Api, post_id: str) -> list[Any]:
+def thread(api: Api, post_id: str) -> Thread:
     """A post's comments, including some of those behind "load more". Empty if the post is gone."""
     path = f"comments/{quote(post_id, safe='')}/"
     try:
         answer = api.get(path, scope="read", limit=_THREAD_SIZE, sort="new")
     except Rejected as rejected:
         if rejected.status == 404:
-            return []
+            return Thread(things=[], count=None)
         if rejected.status == 403:
             hidden = Refused("forbidden", "the account may not read the thread")
             raise (rejected.stated_closure("the post's subreddit") or hidden) from None
@@ -106,4 +121,8 @@ def thread(api: Api, post_id: str) -> list[Any]:
     shown = list(with_replies(required_children(comments)))
     stubs = (thing for thing in shown if value_at(thing, "kind") == "more")
     folded = [str(each) for stub in stubs for each in value_at(stub, "data", "children") or ()]
-    return shown + list(look_up(api, "t1", folded[:_MAX_FOLDED_LOOKUPS]))
+    post = next(iter(children_of(answer[0])), None)
+    return Thread(
+        things=shown + list(look_up(api, "t1", folded[:_MAX_FOLDED_LOOKUPS])),
+        count=int(number_at(value_at(post, "data"), "num_comments")),
+    )

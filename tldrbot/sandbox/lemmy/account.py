@@ -28,9 +28,13 @@ def validate(call: Call) -> Json:
 def account(call: Call) -> Json:
     call.require_login()
     settings = {name: getattr(call.instance, name) for name in ("show_bot_accounts", "show_nsfw")}
+    blocked = [
+        shapes.community(call, call.world.communities[name]) for name in call.instance.blocked
+    ]
     return {
         "local_user_view": {"local_user": settings, "person": shapes.person(call, BOT)},
         "discussion_languages": [LANGUAGES[code] for code in call.instance.account_languages],
+        "community_blocks": [call.pick({"community": each}, each) for each in blocked],
     }
 
 
@@ -42,7 +46,7 @@ def site(call: Call, *, release: str, rates: dict[str, tuple[int, int]]) -> Json
     languages = [{"id": number, "code": code, "name": code} for code, number in LANGUAGES.items()]
     downvotes, pattern = call.instance.downvotes, call.instance.slur_filter
     settings = call.pick(
-        {"enable_downvotes": downvotes}, {"comment_downvotes": "all" if downvotes else "disable"}
+        {"enable_downvotes": downvotes != "disable"}, {"comment_downvotes": downvotes}
     )
     settings |= {"slur_filter_regex": pattern} if pattern else {}
     return {

@@ -1,11 +1,12 @@
 """The stand-in Lemmy's own state, and the request that its handlers get."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from tldrbot.sandbox.world import BOT, Comment, Community, Post, World
 
 HOST = "lemmy.example"
+FOUNDED = 1_700_000_000.0
 LANGUAGES = {"und": 0, "de": 32, "en": 37, "es": 39, "fr": 47}
 _STATUSES = {"incorrect_login": 401, "not_found": 404}
 
@@ -51,7 +52,13 @@ class Instance:
     show_nsfw: bool = False
     bio: str = "A bot that quotes three sentences of each linked article."
     slur_filter: str = ""
-    downvotes: bool = True
+    downvotes: Literal["all", "local", "disable"] = "all"  # 0.19 has no "local".
+    account_created: float = FOUNDED
+    banned_people: set[str] = field(default_factory=set)
+    blocked: set[str] = field(default_factory=set)  # Communities that the account blocks.
+    hidden: set[str] = field(default_factory=set)  # Communities listed only to their followers.
+    # The settings of each remote community: as its own server last sent them, and as kept here.
+    sidebar_copies: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
     default_time_range: int = 0  # Seconds back that 1.0's listings reach unless asked otherwise.
     messages_off: set[str] = field(default_factory=set)  # People who accept none, on 1.0.
     account_languages: list[str] = field(default_factory=list)
@@ -88,6 +95,14 @@ class Instance:
         if community.bot_banned:
             self.followed.discard(community.name)
         return community.name in self.followed
+
+    def settings_of(self, community: Community) -> str | None:
+        """An edit of a remote sidebar is dropped if it arrives while nobody follows."""
+        sent, kept = self.sidebar_copies.get(community.name, (community.settings,) * 2)
+        if is_local(community.name) or (sent != community.settings and self.follows(community)):
+            kept = community.settings
+        self.sidebar_copies[community.name] = community.settings, kept
+        return kept
 
     def bot_moderates(self, post: Post) -> bool:
         return BOT in self.world.communities[post.community].moderators

@@ -53,8 +53,8 @@ def posts(call: Call) -> Json:
     listed = [
         call.world.posts[post_id]
         for each in sources
-        if not each.closed and (is_local(each.name) or each.name in call.instance.followed)
-        for post_id in each.post_ids
+        if not (each.closed or _is_out_of_sight(call, each))
+        for post_id in _posts_held(call, each)
     ]
     nsfw = call.signed_in and call.asks("show_nsfw")
     listed = [each for each in listed if not (each.removed or each.deleted or each.nsfw > nsfw)]
@@ -68,9 +68,10 @@ def posts(call: Call) -> Json:
 
 def post(call: Call) -> Json:
     found = call.instance.post(call.values["id"])
-    if (found.removed or found.deleted) and not (
-        call.signed_in and call.instance.bot_moderates(found)
-    ):
+    # 1.0 goes on showing a deleted post while it has comments.
+    is_shown_deleted = call.instance.is_v4 and shapes.comment_count(call, found)
+    is_hidden = found.removed or (found.deleted and not is_shown_deleted)
+    if is_hidden and not (call.signed_in and call.instance.bot_moderates(found)):
         raise call.instance.not_found("post")
     home = call.world.communities[found.community]
     return {
@@ -89,8 +90,8 @@ def comment(call: Call) -> Json:
 def comments(call: Call) -> Json:
     found: Iterable[Comment] = call.world.comments.values()
     if "post_id" in call.values:
-        thread = call.instance.post(call.values["post_id"]).comment_ids
-        found = [call.world.comments[each] for each in thread]
+        post = call.world.posts.get(call.values["post_id"])
+        found = [call.world.comments[each] for each in post.comment_ids] if post else []
     if call.instance.is_v4 and "creator_id" in call.values:
         author = call.instance.people.name(call.values["creator_id"])
         found = [each for each in found if each.author == author]
@@ -141,8 +142,21 @@ def _named_community(call: Call, name: str) -> Community:
     return call.instance.community(name)
 
 
+def _posts_held(call: Call, source: Community) -> list[str]:
+    """Of a remote community that nobody follows, the instance has fetched only the newest."""
+    is_whole = is_local(source.name) or source.name in call.instance.followed
+    return source.post_ids if is_whole else source.post_ids[-50:]
+
+
 def _is_in_feed(call: Call, source: Community) -> bool:
     return call.signed_in and call.instance.follows(source) and not source.closed
+
+
+def _is_out_of_sight(call: Call, source: Community) -> bool:
+    if source.closed == "private" or (call.signed_in and source.name in call.instance.blocked):
+        return True
+    is_followed = call.signed_in and call.instance.follows(source)
+    return source.name in call.instance.hidden and not is_followed
 
 
 def _in_time_range(call: Call, items: list[Dated]) -> list[Dated]:
@@ -158,7 +172,11 @@ def _visible(call: Call, found: Iterable[Comment]) -> list[Comment]:
     languages = [LANGUAGES[code] for code in instance.account_languages]
 
     def is_hidden(each: Comment) -> bool:
-        if call.world.posts[each.post_id].nsfw and not (call.signed_in and instance.show_nsfw):
+        post = call.world.posts[each.post_id]
+        # Only 1.0 does this. Here 0.19 does too, so that the bot cannot come to rely on either.
+        if post.nsfw and not (call.signed_in and instance.show_nsfw):
+            return True
+        if _is_out_of_sight(call, call.world.communities[post.community]):
             return True
         foreign = bool(languages) and instance.comment_languages.get(each.id, 0) not in languages
         return call.signed_in and (

@@ -3,39 +3,43 @@
 import mimetypes
 from datetime import UTC, datetime
 
-from tldrbot.sandbox.lemmy.instance import HOST, Call, Json, is_local
+from tldrbot.sandbox.lemmy.instance import FOUNDED, HOST, Call, Json, is_local
 from tldrbot.sandbox.world import BOT, Comment, Community, Post
 
-_FOUNDED = 1_700_000_000.0
 _ACTIVITY = ("day", "week", "month", "half_year")
 _NO_REPORTS = {"report_count": 0, "unresolved_report_count": 0}
 
 
-def published(call: Call, time: float = _FOUNDED) -> Json:
+def published(call: Call, time: float = FOUNDED) -> Json:
     return {call.pick("published", "published_at"): _stamp(time)}
 
 
 def person(call: Call, name: str) -> Json:
     own = {"bot_account": call.instance.bot_account, "bio": call.instance.bio}
+    own |= published(call, call.instance.account_created)
+    short, _, host = name.partition("@")
+    banned = name in call.instance.banned_people
     return {
-        **_actor(call, call.instance.people.number(name), name, HOST, "u"),
+        **_actor(call, call.instance.people.number(name), short, host or HOST, "u"),
         **(own if name == BOT else {"bot_account": name in call.world.bots}),
-        **call.pick({"banned": False}, {"post_count": 0, "comment_count": 0}),
+        **call.pick({"banned": banned}, {"post_count": 0, "comment_count": 0}),
     }
 
 
 def community(call: Call, source: Community) -> Json:
     name, _, host = source.name.partition("@")
-    visibility = "private" if source.closed == "private" else "public"
+    is_hidden = source.name in call.instance.hidden
+    visibility = "private" if source.closed == "private" else "unlisted" if is_hidden else "public"
     return {
         **_actor(call, call.instance.communities.number(source.name), name, host, "c"),
         "title": name.title(),
-        call.pick("description", "sidebar"): sidebar_with(source.settings),
+        call.pick("description", "sidebar"): sidebar_with(call.instance.settings_of(source)),
+        "deleted": source.deleted,
         "removed": False,
         "nsfw": False,
         "posting_restricted_to_mods": False,
         **call.pick(
-            {"visibility": "Public", "hidden": False},
+            {"visibility": "Public", "hidden": is_hidden},
             {
                 "visibility": visibility,
                 "local_removed": False,
@@ -65,7 +69,7 @@ def post_address(source: Post) -> str:
 
 
 def post_view(call: Call, source: Post) -> Json:
-    counts = {"post_id": int(source.id), **_votes(1), "comments": _comment_count(call, source)}
+    counts = {"post_id": int(source.id), **_votes(1), "comments": comment_count(call, source)}
     counts |= {"published": _stamp(source.created), "newest_comment_time": _stamp(source.created)}
     v3 = {"counts": counts, "read": False, "hidden": False, "unread_comments": 0}
     return {**_in_thread(call, source, source.author), **call.pick(v3, {})}
@@ -125,7 +129,7 @@ def _post(call: Call, source: Post) -> Json:
         "language_id": 0,
         "featured_community": source.pinned,
         "featured_local": False,
-        **call.pick({}, {**_votes(1), "comments": _comment_count(call, source)}),
+        **call.pick({}, {**_votes(1), "comments": comment_count(call, source)}),
     }
 
 
@@ -152,7 +156,7 @@ def _standing(call: Call, source: Community) -> Json:
     if not call.instance.is_v4:
         state = "Subscribed" if follows else "NotSubscribed"
         return {"subscribed": state, "banned_from_community": banned}
-    actions = {"received_ban_at": _stamp(_FOUNDED)} if banned else {}
+    actions = {"received_ban_at": _stamp(FOUNDED)} if banned else {}
     if follows:
         actions["follow_state"] = "approval_required" if source.closed else "accepted"
     can_mod = call.signed_in and BOT in source.moderators
@@ -169,7 +173,7 @@ def _actor(call: Call, number: int, name: str, host: str, kind: str) -> Json:
         "deleted": False,
         "instance_id": 1 if host == HOST else 2,
         **published(call),
-        **call.pick({}, {"last_refreshed_at": _stamp(_FOUNDED)}),
+        **call.pick({}, {"last_refreshed_at": _stamp(FOUNDED)}),
     }
 
 
@@ -217,7 +221,7 @@ def _sizes(call: Call, source: Community) -> Json:
     return sizes | {f"users_active_{period}": 1 for period in _ACTIVITY}
 
 
-def _comment_count(call: Call, source: Post) -> int:
+def comment_count(call: Call, source: Post) -> int:
     comments = (call.world.comments[each] for each in source.comment_ids)
     return sum(not (each.deleted or each.removed) for each in comments)
 

@@ -13,6 +13,7 @@ def follow(call: Call) -> Json:
     community = instance.community(instance.communities.name(call.values["community_id"]))
     if call.values["follow"]:
         _require_no_ban(call, community)
+        instance.settings_of(community)  # An edit from before the follow stays lost.
         instance.followed.add(community.name)
     else:
         instance.followed.discard(community.name)
@@ -113,7 +114,10 @@ def _require_open(call: Call, post: Post) -> None:
 def _own_comment(call: Call) -> Comment:
     call.require_login()
     comment = call.instance.comment(call.values["comment_id"])
-    _require_no_ban(call, call.world.communities[call.world.posts[comment.post_id].community])
+    community = call.world.communities[call.world.posts[comment.post_id].community]
+    if community.deleted:
+        raise Objection("deleted")
+    _require_no_ban(call, community)
     if comment.author != BOT:
         raise Objection("no_comment_edit_allowed")
     return comment
