@@ -12,7 +12,6 @@ from tldrbot.errors import Skip
 from tldrbot.summarizer.choice import assess
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.selection import Limits
-from tldrbot.summarizer.standalone.coherence import Coherence
 from tldrbot.summarizer.standalone.references import Lack
 from tldrbot.summarizer.standalone.wording import read_wording
 from tldrbot.summarizer.summary import NO_USABLE_SENTENCE
@@ -63,9 +62,8 @@ class Candidates:
             raise Skip(NO_USABLE_SENTENCE, "the text has no words")
         self.article = article
         self._limits = limits
-        chances = assess(self.document, packaged_model(), leave_out).chances
-        dependence = chances.needs_previous + chances.needs_earlier
-        self._coherence = Coherence(self.document, dependence, leave_out, names_speakers=True)
+        assessment = assess(self.document, packaged_model(), leave_out, names_speakers=True)
+        self._coherence, chances = assessment.coherence, assessment.chances
         self.scores = chances.earns_place * (1 + chances.states_point) / 2
 
     def passages(self, index: int) -> list[Passage]:
@@ -165,6 +163,8 @@ class Candidates:
                 yield f"Sentences {numbers[one]} and {numbers[other]} say much the same."
         if risk := _RISKS.get(self.article.kind):
             yield risk
+        if self._coherence.has_unbounded_view:
+            yield "The article may open with a view or a scene that it later rejects."
 
 
 def _see(indices: Sequence[int], numbers: Mapping[int, int]) -> str:

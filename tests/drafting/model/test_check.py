@@ -58,7 +58,7 @@ def test_the_method_without_a_server_is_an_error(stage):
 
 
 def load(**keys):
-    environ = {f"TLDRBOT_MODEL_{key.upper()}": value for key, value in keys.items()}
+    environ = {f"TLDRBOT_MODEL__{key.upper()}": value for key, value in keys.items()}
     return load_operator_settings(None, environ, forums=LOGINS).model
 
 

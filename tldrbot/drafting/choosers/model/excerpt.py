@@ -46,10 +46,10 @@ class Excerpt:
 
 
 def estimate_tokens(text: str, language: str) -> int:
-    """On the high side for current tokenizers, since the server's own is unknown."""
+    """The server's tokenizer is unknown. One made for English alone needs more elsewhere."""
     plain = len(text.encode("ascii", "ignore"))
     other_bytes = len(text.encode(errors="replace")) - plain
-    letters_per_token = 4 if language == "en" else 3
+    letters_per_token = 3.6 if language == "en" else 3
     return math.ceil(plain / letters_per_token + len(_DIGIT.findall(text)) + other_bytes / 3)
 
 
