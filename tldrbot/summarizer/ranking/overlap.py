@@ -60,24 +60,26 @@ def _matches(document: Document, text: str) -> Floats:
     if not text:
         return np.zeros(len(document.terms))
     terms = set(terms_of(text, document.language))
-    parts = sorted(term for term in terms if len(term) >= _SHORTEST_PART)
-    joined, prefixes = " ".join(parts), {part[:_PREFIX] for part in parts}
+    parts = [term for term in terms if len(term) >= _SHORTEST_PART]
+    # The terms that lie inside a part, and then those that hold one or start like one.
     partial = {
-        term
-        for term in document.terms
-        if len(term) >= _SHORTEST_PART and (term[:_PREFIX] in prefixes or term in joined)
+        part[start:end]
+        for part in parts
+        for end in range(_SHORTEST_PART, len(part) + 1)
+        for start in range(end - _SHORTEST_PART + 1)
     }
     # A term on each line, so that one search finds every term that holds a part.
-    lines = "\n".join(document.terms)
-    for part in parts:
+    lines = "\n" + "\n".join(document.terms) + "\n"
+    for part in {*parts, *(f"\n{part[:_PREFIX]}" for part in parts)}:
         at = lines.find(part)
         while at >= 0:
-            end = (lines.find("\n", at) + 1 or len(lines) + 1) - 1
-            partial.add(lines[lines.rfind("\n", 0, at) + 1 : end])
+            end = lines.find("\n", at + 1)
+            partial.add(lines[lines.rfind("\n", 0, at + 1) + 1 : end])
             at = lines.find(part, end)
-    return np.array(
-        [term in terms or _PARTIAL_MATCH * (term in partial) for term in document.terms]
-    )
+    numbers, matches = document.term_numbers, np.zeros(len(document.terms))
+    matches[[numbers[term] for term in partial if term in numbers]] = _PARTIAL_MATCH
+    matches[[numbers[term] for term in terms if term in numbers]] = 1
+    return matches
 
 
 class _Table:

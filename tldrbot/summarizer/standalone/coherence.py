@@ -148,7 +148,7 @@ class Coherence:
         if unmet := next((need for need in needs if not need.any_of), None):
             return Standing(alone=wording.text, bar=f"{unmet.cause}, and no sentence can supply it")
         count = len(self._document.sentences)
-        disputed = find_dispute(index, count, self._wording)
+        disputed = find_dispute(self._document, index, self._wording)
         if not disputed and index + 1 < count and denies(self._wording(index + 1)):
             # A party's denial leaves the claim open, so the two may be quoted together.
             needs.append(self._denial(index + 1))

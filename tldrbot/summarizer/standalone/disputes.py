@@ -7,6 +7,7 @@ its sentence is too short to be about anything else.
 from collections.abc import Callable, Iterator
 
 from tldrbot.summarizer.standalone.wording import Wording
+from tldrbot.summarizer.text.document import Document
 
 # All in tokens.
 _SHORT = 7
@@ -17,13 +18,17 @@ _POINTER_REACH = 7
 _TOTAL_REACH = 3
 
 
-def find_dispute(index: int, count: int, wording_of: Callable[[int], Wording]) -> int | None:
-    """The later sentence, among `count`, that rejects this one."""
+def find_dispute(
+    document: Document, index: int, wording_of: Callable[[int], Wording]
+) -> int | None:
+    """The later sentence that rejects this one."""
     claim = wording_of(index)
     if not claim.lexicon.lists.negations.words:
         return None
     is_next = True
-    for at in range(index + 1, min(index + 1 + _TOTAL_REACH, count)):
+    for at in range(index + 1, min(index + 1 + _TOTAL_REACH, len(document.sentences))):
+        if not is_next and not document.has_any(at, claim.lexicon.lists.totals.words):
+            continue
         later = wording_of(at)
         if later.text.endswith("?"):
             # A short question may come between: "Is it? No."

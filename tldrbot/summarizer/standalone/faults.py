@@ -4,6 +4,7 @@ import regex
 
 from tldrbot.summarizer.standalone.wording import Wording
 from tldrbot.summarizer.text.enclosures import MARKS
+from tldrbot.text import with_true_stops
 from tldrbot.values import NOT_TEXT
 
 FEWEST_WORDS = 4
@@ -13,7 +14,7 @@ _LONGEST_PHRASE = 16
 
 HEADING = "heading or fragment"
 FURNITURE = "caption, credit or promotion"
-NOT_ALL_TEXT = "holds a formula or picture that cannot be quoted"
+NOT_ALL_TEXT = "holds something that cannot be quoted, such as a formula or a footnote's star"
 
 _ENDS_STATEMENT = regex.compile(r"[\p{Sentence_Terminal}።]")
 _QUESTION_MARKS = ("?", "？", "؟")
@@ -52,7 +53,7 @@ def lacks_verb(wording: Wording) -> bool:
 
 
 def _fault_of_form(wording: Wording, words: int) -> str | None:
-    text = wording.text
+    text = with_true_stops(wording.text)
     bare = (_FOOTNOTE.sub("", text) if text.endswith("]") else text).rstrip(MARKS + " ")
     if NOT_TEXT in text:
         return NOT_ALL_TEXT
@@ -86,7 +87,7 @@ def _fault_of_kind(wording: Wording) -> str | None:
         or wording.find(lists.furniture)
         or (
             not _ADDRESS_MARKS.isdisjoint(wording.distinct)
-            and _ADDRESS_OR_CREDIT.search(wording.text)
+            and _ADDRESS_OR_CREDIT.search(with_true_stops(wording.text))
         )
     ):
         return FURNITURE

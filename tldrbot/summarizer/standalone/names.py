@@ -15,6 +15,7 @@ _MENTIONS = 6
 class Names:
     def __init__(self, document: Document) -> None:
         self._document = document
+        self._surnames: dict[int, list[tuple[str, tuple[int, ...]]]] = {}
         self._inner_capital = document.token_is_capitalised & ~document.token_opens_sentence
 
     @cached_property
@@ -46,12 +47,17 @@ class Names:
                 if spelt and spelt[0] < index:
                     yield word, (spelt[0],)
 
-    def surnames(self, index: int) -> Iterator[tuple[str, tuple[int, ...]]]:
+    def surnames(self, index: int) -> list[tuple[str, tuple[int, ...]]]:
         """Each bare "Renn", with the earlier sentences that say "Ida Renn". There may be none."""
+        if index not in self._surnames:
+            self._surnames[index] = list(self._find_surnames(index))
+        return self._surnames[index]
+
+    def _find_surnames(self, index: int) -> Iterator[tuple[str, tuple[int, ...]]]:
         for token in self._unknown_names(index):
-            mentions = self._mentions(token)
             if self._joins_next(token) or self._ends_full_name(token):
                 continue
+            mentions = self._mentions(token)
             full = [at for at in mentions.tolist() if self._ends_full_name(at)]
             fuller = self._sentences_of(np.array(full, dtype=np.intp))
             if index not in fuller and self._is_surname(mentions, full):
@@ -82,7 +88,7 @@ class Names:
     def _joins_next(self, token: int) -> bool:
         """Whether this token and the next are parts of one name, with no comma between them."""
         document = self._document
-        if not (self._could_start_name[token] and self._inner_capital[token + 1 : token + 2].any()):
+        if not (self._could_start_name[token] and self._is_before_capital[token]):
             return False
         one, other = self._word(token), self._word(token + 1)
         text = document.sentences[document.token_sentence[token]].text
@@ -97,6 +103,10 @@ class Names:
         others = document.lexicon.function_words | document.lexicon.lists.calendar.words
         found: Flags = is_name & ~document.tokens_among(others)
         return found
+
+    @cached_property
+    def _is_before_capital(self) -> Flags:
+        return np.append(self._inner_capital[1:], False)
 
     @cached_property
     def _could_start_name(self) -> Flags:

@@ -128,6 +128,11 @@ class Document:
         places = dict(zip(distinct, count(), strict=False))
         return frozenset(distinct), places, numbers[self.token_word]
 
+    def has_any(self, sentence: int, words: Set[str]) -> bool:
+        """Whether the sentence holds one of these lower-case words."""
+        numbers = self.token_word[self.tokens_of(sentence)].tolist()
+        return not words.isdisjoint(map(self.folded_words.__getitem__, numbers))
+
     def follows(self, index: int, chosen: Collection[int]) -> bool:
         """Whether what the page has just before this sentence is among the chosen ones."""
         return index - 1 in chosen and index not in self.gaps
@@ -190,14 +195,12 @@ def build_document(
 
 
 def _are_content(words: list[str], lexicon: Lexicon) -> Flags:
-    stop_words = lexicon.stop_words
-    return np.array(
-        [
-            word.lower() not in stop_words and (len(word) > 2 or not _GRAMMAR.fullmatch(word))
-            for word in words
-        ],
-        dtype=bool,
-    )
+    is_stop_word = map(lexicon.stop_words.__contains__, map(str.lower, words))
+    is_content: Flags = ~np.fromiter(is_stop_word, bool, len(words))
+    is_short = np.fromiter(map(len, words), int, len(words)) <= 2
+    for at in np.flatnonzero(is_content & is_short).tolist():
+        is_content[at] = not _GRAMMAR.fullmatch(words[at])
+    return is_content
 
 
 def _numbered(items: list[str]) -> tuple[list[str], Integers]:
