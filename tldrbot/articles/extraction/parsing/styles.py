@@ -13,6 +13,8 @@ _DECLARATIONS = {
     "sub": re.compile(r"vertical-align: *sub", re.IGNORECASE),
     "del": re.compile(r"line-through", re.IGNORECASE),
 }
+# Nearly every style has none of these, and they are far quicker to look for.
+_ANY_DECLARATION = re.compile(r"vertical-align|top: *-|line-through|sup")
 # The names that sites give such text when the style itself is in another file.
 _RAISED_NAME = re.compile(
     r"(?<![a-z])(?:sup|super|superscript|supscript|exp|exponent|power|raised|hochgestellt|exposant)"
@@ -44,7 +46,7 @@ def apply_text_styles(root: HtmlElement) -> None:
 
 
 def _tag_for(declarations: str) -> str | None:
-    if not declarations:
+    if not declarations or not _ANY_DECLARATION.search(declarations.lower()):
         return None
     return next((tag for tag, style in _DECLARATIONS.items() if style.search(declarations)), None)
 
