@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 import pytest
 
 from tldrbot import Article, Corpus
+from tldrbot.plain_text.wraps import split_paragraphs
 from tldrbot.sandbox.clock import FakeClock
 from tldrbot.summarizer.corpus import SECONDS_PER_DAY as DAY
 from tldrbot.summarizer.terms import count_terms
-from tldrbot.text import split_paragraphs
 
 
 def counts_of(corpus, term, language="en"):

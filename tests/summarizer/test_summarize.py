@@ -137,6 +137,35 @@ def test_explain_gives_every_sentence_a_verdict():
     assert set(found.sentences[2].terms) == {"granite", "towers"}
 
 
+def verdicts_of(paragraphs, sentences=3):
+    options = {"corpus": None, "method": "tfidf", "max_characters": None, "explain": True}
+    found = choose_summary(as_article("\n".join(paragraphs)), sentences=sentences, **options)
+    return [each.verdict for each in found.sentences]
+
+
+def test_a_verdict_gives_no_number_that_is_a_guess():
+    verdicts = verdicts_of([*STORY, "Some widows dislike the deal, as do weavers."], 1)
+    assert verdicts[-1] == "left out: says “the deal” without saying which"
+
+
+def test_a_low_sentence_that_is_taken_says_what_became_of_those_above_it():
+    verdicts = verdicts_of(["Granite, granite or granite?", "Masons want granite towers."])
+    assert verdicts[1] == "taken: came 2nd, and those above it were passed over (1 barred)"
+
+
+def test_ranked_gives_less_weight_to_a_word_that_the_corpus_finds_everywhere():
+    def score(documents):
+        corpus = tldrbot.Corpus()
+        for number in range(documents):
+            corpus.add(f"Pupils collected for the school {number} times.", language="en")
+        article = as_article(TEXT, title="Pupils collected and insurers refused")
+        options = {"method": "ranked", "sentences": 3, "max_characters": None, "explain": True}
+        return choose_summary(article, corpus=corpus, **options).sentences[5].score
+
+    assert score(1) == pytest.approx(score(0), rel=0.2)
+    assert score(300) < 0.9 * score(0)
+
+
 @every_method
 def test_a_verdict_says_where_a_sentence_came(method):
     options = {"sentences": 3, "max_characters": None, "standalone": True}

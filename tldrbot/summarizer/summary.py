@@ -13,7 +13,6 @@ from tldrbot.summarizer.keywords import keywords_of, leading_words
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.ranking.scoring import classic_scores, confidence
 from tldrbot.summarizer.selection import Limits
-from tldrbot.summarizer.silences import refuse_unbounded_view, refuse_unsafe_kind
 from tldrbot.summarizer.statistics import Background
 from tldrbot.summarizer.text.document import build_document
 from tldrbot.summarizer.text.lexicon import lexicon_for
@@ -24,6 +23,12 @@ from tldrbot.text import one_line
 from tldrbot.values import Article, BuiltInMethod, Summary
 
 NO_USABLE_SENTENCE = "no-usable-sentence"
+# No rule makes a quote from these kinds of article safe. The kind is also the reason's code.
+_UNSAFE_KINDS = {
+    "fact-check": "a quote from a fact check could repeat the claim without the verdict",
+    "interview": "a quote from an interview would lack its speaker or its question",
+    "round-up": "quotes from a round-up could mix up its stories",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,8 +65,9 @@ def summarize(
     empty or absent. `ranked` gives sentences that stand alone; `tfidf` and `ridf` give the
     highest scores and apply no other rule.
 
-    Raises `Skip` when no sentence is usable, and `TypeError` or `ValueError` for a wrong argument,
-    such as a text of more than 5,000,000 characters.
+    Raises `Skip` when no sentence is usable, or when `ranked` finds the article unsafe to quote, as
+    a fact check is. Raises `TypeError` or `ValueError` for a wrong argument, such as
+    a text of more than 5,000,000 characters.
     """
     article = as_article(text_or_article, title=title, language=language)
     limits = _checked(corpus, method, sentences, max_characters)
@@ -141,8 +147,8 @@ def _summarize(
 ) -> tuple[Summary, Choice, list[Sentence]]:
     """Also how the summary was chosen, and the sentences as they were before any shortening."""
     standalone = standalone or method == "ranked" or leave_out is not None
-    if standalone:
-        refuse_unsafe_kind(article)
+    if standalone and article.kind in _UNSAFE_KINDS:
+        raise Skip(article.kind, _UNSAFE_KINDS[article.kind])
     written = split_sentences(article.paragraphs, article.language)
     sentences = shorten(written, lexicon_for(article.language)) if standalone else written
     document = build_document(sentences, article, one_line(post_title or ""))
@@ -154,8 +160,8 @@ def _summarize(
     else:
         assessment = assess(document, packaged_model(), leave_out) if standalone else None
         choice = choose(document, classic_scores(document, counts, method), assessment, limits)
-    if choice.assessment:
-        refuse_unbounded_view(choice.assessment.coherence)
+    if choice.assessment and choice.assessment.coherence.has_unbounded_view:
+        raise Skip("rejected-view", "it opens with a view or a scene whose end cannot be told")
     if not choice.chosen:
         raise Skip(
             NO_USABLE_SENTENCE, f"no sentence can be quoted ({Verdicts(choice).commonest()})"

@@ -86,3 +86,18 @@ def test_a_noun_that_only_its_heading_explains_is_not_quoted(method):
     section = Passage(start=1, end=2, role="section", label="Inspectors close Holm Stoneworks")
     assert posted(article_of(section, paragraphs=paragraphs), method) == paragraphs[:1]
     assert posted(article_of(paragraphs=paragraphs), method) == paragraphs
+
+
+@pytest.mark.parametrize(
+    ("before", "sentence"),
+    [
+        ("Skarv Quarry sells a cheaper stone.", "The company was fined for fraud last year."),
+        ("A separate study covered the pier.", "The study found no rust at all."),
+    ],
+)
+def test_a_noun_needs_the_nearer_thing_that_it_means_and_not_the_leads(before, sentence):
+    lead = "Holm Stoneworks, a company in Ostrand, paid for a study of the lighthouse."
+    text = "\n".join([lead, *STORY[1:4], before, sentence])
+    needs = standings(text, title="Holm Stoneworks pays for study")[5].needs
+    assert not all(need.is_met([0]) for need in needs)
+    assert all(need.is_met([0, 4]) for need in needs)
