@@ -50,7 +50,7 @@ def train_page_kinds(data: Path, output: Path = PACKAGED) -> None:
 def examples_of(saved: SavedPage) -> Iterator[Example]:
     """The page's signs, kind and weight: whole, and with parts of the evidence withheld."""
     try:
-        page = Page(load_document(saved.content, saved.content_type), saved.url)
+        page = Page(load_document(saved.content, saved.content_type, saved.url), saved.url)
     except Skip:
         return
     if page.body:

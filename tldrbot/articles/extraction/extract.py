@@ -35,7 +35,7 @@ def extract(
 
 def read_page(page_bytes: bytes, *, url: str | None, content_type: str | None) -> Found | Moved:
     """Like `extract`, with what a fetcher needs to know besides."""
-    page = Page(load_document(page_bytes, content_type), url)
+    page = Page(load_document(page_bytes, content_type, url), url)
     claims = page.claims
     if claims.refresh_url not in (None, url) and total_size(page.prose) < _LEAST_STORY_SIZE:
         return Moved(str(claims.refresh_url))

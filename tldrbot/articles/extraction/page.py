@@ -3,7 +3,11 @@
 from functools import cached_property
 
 from tldrbot.articles.extraction.body.boilerplate import boilerplate_among
-from tldrbot.articles.extraction.body.headline import find_headline, labels_beside
+from tldrbot.articles.extraction.body.headline import (
+    find_headline,
+    labels_beside,
+    without_site_name,
+)
 from tldrbot.articles.extraction.body.main_text import main_text
 from tldrbot.articles.extraction.body.story import Body, find_gaps, openings
 from tldrbot.articles.extraction.parsing.formats import Source
@@ -91,7 +95,8 @@ class Page:
         """Raises `Skip` if a notice on the page retracts or overturns the story."""
         claims, headline = self.claims, self.headline
         # The headline's block still has the label that the title lacks.
-        titles = [self.title, *claims.titles, *([headline.text] if headline else [])]
+        given = [*claims.titles, *([headline.text] if headline else [])]
+        titles = [self.title, *(without_site_name(t, claims.site_name, guess=False) for t in given)]
         edges = (*self.blocks[:_MARGIN], *self.blocks[-_MARGIN:])
         about = (
             b.text for b in edges if b not in self.body and b is not headline and not b.is_link

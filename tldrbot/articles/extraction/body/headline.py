@@ -23,7 +23,7 @@ _MAX_CHARACTERS = 300
 def find_headline(blocks: list[Block], claims: Claims) -> tuple[str, Block | None]:
     """The heading that best agrees with the page's titles, and its block; or else a title."""
     site_name = claims.site_name or _site_name_in_masthead(blocks, claims)
-    titles = [_without_site_name(title, site_name) for title in claims.titles]
+    titles = [without_site_name(title, site_name) for title in claims.titles]
     title_stems = [stems_of(title) for title in titles]
     short = (b for b in blocks if len(b.text) <= _MAX_CHARACTERS and b.text != site_name)
     headings = [block for block in short if block.is_heading or block.text in titles]
@@ -40,7 +40,7 @@ def find_headline(blocks: list[Block], claims: Claims) -> tuple[str, Block | Non
     best = max(headings, key=merit, default=None)
     if best is None or merit(best) <= 0 or _is_site_name(best.text, claims, titles):
         return titles[0] if titles else "", None
-    return _without_site_name(_without_kicker(best, titles), site_name, guess=False), best
+    return without_site_name(_without_kicker(best, titles), site_name, guess=False), best
 
 
 def _without_kicker(heading: Block, titles: list[str]) -> str:
@@ -98,7 +98,7 @@ def labels_beside(headline: Block | None, blocks: list[Block]) -> list[str]:
     return [*labels, clean_text(headline.runs[0].text)]
 
 
-def _without_site_name(title: str, site_name: str, *, guess: bool = True) -> str:
+def without_site_name(title: str, site_name: str, *, guess: bool = True) -> str:
     """Cut the named site from either end. With `guess`, cut what else looks like a site's name."""
     pieces = _SEPARATOR_KEPT.split(title)
     site = letters_of(site_name)

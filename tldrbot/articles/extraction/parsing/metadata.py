@@ -18,6 +18,7 @@ from tldrbot.articles.extraction.origin.dates import first_published
 from tldrbot.articles.extraction.parsing.formats import Element
 from tldrbot.articles.extraction.prose import clean_text, size_of
 from tldrbot.domains import host_of, is_ip_address
+from tldrbot.plain_text.marks import unescaped
 
 _ARTICLE_TYPE = re.compile(r"(?:article|posting|^report)$")
 _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?(.+)", re.IGNORECASE)
@@ -127,7 +128,8 @@ def read_claims(root: Element, url: str | None) -> Claims:
 def _site_name(meta: dict[str, str], stories: list[dict[str, Any]]) -> str:
     publishers = (thing for story in stories[:1] for thing in _objects(story.get("publisher")))
     names = (meta.get("og:site_name"), *(publisher.get("name") for publisher in publishers))
-    return next(filter(None, map(_text_of, names)), "")
+    name = next(filter(None, map(_text_of, names)), "")
+    return host_of(name).removeprefix("www.") if name.startswith(("http://", "https://")) else name
 
 
 def _published(
@@ -196,7 +198,7 @@ def _full_size(story: dict[str, Any]) -> int:
 
 
 def _text_of(value: object) -> str:
-    return clean_text(html.unescape(value[:1000])) if isinstance(value, str) else ""
+    return clean_text(unescaped(html.unescape(value[:1000]))) if isinstance(value, str) else ""
 
 
 def _refresh_url(content: str, base: str | None) -> str | None:

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from tldrbot.articles.extraction.parsing.formats import Element
-from tldrbot.articles.extraction.parsing.inline import inline_text, picture_text, without_tex
+from tldrbot.articles.extraction.parsing.inline import finished_text, inline_text, picture_text
 from tldrbot.articles.extraction.parsing.layout import HEADINGS, Block, Box, Layout, Run
 from tldrbot.articles.extraction.parsing.roles import Role, RoleReader, names
 from tldrbot.articles.extraction.prose import clean_text, is_prose, size_of
@@ -221,7 +221,7 @@ class _Walk:
             return
         runs, self._runs, self._after_break = self._runs, [], False
         blocks, box = self._layout.blocks, self._box
-        text = without_tex(clean_text("".join(run.text for run in runs)))
+        text = finished_text(clean_text("".join(run.text for run in runs)))
         if not text:
             return
         if text[0].islower() and blocks and _DROP_CAP.fullmatch(blocks[-1].text):

@@ -16,7 +16,7 @@ from tldrbot.articles.extraction.structure.lines import (
 )
 from tldrbot.articles.extraction.structure.myths import find_myths
 from tldrbot.articles.extraction.structure.notices import find_updates
-from tldrbot.articles.extraction.structure.sections import find_items, find_sections, is_round_up
+from tldrbot.articles.extraction.structure.sections import Items, find_items, find_sections
 from tldrbot.articles.extraction.structure.set_in import find_set_in
 from tldrbot.articles.extraction.structure.turns import find_turns
 from tldrbot.domains import host_of
@@ -62,17 +62,18 @@ def outline(lines: list[Line], signs: Signs, phrases: Phrases) -> Outline:
     kinds = labelled_kinds(signs, lines, phrases)
     myths = find_myths(lines, phrases)
     turns = find_turns(lines, phrases, is_labelled="interview" in kinds)
-    is_divided = not (turns or len(myths) > 1)
-    items = find_items(lines, title, phrases, is_labelled="round-up" in kinds) if is_divided else []
+    items = Items([])
+    if not turns and len(myths) <= 1:
+        items = find_items(lines, title, phrases, is_labelled="round-up" in kinds)
     if len(myths) > 1 or is_debunk(title, lines, phrases):
         kinds.add("fact-check")
     if turns and 2 * story_size(lines[turns[0].start :]) > story_size(lines):
         kinds.add("interview")
-    if is_round_up(items, lines, title):
+    if items.is_round_up:
         kinds.add("round-up")
     passages = [
         *find_sections(lines),
-        *items,
+        *items.passages,
         *turns,
         *myths,
         *find_set_in(lines, phrases),

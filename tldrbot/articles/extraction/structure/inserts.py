@@ -12,6 +12,9 @@ _MAX_LABEL_CHARACTERS = 90
 _MAX_NOTE_CHARACTERS = 250
 # An insert without a box of its own has at most this many lines.
 _REACH = 6
+_CONTEXT = 30
+# An editor writes these into a story, whereas a site's template uses other tags.
+_WRITTEN_TAGS = ("p", "h2", "h3", "h4")
 _NAME = re.compile(r"\b[A-ZÀ-Þ][\w&'’]{3,}")
 
 
@@ -24,10 +27,9 @@ def find_inserts(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
         is_apart = is_label or line.is_set_in or line.bold or not line.is_story
         sponsor = phrases.find("sponsor", line.opening)
         if sponsor and (is_apart or _is_sponsors_note(line, sponsor)):
-            places = _own_box(lines, at, half) or _advert(lines, at, phrases, sponsor.end())
+            places = _advert(lines, at, phrases, sponsor=line.text[sponsor.end() :], half=half)
         elif is_label and phrases.is_only("advert", line.opening):
-            box = _own_box(lines, at, half)
-            places = box if box and len(box) <= 4 else _advert(lines, at, phrases, None)
+            places = _advert(lines, at, phrases, sponsor="", half=half)
         elif len(line.text) <= _MAX_NOTE_CHARACTERS and _credits_machine(line, phrases):
             places = _own_box(lines, at, half) or _summary(lines, at, phrases, passed < half)
         elif is_label and passed < half / 2 and phrases.is_only("summary", line.opening):
@@ -59,40 +61,48 @@ def _own_box(lines: list[Line], at: int, half: float) -> range | None:
     return None
 
 
-def _advert(lines: list[Line], at: int, phrases: Phrases, name_start: int | None) -> range:
-    """The label and the advert under it. A bare label may mark a slot that stayed empty."""
+def _advert(lines: list[Line], at: int, phrases: Phrases, *, sponsor: str, half: float) -> range:
+    """The label and the advert under it. `sponsor` is the rest of the label, which may name one."""
     label = lines[at]
     nearby = range(at + 1, min(at + 1 + _REACH, len(lines)))
+    is_named = any(map(str.isalpha, sponsor))
+    # Most bare labels mark a slot for a script to fill, and the story goes on below them.
+    is_slot = not is_named and (label.is_aside or label.tag not in _WRITTEN_TAGS)
+    box = _own_box(lines, at, half)
+    if box and (not is_slot or _sells(lines[box.start : box.stop], phrases)):
+        return box
     for place in nearby:
         line = lines[place]
-        if len(line.text) <= _MAX_LABEL_CHARACTERS and phrases.find("resumes", line.opening):
-            if name_start is not None or not line.opening.endswith(("below", "advertisement")):
-                return range(at, place + 1)
-        elif label.follows_rule and line.follows_rule and name_start is not None:
+        is_short = len(line.text) <= _MAX_LABEL_CHARACTERS
+        if is_short and phrases.find("resumes", line.opening) and "below" not in line.opening:
+            return range(at, place + 1)
+        if label.follows_rule and line.follows_rule and not is_slot:
             return range(at, place)
-    before = " ".join(line.text for line in lines[max(at - 30, 0) : at] if line.is_story)
-    named = label.text[name_start:] if name_start is not None else ""
-    brands = {name for name in _NAME.findall(named) if name.lower() not in before.lower()}
-    is_owed = name_start is not None and len(label.text) <= _MAX_LABEL_CHARACTERS
+    story = lines[max(at - _CONTEXT, 0) : at] + lines[nearby.stop : nearby.stop + _CONTEXT]
+    known = " ".join(line.text for line in story if line.is_story).lower()
+    brands = _new_names(sponsor, known)
+    is_owed = not is_slot and len(label.text) <= _MAX_LABEL_CHARACTERS
     end = at + 1
     for place in nearby:
         line = lines[place]
         if line.is_story and not line.rank:
-            if not (is_owed or any(b in line.text for b in brands) or _sells(line, phrases)):
+            if not (
+                is_owed or any(name in line.text for name in brands) or _sells([line], phrases)
+            ):
                 break
-            if is_owed and not brands:
-                rest = " ".join(other.text for other in lines[nearby.stop : nearby.stop + 30])
-                brands = {
-                    n for n in _NAME.findall(line.text) if n.lower() not in fold(before + rest)
-                }
+            brands = brands or _new_names(line.text, known)
             is_owed, end = False, place + 1
     return range(at, end)
 
 
-def _sells(line: Line, phrases: Phrases) -> bool:
-    words = own_words(line.text)
-    is_pitch = line.is_set_in or phrases.find("pitch", words)
-    return bool(is_pitch) and not phrases.find("reporting", words)
+def _new_names(text: str, known: str) -> set[str]:
+    """The first capitalised word that the story does not use, which is likely to be the brand."""
+    return set([name for name in _NAME.findall(text) if name.lower() not in known][:1])
+
+
+def _sells(lines: list[Line], phrases: Phrases) -> bool:
+    words = own_words(" ".join(line.text for line in lines))
+    return bool(phrases.find("pitch", words)) and not phrases.find("reporting", words)
 
 
 def _credits_machine(line: Line, phrases: Phrases) -> bool:

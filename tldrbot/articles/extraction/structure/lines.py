@@ -45,6 +45,10 @@ class Line:
         self.opening = fold(self.text[:_OPENING_CHARACTERS])
 
     @property
+    def tag(self) -> object:
+        return self.look[0] if self.look else ""
+
+    @property
     def asks(self) -> bool:
         return self.text.rstrip(" *_").endswith(("?", "？", "؟"))
 

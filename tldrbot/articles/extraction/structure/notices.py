@@ -7,7 +7,7 @@ from tldrbot.articles.extraction.phrases import Phrases, own_words
 from tldrbot.articles.extraction.prose import stems_of
 from tldrbot.articles.extraction.structure.lines import LABEL_RANK, Line
 from tldrbot.errors import Skip
-from tldrbot.text import fold
+from tldrbot.text import ends_sentence, fold
 from tldrbot.values import Passage
 
 _NOTICE_NAME = re.compile("retract|correction|editors?.?note|update.?(?:note|box|notice|banner)")
@@ -15,7 +15,8 @@ _NOTICE_NAME = re.compile("retract|correction|editors?.?note|update.?(?:note|box
 _EDGE_PARAGRAPHS = 2
 _MAX_NOTICE_CHARACTERS = 1200
 _LEAST_NOTICE_CHARACTERS = 25
-_SAME_POINT = 0.6
+# A notice that uses this share of the headline's words is about the story's main point.
+_SAME_POINT = 0.5
 
 
 def find_updates(lines: list[Line], titles: list[str], phrases: Phrases) -> list[Passage]:
@@ -44,7 +45,7 @@ def _notices(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
     for at, line in enumerate(lines):
         if label := phrases.find("notice_label", line.opening):
             is_bare = len(line.text) - label.end() < _LEAST_NOTICE_CHARACTERS
-            end = _end_under_label(lines, at, label[0]) if is_bare else at + 1
+            end = _end_under_label(lines, at) if is_bare else at + 1
             yield Passage(start=at, end=end, role="update", label=line.text[: label.end()].strip())
         elif len(line.text) >= _LEAST_NOTICE_CHARACTERS:
             is_apart = line in edges or line.is_set_in or line.bold or not line.is_story
@@ -55,19 +56,21 @@ def _notices(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
 def _is_about_story(line: Line, phrases: Phrases) -> bool:
     """A report on another's retraction may say `this article` too, but cites who says so."""
     words = own_words(line.text[: _MAX_NOTICE_CHARACTERS // 3])
-    mention = phrases.find("this_story", words)
-    return bool(mention and not phrases.find("reporting", words[: mention.start()]))
+    mention = phrases.find("this_story", words) or phrases.find("since", words)
+    if not mention or phrases.find("reporting", words[: mention.start()]):
+        return False
+    return any(phrases.find(key, words) for key in ("withdrawn", "since", "correction"))
 
 
-def _end_under_label(lines: list[Line], at: int, label: str) -> int:
+def _end_under_label(lines: list[Line], at: int) -> int:
     """A label on a line of its own governs its box, or else the next line."""
     line = lines[at]
-    box = next((box for box in line.boxes if box.start == at and len(box) <= 4), None)
-    # `Updated 3 May` is only the story's time stamp.
-    is_stamp = any(map(str.isdigit, label)) and line.rank in (0, LABEL_RANK) and not line.bold
-    if is_stamp:
+    # `Update: 3 May` in plain type is only the story's time stamp.
+    is_stamp = any(map(str.isdigit, line.text)) and line.rank in (0, LABEL_RANK) and not line.bold
+    if is_stamp or at + 1 == len(lines):
         return at + 1
-    return box.stop if box else min(at + 2, len(lines))
+    box = next((box for box in line.boxes if box.start == at and len(box) <= 4), None)
+    return box.stop if box else at + 1 + ends_sentence(lines[at + 1].text)
 
 
 def _takes_back(words: str, label: str, subject: set[str], phrases: Phrases) -> bool:
@@ -82,8 +85,11 @@ def _takes_back(words: str, label: str, subject: set[str], phrases: Phrases) -> 
 def _overturns(words: str, subject: set[str], phrases: Phrases) -> bool:
     """Whether the notice undoes or denies what the headline says, and not just a detail."""
     shared = len(subject & stems_of(words))
-    is_undone, is_denied = phrases.find("reversed", words), phrases.find("denial", words)
+    is_undone = phrases.find("reversed", words)
+    is_same_point = shared >= max(3, _SAME_POINT * len(subject))
     if phrases.find("mended", words):
-        is_same_point = shared >= max(2, _SAME_POINT * len(subject))
-        return bool((is_undone and shared >= 2) or (is_denied and is_same_point))
-    return bool(is_undone or (is_denied and shared >= 2))
+        return bool(
+            (is_undone and shared >= 2) or (is_same_point and phrases.find("denial", words))
+        )
+    is_disputed = is_same_point or (shared >= 2 and phrases.find("denial", words))
+    return bool(is_undone or (is_disputed and not phrases.find("reply", words)))

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 from tldrbot.articles.extraction.phrases import Phrases
 from tldrbot.articles.extraction.prose import stems_of
@@ -13,9 +14,16 @@ from tldrbot.values import Passage
 _LEAST_ITEMS = 3
 _MOST_ITEMS = 60
 _MAX_ITEM_CHARACTERS = 1500
-# The share of a part's words that other parts use too. Measured on the training articles.
-_MOST_SHARED = 0.13
-_MOST_SHARED_IF_PROMISED = 0.3
+# The share of a part's words that other parts use too, with none, one and two further signs.
+# Of the training articles with headings, 1 in 100 is under the first and 1 in 10 under the second.
+_MOST_SHARED = (0.13, 0.24, 0.35)
+
+
+class Items(NamedTuple):
+    """The entries of a list article are items too, but it is no round-up."""
+
+    passages: list[Passage]
+    is_round_up: bool = False
 
 
 def find_sections(lines: list[Line]) -> list[Passage]:
@@ -32,33 +40,21 @@ def find_sections(lines: list[Line]) -> list[Passage]:
     return sections
 
 
-def find_items(
-    lines: list[Line], title: str, phrases: Phrases, *, is_labelled: bool
-) -> list[Passage]:
+def find_items(lines: list[Line], title: str, phrases: Phrases, *, is_labelled: bool) -> Items:
     """The separate stories on the page. `is_labelled` says that it calls itself a round-up."""
-    is_promised = is_labelled or bool(phrases.find("several", fold(title)))
+    story = [at for at, line in enumerate(lines) if line.is_story]
     for starts in _divisions(lines):
         items = _items_from(starts, lines)
         if is_labelled and len(items) > 1:
-            return items
-        if _LEAST_ITEMS <= len(items) <= _MOST_ITEMS and _are_unrelated(items, lines, is_promised):
-            return items
-    story = [at for at, line in enumerate(lines) if line.is_story]
+            return Items(_with_top_story(items, lines), is_round_up=True)
+        if len(items) > 1 and (found := _if_unrelated(items, lines, title, phrases)):
+            return found
     if is_labelled:
-        return _items_from(story, lines)
-    changes = [at for at, line in enumerate(lines) if phrases.find("other_news", line.opening)]
-    if changes and story and story[0] < changes[0] <= story[-1]:
-        return _items_from([story[0], *(at for at in story if at >= changes[0])], lines)
-    return []
-
-
-def is_round_up(items: list[Passage], lines: list[Line], title: str) -> bool:
-    """Whether the items are all that there is. A list article opens by saying what unites them."""
-    if len(items) < _LEAST_ITEMS or 2 * story_size(lines[: items[1].start]) > story_size(lines):
-        return False
-    opening = " ".join(line.text for line in lines[: items[0].start] if line.is_story)
-    subject = stems_of(title)
-    return not opening or 3 * len(subject & stems_of(opening)) < len(subject)
+        return Items(_items_from(story, lines), is_round_up=True)
+    change = next((at for at, x in enumerate(lines) if phrases.find("other_news", x.opening)), 0)
+    if story and story[0] < change <= story[-1]:
+        return Items(_items_from([story[0], *(at for at in story if at >= change)], lines))
+    return Items([])
 
 
 def _is_heading(line: Line) -> bool:
@@ -89,15 +85,36 @@ def _items_from(starts: list[int], lines: list[Line]) -> list[Passage]:
     ]
 
 
-def _are_unrelated(items: list[Passage], lines: list[Line], is_promised: bool) -> bool:
+def _with_top_story(items: list[Passage], lines: list[Line]) -> list[Passage]:
+    """Text above the first heading is an item too, unless it is as short as an introduction."""
+    first = items[0].start
+    is_item = story_size(lines[:first]) >= 0.8 * story_size(lines[first:]) / len(items)
+    return [Passage(start=0, end=first, role="item"), *items] if is_item else items
+
+
+def _if_unrelated(
+    headed: list[Passage], lines: list[Line], title: str, phrases: Phrases
+) -> Items | None:
+    """The parts as items, if they share few words. The more signs of a round-up, the more may."""
+    items = _with_top_story(headed, lines)
     parts = [lines[item.start : item.end] for item in items]
     sizes = list(map(story_size, parts))
-    if 2 * sum(sizes) < story_size(lines) or fmean(sizes) > _MAX_ITEM_CHARACTERS:
-        return False
-    return shared_words(parts) <= (_MOST_SHARED_IF_PROMISED if is_promised else _MOST_SHARED)
+    is_even = max(sizes) < 0.6 * story_size(lines) and fmean(sizes) <= _MAX_ITEM_CHARACTERS
+    if not (is_even and _LEAST_ITEMS <= len(items) <= _MOST_ITEMS):
+        return None
+    # A list article opens by saying what unites its entries.
+    opening = " ".join(line.text for line in lines[: headed[0].start] if line.is_story)
+    subject = stems_of(title)
+    is_introduced = bool(opening) and 3 * len(subject & stems_of(opening)) >= len(subject)
+    is_promised = bool(phrases.find("several", fold(title)))
+    is_headlined = all(item.label.count(" ") >= 2 for item in headed)
+    signs = is_promised + (not is_introduced and (is_headlined or not opening))
+    if _shared_words(parts) > _MOST_SHARED[signs]:
+        return None
+    return Items(items, is_round_up=signs > 0 or len(items) > len(headed))
 
 
-def shared_words(parts: list[list[Line]]) -> float:
+def _shared_words(parts: list[list[Line]]) -> float:
     texts = (" ".join(line.text for line in part if line.is_story or line.rank) for part in parts)
     # Words of four letters are mostly those that every text has.
     stems = [{stem for stem in stems_of(text) if len(stem) != 4} for text in texts]

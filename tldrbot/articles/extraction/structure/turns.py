@@ -19,7 +19,7 @@ _DASHED_SPEAKER = re.compile(r"([A-Z]\.|[^\W\d][\w. ]{1,25} [—–-]) ")
 _MAX_NAME_SIZE = 36
 _MAX_QUESTION_CHARACTERS = 600
 # An explainer's headings are short questions. An interviewer often leads up to one.
-_LONG_QUESTION_CHARACTERS = 90
+_LONG_QUESTION_CHARACTERS = 60
 _LEAST_QUESTIONS = 3
 _QUOTATION_OPENERS = tuple("\"'“„‘«»「")
 
@@ -72,7 +72,11 @@ def _is_dialogue(names: dict[int, str], lines: list[Line]) -> bool:
     return (
         (shouted >= 2 and (asks or returning > 0) and 3 * shouted >= paragraphs)
         or (returning >= 4 and asks and 3 * returning >= paragraphs)
-        or (returning >= 2 and len(names) >= 0.75 * paragraphs and len(counts) <= 6)
+        or (
+            returning >= 2
+            and len(names) >= 0.75 * sum(x.is_story for x in lines)
+            and len(counts) <= 6
+        )
     )
 
 
@@ -110,7 +114,7 @@ def _asked_turns(lines: list[Line], phrases: Phrases, *, is_labelled: bool) -> l
         voice = fold(answer) if answer.startswith(_QUOTATION_OPENERS) else own_words(answer)
         personal += bool(phrases.find("myself", voice[:600]))
         addressed += bool(phrases.find("you", fold(question)))
-        long += len(question) >= _LONG_QUESTION_CHARACTERS
+        long += len(question) >= _LONG_QUESTION_CHARACTERS and lines[at].rank in (0, LABEL_RANK)
         turns.append(Passage(start=at, end=start, role="speech"))
         turns.append(Passage(start=start, end=end, role="speech", question=question))
     count = len(turns) // 2
@@ -140,5 +144,5 @@ def _questions(lines: list[Line]) -> dict[int, str]:
         return dict(sorted((alike | questions).items())) if 2 * len(questions) > len(alike) else {}
     # An essay asks rhetorical questions too, but they are fewer and end longer paragraphs.
     is_dense = last - first <= 4 * (len(questions) - 1)
-    is_brief = sum(map(len, questions.values())) < 2 * _LONG_QUESTION_CHARACTERS * len(questions)
+    is_brief = sum(map(len, questions.values())) < 3 * _LONG_QUESTION_CHARACTERS * len(questions)
     return questions if not is_whole or (is_dense and is_brief) else {}
