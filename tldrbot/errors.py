@@ -13,6 +13,10 @@ class SettingsError(TldrbotError):
     exit_status = 2
 
 
+class StorageError(TldrbotError):
+    """The database cannot be trusted or written, so nothing may be posted."""
+
+
 class Skip(TldrbotError):
     """There is nothing to summarize here. `reason` is a short stable name, such as `paywall`."""
 

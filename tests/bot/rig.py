@@ -14,6 +14,7 @@ from itertools import count
 import tldrbot
 from tests.forums.backends import open_backend
 from tldrbot.articles.reader import Story
+from tldrbot.articles.urls import story_key
 from tldrbot.bot.bot import Bot
 from tldrbot.bot.context import Services
 from tldrbot.errors import ReadFailed, TldrbotError
@@ -24,6 +25,9 @@ from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
 from tldrbot.store.ledger import Ledger
 from tldrbot.summarizer.corpus import Window
+
+# Most tests post one article many times, and expect each comment at once.
+PLAIN_MANNERS = {"repeats": True, "comment_gap_seconds": 0}
 
 
 @cache
@@ -41,13 +45,14 @@ class Links:
         self.cancelled = []
         self.cancel = self.cancelled.append
         self.on_read = lambda url: None
+        self.story_at = lambda url: Story(sample_article(), url, (story_key(url),))
 
     def submit(self, url, *, fresh=False):
         self.asked.append(url)
         self.asked_afresh += [url] * fresh
         self.on_read(url)
         queued = self.answers.get(url)
-        answer = queued.pop(0) if queued else Story(article=sample_article(), url=url, keys=(url,))
+        answer = queued.pop(0) if queued else self.story_at(url)
         if isinstance(answer, Future):
             return answer
         future = Future()
@@ -91,6 +96,7 @@ class Rig:
         self.forum_name = backend.name.partition("-")[0]
         self.links = Links()
         self.operator = {}
+        self.defaults = dict(PLAIN_MANNERS)
         self.accept_invitations = False
         self.wrap_forum = lambda forum: forum
         self.database = Database(folder / "tldrbot.db")
@@ -131,7 +137,8 @@ class Rig:
     def start(self, *, once=False):
         """A new run: only the database remembers the last one."""
         path = self.folder / "tldrbot.yaml"
-        path.write_text(json.dumps(self.operator), "utf-8")
+        defaults = self.defaults | self.operator.get("defaults", {})
+        path.write_text(json.dumps({**self.operator, "defaults": defaults}), "utf-8")
         self.services = Services(
             settings=load_operator_settings(path, {}, forums=LOGINS),
             clock=self.bot_clock,

@@ -7,9 +7,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.bot.rig import open_rig
+from tldrbot.errors import StorageError
 from tldrbot.sandbox.faults import Fault
 from tldrbot.store.communities import Communities
-from tldrbot.store.database import StorageError
 from tldrbot.store.forum_status import load_forum_records
 
 DAY = 86400

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from contextlib import ExitStack, suppress
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,14 +19,15 @@ from hypothesis.stateful import (
 
 from tests.bot.rig import open_rig, quotes, sample_article
 from tests.forums.backends import BACKENDS
-from tldrbot.bot.pipeline import quoting, review
-from tldrbot.bot.pipeline.comment import OUTDATED_NOTE
+from tldrbot.bot.pipeline import review
+from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE
 from tldrbot.bot.pipeline.recovery import Recovery
-from tldrbot.errors import ReadFailed
+from tldrbot.drafting import service
+from tldrbot.drafting.choosers import built_in
+from tldrbot.errors import ReadFailed, StorageError
 from tldrbot.forums.errors import LoginRefused
 from tldrbot.sandbox.clock import FakeClock
 from tldrbot.sandbox.faults import Fault
-from tldrbot.store.database import StorageError
 from tldrbot.store.entries import OPEN_STATES, State
 from tldrbot.store.ledger import Ledger
 
@@ -248,18 +248,18 @@ class Simulation(RuleBasedStateMachine):
 @pytest.fixture(autouse=True)
 def each_summary_worked_out_once(monkeypatch):
     """Every link leads to the same article, and summarizing has its own tests."""
-    summarize, digest = quoting.summarize_for_posting, quoting.digest_of(sample_article(), ())
-    usual = cache(
-        lambda: summarize(
-            sample_article(), corpus=None, method="ranked", sentences=3, max_characters=900
+    choose, usual = built_in.choose_summary, {}
+
+    def choose_once(article, **options):
+        if options["leave_out"]:
+            return choose(article, **options)
+        return usual.get(article.title) or usual.setdefault(
+            article.title, choose(article, **options)
         )
-    )
-    monkeypatch.setattr(quoting, "digest_of", lambda *_: digest)
-    monkeypatch.setattr(
-        quoting,
-        "summarize_for_posting",
-        lambda *a, **k: summarize(*a, **k) if k["leave_out"] else usual(),
-    )
+
+    digest = service.digest_of(sample_article(), ())
+    monkeypatch.setattr(service, "digest_of", lambda *_: digest)
+    monkeypatch.setattr(built_in, "choose_summary", choose_once)
 
 
 def simulate(backend, histories):
@@ -289,6 +289,6 @@ def test_the_simulation_fails_when_the_bot_resends_without_looking(monkeypatch):
 
 
 def test_the_simulation_fails_when_the_bot_never_resends(monkeypatch):
-    monkeypatch.setattr(Recovery, "settle_unknown", lambda self, sent_by: False)
+    monkeypatch.setattr(Recovery, "settle_unknown", lambda self, **_: False)
     with pytest.raises(AssertionError, match="unfinished"):
         simulate("reddit", 30)

@@ -1,16 +1,19 @@
+import fcntl
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from tldrbot.errors import StorageError
 from tldrbot.store import database as module
 from tldrbot.store.communities import EVERYWHERE, Communities
 from tldrbot.store.corpus import StoredCorpus
-from tldrbot.store.database import Database, StorageError, migrations
+from tldrbot.store.database import Database, migrations
 from tldrbot.store.forum_status import load_forum_records
 from tldrbot.store.inbox import InboxRecords
 from tldrbot.store.ledger import Ledger
+from tldrbot.store.lock import exclusive_use
 from tldrbot.summarizer.corpus import Window
 
 FORMATS = Path(__file__).with_name("formats")
@@ -33,7 +36,7 @@ def test_a_database_of_each_format_version_opens_whole(version, tmp_path, clock)
         assert (replied.state, replied.comment_id) == ("replied", "ccc")
         assert replied.post.title == "Bridge shuts"
         assert ledger.get("bbb", "ddd").state == "sending"
-        assert ledger.withdrawal("eee") == "low-score"
+        assert ledger.withdrawals.reason("eee") == "low-score"
         assert InboxRecords(database, "reddit", clock).has_opted_out("Shy")
         assert InboxRecords(database, "reddit", clock).is_handled("t4_fff")
         assert Communities(database).of("reddit")["news"].page_settings == {"sentences": 2}
@@ -84,17 +87,66 @@ def test_a_new_database_is_private(tmp_path):
     assert (tmp_path / "state" / "tldrbot.db").stat().st_mode & 0o077 == 0
 
 
-def test_every_table_of_format_2_is_filled_and_keeps_its_rows(tmp_path):
-    path = write(tmp_path / "old.db", (FORMATS / "2.sql").read_text("utf-8"))
+@pytest.mark.parametrize("version", [2, 3])
+def test_every_table_of_an_old_format_is_filled_and_keeps_its_rows(tmp_path, version):
+    path = write(tmp_path / "old.db", (FORMATS / f"{version}.sql").read_text("utf-8"))
     with closing(sqlite3.connect(path)) as old:
+        old.row_factory = sqlite3.Row
         names = [
-            name for (name,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
+            name for (name,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
         ]
         before = {name: old.execute(f"SELECT * FROM {name}").fetchall() for name in names}
     with Database(path) as database:
         for name, rows in before.items():
-            after = database.query(f"SELECT * FROM {name}")
-            assert [tuple(row)[: len(rows[0])] for row in after] == rows
+            kept = ", ".join(column for column in dict(rows[0]) if column != "due_at")
+            after = [dict(row) for row in database.query(f"SELECT {kept} FROM {name}")]
+            assert after == [{column: row[column] for column in after[0]} for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("summons_id = '(correction)'", {"kind": "correction", "summons_id": ""}),
+        ("summons_id = 'x'", {"kind": "summons", "summons_id": "x"}),
+        ("source_hash = 'outdated'", {"is_outdated": True, "source_hash": "", "is_blanked": False}),
+        ("reason = 'link-changed'", {"is_blanked": True, "reason": ""}),
+        (
+            "reason = 'removed-by-moderator', updated_at = 2e9",
+            {"is_removed": True, "updated_at": 18e8},
+        ),
+        ("state = 'waiting', due_at = 1", {"is_screened": True, "retry_at": 0}),
+        ("state = 'waiting', due_at = 0", {"is_screened": False}),
+        ("state = 'waiting', due_at = 50", {"retry_at": 50, "tell_at": 0}),
+        ("state = 'sending', due_at = 2e9", {"unclear_since": 2e9, "retry_at": 0}),
+        (
+            "state = 'review', draft_id = 'ab1234', held_at = 7, due_at = 50",
+            {"held_at": 7, "approved_at": None, "tell_at": 50, "retry_at": 0},
+        ),
+        ("state = 'ready', draft_id = 'ab1234', held_at = 7", {"approved_at": 7}),
+    ],
+)
+def test_each_code_of_format_3_becomes_a_field_of_its_own(tmp_path, clock, old, new):
+    script = (FORMATS / "3.sql").read_text(
+        "utf-8"
+    ) + f"UPDATE entries SET {old} WHERE post_id = 'aaa';"
+    with Database(write(tmp_path / "old.db", script)) as database:
+        (entry,) = Ledger(database, "reddit", clock).thread("aaa")
+    assert {name: getattr(entry, name) for name in new} == new
+
+
+def test_a_database_is_not_migrated_under_a_running_daemon(tmp_path):
+    path = write(tmp_path / "old.db", (FORMATS / "3.sql").read_text("utf-8"))
+    with exclusive_use(path), pytest.raises(StorageError, match="older tldrbot is running"):
+        Database(path)
+    with Database(path, read_only=True) as database:
+        assert database.query("PRAGMA user_version")[0][0] == 3
+
+
+def test_no_checkpoint_can_start_while_another_process_writes(tmp_path):
+    with Database(tmp_path / "tldrbot.db") as database, (tmp_path / "tldrbot.db-wal").open() as log:
+        with database.transaction(), pytest.raises(BlockingIOError):
+            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 @pytest.mark.parametrize(("was_drafted", "stage"), [(1, "forum"), (0, "fetching")])

@@ -38,8 +38,8 @@ def test_a_change_that_the_table_does_not_list_is_refused(ledger):
 
 def test_a_withdrawal_is_looked_at_only_while_a_comment_stands(ledger, database):
     entry = ledger.add("a", community="news", created=0, state=State.SENDING, is_summary=True)
-    ledger.withdraw("a", "asked-by-operator", delete=True)
-    assert ledger.to_delete(by=1) == []
+    ledger.withdrawals.add("a", "asked-by-operator", delete=True)
+    assert ledger.withdrawals.to_delete(by=1) == []
     assert database.query("SELECT settled FROM withdrawals")[0][0] == 1
     ledger.move(entry, State.SENDING, State.REPLIED, comment_id="c")
-    assert [each.comment_id for each in ledger.to_delete(by=1)] == ["c"]
+    assert [each.comment_id for each in ledger.withdrawals.to_delete(by=1)] == ["c"]

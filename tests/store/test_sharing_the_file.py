@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from tldrbot.store.database import Database, StorageError
+from tldrbot.errors import StorageError
+from tldrbot.store.database import Database
 from tldrbot.store.lock import exclusive_use
 
 SECRET = "text to be erased"

@@ -2,7 +2,7 @@ import pytest
 
 from tests.web.helper import HOSTILE, parsed, texts, words
 from tldrbot.reasons import reason_of
-from tldrbot.store.entries import CORRECTION, State
+from tldrbot.store.entries import State
 from tldrbot.store.ledger import Ledger
 
 
@@ -29,7 +29,7 @@ def test_paging_reaches_every_post_once_and_keeps_the_filter(site):
 @pytest.mark.parametrize("path", ["", "report", "communities/reddit/harwick"])
 def test_each_count_links_to_just_its_posts(site, path):
     site.add_entry("summary")
-    site.add_entry("summary", summons_id=CORRECTION, state=State.SKIPPED, reason="paywall")
+    site.add_entry("summary", kind="correction", state=State.SKIPPED, reason="paywall")
     site.add_entry("gone", state=State.RETRACTED, reason="low-score")
     site.add_entry("wall", state=State.SKIPPED, reason="paywall")
     site.add_entry("wall", summons_id="c1", is_summary=False, reason="paywall")
@@ -80,7 +80,7 @@ def test_a_recent_post_leads_to_its_comment(site):
 def test_a_post_shows_its_reason_its_summonses_and_its_withdrawal(site, clock):
     site.add_entry("a", age=9, state=State.SKIPPED, reason="too-short", detail="90 words")
     site.add_entry("a", summons_id="c1", body="No summary this time", is_summary=False)
-    Ledger(site.services.database, "reddit", clock).withdraw("a", "low-score", delete=False)
+    Ledger(site.services.database, "reddit", clock).withdrawals.add("a", "low-score", delete=False)
     page = site.page("posts/reddit/a")
     for expected in ("skipped too-short", "90 words", "Summons c1", "never gets a summary again"):
         assert expected in words(page)
@@ -90,7 +90,7 @@ def test_a_post_shows_its_reason_its_summonses_and_its_withdrawal(site, clock):
 def test_a_reasons_sentence_stands_once(site, clock):
     sentence = reason_of("low-score").sentence
     site.add_entry("a", state=State.RETRACTED, reason="low-score", detail=sentence.lower())
-    Ledger(site.services.database, "reddit", clock).withdraw("a", "low-score", delete=True)
+    Ledger(site.services.database, "reddit", clock).withdrawals.add("a", "low-score", delete=True)
     assert words(site.page("posts/reddit/a")).lower().count(sentence.lower()) == 1
 
 
@@ -108,7 +108,7 @@ def test_only_a_link_that_led_to_another_page_says_so(site, final_url, shown):
 
 def test_an_edited_post_does_not_show_where_its_old_link_led(site):
     site.add_entry("a", age=60, final_url="https://paper.example/old")
-    site.add_entry("a", url="https://news.example/new", summons_id=CORRECTION, state=State.WAITING)
+    site.add_entry("a", url="https://news.example/new", kind="correction", state=State.WAITING)
     shown = words(site.page("posts/reddit/a"))
     assert "https://news.example/new" in shown
     assert "paper.example" not in shown
@@ -118,7 +118,7 @@ def test_drafts_corrections_and_pauses_are_explained_with_values(site, clock):
     site.add_community(paused_by_moderators=True)
     site.add_entry("a", state=State.REVIEW, draft_id="kp1234", held_at=clock.now() - 4 * 3600)
     site.add_entry("b", age=9)
-    site.add_entry("b", summons_id=CORRECTION, state=State.CORRECTED)
+    site.add_entry("b", kind="correction", state=State.CORRECTED)
     site.add_entry("c", state=State.SENDING, fault="HTTP 500")
     for post_id, phrases in {
         "a": ("Draft kp1234 waits for approval", "within 20 h", "a moderator paused"),

@@ -7,8 +7,8 @@ import pytest
 from tests.bot.rig import InlineWorkers
 from tests.web.helper import ARTICLE, HOSTILE, SAMPLE, TEXT, StuckReader, parsed, texts, words
 from tldrbot.articles.reader import Reader, Story
-from tldrbot.bot.pipeline.comment import summary_comment
-from tldrbot.bot.pipeline.quoting import quote
+from tldrbot.drafting.request import Request, Venue
+from tldrbot.drafting.steps import finish
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.summarizer import summary
@@ -26,9 +26,9 @@ def test_a_link_gets_the_bots_own_comment_by_each_method(reading_site, news, mar
     url, corpus = news.add(SAMPLE.path, SAMPLE.body), reading_site.services.corpus
     shown = result(reading_site.preview(url=url)).xpath(".//pre/text()")
     for markup, method in zip(shown, ("ranked", "tfidf", "ridf"), strict=True):
-        settings = CommunitySettings(method=method)
-        quotation = quote(ARTICLE, url=url, post_title="", settings=settings, corpus=corpus)
-        assert markup == summary_comment(markdowns["reddit"], quotation, settings)
+        venue = Venue(settings=CommunitySettings(method=method), markdown=markdowns["reddit"])
+        request = Request(venue=venue, now=reading_site.services.clock.now(), url=url)
+        assert markup == finish(reading_site.services.drafter.write(request, ARTICLE)).body
     assert corpus.sizes() == {}
 
 

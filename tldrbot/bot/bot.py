@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tldrbot.bot.context import Services
+from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS
 from tldrbot.bot.rate_limits import Backoff
 from tldrbot.bot.stages import Stages
 from tldrbot.forums.errors import ForumError, LoginRefused, RateLimited, Unavailable
@@ -47,7 +48,8 @@ class Bot:
         self._account = ""
         self._is_logged_in = False
         self._clock_offset = self._clock.now() - self._clock.monotonic()
-        # Between runs, only a step back can be told from time passing.
+        # A clock that was set back while the bot was stopped shows as stored times in the future.
+        # One that was set ahead looks like time passing, so it cannot be noticed.
         last = stages.status.record
         step = min(
             self._clock.now() - max(last.started_at, last.polled_at or 0, last.limited_at), 0
@@ -58,7 +60,7 @@ class Bot:
         stages.status.note(login_refused=False, problem="", failing_steps={})
         stages.limits.announce_waits()
         stages.communities.read_files()
-        stages.readings.resume()
+        stages.readings.resume_after_crash()
 
     @property
     def problem(self) -> str:
@@ -86,6 +88,11 @@ class Bot:
         """Work off the queue without polling, once the inbox has had its say."""
         self._read_inbox()
         self._finish_due()
+        self.stop()
+
+    def stop(self) -> None:
+        """Call it after the last job. It may run on another thread."""
+        self._stages.readings.put_back()
 
     def _finish_due(self) -> None:
         while not self._services.stopping.is_set():
@@ -106,9 +113,11 @@ class Bot:
         stages.communities.read_files()
         self._read_inbox()
         self._attempt("polling", self._poll_listings)
+        stages.manners.release_due()
+        stages.queue.reconsider_repeats(since=self._clock.now() - LIFETIME_SECONDS)
         with stages.ledger.transaction():
-            for entry in stages.eligibility.stale():
-                stages.outcomes.decline(entry, stages.eligibility.expiry(entry))
+            for entry in stages.screening.stale():
+                stages.outcomes.decline(entry, stages.screening.expiry(entry))
         stages.readings.cancel_unwanted()
 
     def _poll_listings(self) -> None:
@@ -117,7 +126,7 @@ class Bot:
         self._backoffs["replying"].forgive()
 
     def _watch(self) -> None:
-        self._attempt("scores", self._stages.retraction.watch)
+        self._attempt("scores", self._stages.upkeep.watch)
 
     def _reply_for_a_while(self) -> None:
         deadline = self._clock.monotonic() + _REPLY_SLICE_SECONDS
@@ -129,21 +138,26 @@ class Bot:
         stages = self._stages
         moved = [
             self._attempt("recovery", self._settle_unknown),
-            self._attempt("deleting", stages.retraction.delete_withdrawn),
-            self._attempt("correcting", stages.corrections.blank_outdated),
+            self._attempt("deleting", stages.upkeep.delete_withdrawn),
+            self._attempt("correcting", stages.corrections.blank_wrong),
             stages.readings.collect(),
             self._attempt("drafting", self._start_drafts),
+            self._attempt(
+                "clearing", lambda: stages.clearance.take_drafts(stages.readings.drafted)
+            ),
             self._attempt("replying", self._send),
             self._attempt("notices", self._tell_moderators),
         ]
         return any(moved) and not self._services.stopping.is_set()
 
     def _settle_unknown(self) -> bool:
-        sent_by = self._stages.limits.due_by() - self._services.settings.resend_after_seconds
-        return self._stages.recovery.settle_unknown(sent_by=sent_by)
+        return self._stages.recovery.settle_unknown(
+            by=self._stages.limits.due_by(),
+            wait_seconds=self._services.settings.resend_after_seconds,
+        )
 
     def _start_drafts(self) -> bool:
-        return self._stages.drafting.start_due(self._active_with(State.WAITING))
+        return self._stages.queue.start_due(self._active_with(State.WAITING))
 
     def _send(self) -> bool:
         limits = self._stages.limits
@@ -166,6 +180,7 @@ class Bot:
 
     def _log_in(self) -> None:
         self._account = self._account or self._forum.log_in()
+        self._stages.status.note(account=self._account)
         try:
             self._stages.recovery.recover_history()
         except Unavailable as error:

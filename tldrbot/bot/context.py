@@ -1,35 +1,36 @@
 """What the bots of all forums share."""
 
 import threading
-from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Protocol
 
-from tldrbot.articles.reader import Story
-from tldrbot.bot.pipeline.quoting import CorpusFile
 from tldrbot.bot.reporting.telemetry import Telemetry
 from tldrbot.clock import Clock
+from tldrbot.drafting.choosers.task import Chooser
+from tldrbot.drafting.corpus_file import CorpusFile
+from tldrbot.drafting.service import Drafter, LinkReader
+from tldrbot.forums.registry import FORUMS
 from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.corpus import StoredCorpus
 from tldrbot.store.database import Database
+from tldrbot.store.forum_status import load_forum_records
 from tldrbot.store.retention import forget_old
 from tldrbot.summarizer.corpus import Window
 from tldrbot.values import JobRunner
-
-
-class LinkReader(Protocol):
-    def submit(self, url: str, *, fresh: bool = False) -> Future[Story]: ...
-
-    def cancel(self, url: str) -> None: ...
 
 
 def corpus_window(settings: OperatorSettings) -> Window:
     return Window(settings.corpus.window_days, settings.corpus.max_documents)
 
 
+def account_name(database: Database, settings: OperatorSettings, forum: str) -> str:
+    """The bot's name on a forum, as at its last login or else as the settings give it."""
+    record, login = load_forum_records(database).get(forum), settings.logins.get(forum)
+    return (record and record.account) or (FORUMS[forum].account_of(login) if login else "")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Services:
-    """All work on a stranger's text goes through `reader` or `workers`, which can cut it off."""
+    """Articles are parsed and summarized in the `workers`, which can be cut off."""
 
     settings: OperatorSettings
     clock: Clock
@@ -37,13 +38,15 @@ class Services:
     corpus: StoredCorpus
     reader: LinkReader
     workers: JobRunner
+    model: Chooser | None = None
     dry_run: bool = False
     telemetry: Telemetry = field(default_factory=Telemetry)
     stopping: threading.Event = field(default_factory=threading.Event)
 
     @property
-    def corpus_file(self) -> CorpusFile:
-        return CorpusFile(self.database.path, corpus_window(self.settings))
+    def drafter(self) -> Drafter:
+        corpus = CorpusFile(self.database.path, corpus_window(self.settings))
+        return Drafter(reader=self.reader, workers=self.workers, corpus=corpus, model=self.model)
 
     def forget_old(self) -> None:
         days = self.settings.keep_outcomes_days

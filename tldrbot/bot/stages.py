@@ -7,16 +7,20 @@ from tldrbot.bot.inbox.answers import Answers
 from tldrbot.bot.inbox.messages import Inbox
 from tldrbot.bot.inbox.private import PrivateCommands
 from tldrbot.bot.inbox.replies import ThreadCommands
+from tldrbot.bot.pipeline.clearance import Clearance
 from tldrbot.bot.pipeline.corrections import Corrections
-from tldrbot.bot.pipeline.drafting import Drafting
-from tldrbot.bot.pipeline.eligibility import Eligibility
 from tldrbot.bot.pipeline.intake import Intake
+from tldrbot.bot.pipeline.manners import Manners
 from tldrbot.bot.pipeline.outcomes import Outcomes
+from tldrbot.bot.pipeline.queue import Queue
 from tldrbot.bot.pipeline.readings import Readings
 from tldrbot.bot.pipeline.recovery import Recovery
-from tldrbot.bot.pipeline.retraction import Retraction
+from tldrbot.bot.pipeline.related import Related
+from tldrbot.bot.pipeline.repeats import Repeats
 from tldrbot.bot.pipeline.review import Review
+from tldrbot.bot.pipeline.screening import Screening
 from tldrbot.bot.pipeline.sending import Sending
+from tldrbot.bot.pipeline.upkeep import Upkeep
 from tldrbot.bot.rate_limits import RateLimits
 from tldrbot.forums.protocol import Forum
 from tldrbot.store.communities import Communities
@@ -25,6 +29,7 @@ from tldrbot.store.forum_status import ForumStatus
 from tldrbot.store.inbox import InboxRecords
 from tldrbot.store.ledger import Ledger
 from tldrbot.store.reports import Selection
+from tldrbot.store.stories import StoryRecords
 
 _WEEK_SECONDS = 7 * 24 * 3600
 
@@ -43,18 +48,120 @@ class Stages:
             week = Selection(since=since, forum=forum.name, community=community)
             return add_up(read_subtotals(database, week))
 
-        ledger = Ledger(database, forum.name, clock, only_post=only_post)
+        self.ledger = ledger = Ledger(database, forum.name, clock, only_post=only_post)
+        self.status = status = ForumStatus(database, forum.name)
         records = InboxRecords(database, forum.name, clock)
-        status = ForumStatus(database, forum.name)
-        communities = CommunityRegistry(settings, Communities(database), forum.name, clock)
-        limits = RateLimits(forum, status, communities.records, clock, poll, once)
-        pages = SettingsPages(forum, ledger, communities, limits, clock)
-        outcomes = Outcomes(ledger, markdown, telemetry, clock, poll)
-        eligibility = Eligibility(ledger, communities, records, status, clock)
-        corrections = Corrections(forum, ledger, eligibility, outcomes, clock, poll)
-        review = Review(forum, ledger, communities, eligibility, outcomes, records, clock)
-        readings = Readings(services, markdown, ledger, communities, outcomes, review)
-        recovery = Recovery(forum, ledger, communities, outcomes, status, clock)
+        stories = StoryRecords(database, forum.name)
+        self.communities = communities = CommunityRegistry(
+            settings, Communities(database), forum.name, clock
+        )
+        self.limits = limits = RateLimits(forum, status, communities.records, clock, poll, once)
+        self.pages = pages = SettingsPages(forum, ledger, communities, limits, clock)
+        self.outcomes = outcomes = Outcomes(
+            ledger=ledger, markdown=markdown, telemetry=telemetry, clock=clock, poll_seconds=poll
+        )
+        self.manners = manners = Manners(
+            forum=forum.name, ledger=ledger, communities=communities, clock=clock, once=once
+        )
+        self.screening = screening = Screening(
+            ledger=ledger,
+            communities=communities,
+            manners=manners,
+            opt_outs=records,
+            status=status,
+            clock=clock,
+        )
+        repeats = Repeats(
+            forum=forum, ledger=ledger, stories=stories, communities=communities, clock=clock
+        )
+        related = Related(
+            forum=forum, ledger=ledger, stories=stories, communities=communities, opt_outs=records
+        )
+        self.corrections = corrections = Corrections(
+            forum=forum,
+            ledger=ledger,
+            stories=stories,
+            screening=screening,
+            outcomes=outcomes,
+            clock=clock,
+        )
+        self.review = review = Review(
+            forum=forum,
+            ledger=ledger,
+            communities=communities,
+            screening=screening,
+            outcomes=outcomes,
+            records=records,
+            clock=clock,
+        )
+        self.readings = readings = Readings(
+            services=services,
+            markdown=markdown,
+            ledger=ledger,
+            communities=communities,
+            repeats=repeats,
+            outcomes=outcomes,
+            status=status,
+        )
+        self.recovery = recovery = Recovery(
+            forum=forum,
+            ledger=ledger,
+            communities=communities,
+            outcomes=outcomes,
+            status=status,
+            clock=clock,
+        )
+        self.clearance = clearance = Clearance(
+            forum=forum,
+            ledger=ledger,
+            screening=screening,
+            repeats=repeats,
+            related=related,
+            review=review,
+            corrections=corrections,
+            outcomes=outcomes,
+        )
+        self.intake = Intake(
+            forum=forum,
+            ledger=ledger,
+            communities=communities,
+            corrections=corrections,
+            status=status,
+            telemetry=telemetry,
+            clock=clock,
+        )
+        self.queue = Queue(
+            forum=forum,
+            ledger=ledger,
+            screening=screening,
+            repeats=repeats,
+            outcomes=outcomes,
+            corrections=corrections,
+            readings=readings,
+            limits=limits,
+        )
+        self.sending = Sending(
+            forum=forum,
+            ledger=ledger,
+            pages=pages,
+            screening=screening,
+            clearance=clearance,
+            outcomes=outcomes,
+            recovery=recovery,
+            limits=limits,
+            clock=clock,
+            stopping=services.stopping,
+        )
+        self.upkeep = Upkeep(
+            forum=forum,
+            ledger=ledger,
+            communities=communities,
+            outcomes=outcomes,
+            corrections=corrections,
+            recovery=recovery,
+            limits=limits,
+            clock=clock,
+        )
         answers = Answers(forum, records, communities, clock)
         private = PrivateCommands(
             forum.name, ledger, records, communities, outcomes, answers, week_of, clock
@@ -70,20 +177,4 @@ class Stages:
             settings.summons,
             clock,
         )
-
-        self.ledger, self.status, self.communities = ledger, status, communities
-        self.limits, self.pages, self.outcomes = limits, pages, outcomes
-        self.eligibility, self.corrections, self.review = eligibility, corrections, review
-        self.readings, self.recovery = readings, recovery
-        self.intake = Intake(forum, ledger, communities, corrections, status, telemetry, clock)
         self.inbox = Inbox(forum, records, communities, private, threads, answers, status, clock)
-        self.drafting = Drafting(
-            forum, ledger, eligibility, outcomes, corrections, readings, limits
-        )
-        self.sending = Sending(
-            *(forum, ledger, communities, pages, eligibility, outcomes, review, corrections),
-            *(recovery, limits, status, clock, services.stopping),
-        )
-        self.retraction = Retraction(
-            forum, ledger, communities, outcomes, corrections, recovery, limits, clock
-        )

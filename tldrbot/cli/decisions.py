@@ -55,10 +55,16 @@ def reject(post: PostArgument, config: ConfigOption = None) -> None:
     with _opened(post, config) as target:
         draft, markdown = _open_draft(target), FORUMS[target.post.forum].markdown()
         poll_seconds = target.settings.poll_seconds
-        outcomes = Outcomes(target.ledger, markdown, Telemetry(), SystemClock(), poll_seconds)
+        outcomes = Outcomes(
+            ledger=target.ledger,
+            markdown=markdown,
+            telemetry=Telemetry(),
+            clock=SystemClock(),
+            poll_seconds=poll_seconds,
+        )
         review.reject(outcomes, draft)
         say(f"Draft {draft.draft_id} is rejected, and will not be posted.")
-        if draft.kind == "correction" and target.ledger.withdrawal(draft.post_id):
+        if draft.kind == "correction" and target.ledger.withdrawals.reason(draft.post_id):
             _carry_out(target, "delete the outdated summary")
 
 
@@ -67,7 +73,7 @@ def redo(post: PostArgument, config: ConfigOption = None) -> None:
     from tldrbot.bot.pipeline import corrections
 
     with _opened(post, config) as target:
-        corrections.redo(target.ledger, SystemClock(), target.post.post_id)
+        corrections.redo(target.ledger, SystemClock(), target.post.post_id, asked_by="operator")
         say("The page is queued to be read again.")
         _carry_out(target, "read it")
 

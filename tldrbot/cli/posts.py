@@ -28,7 +28,7 @@ def why(post: PostArgument, config: ConfigOption = None) -> None:
             ledger = Ledger(database, found.forum, SystemClock())
             for entry in ledger.thread(found.post_id):
                 print_entry(entry, settings, database)
-            if withdrawal := ledger.withdrawal(found.post_id):
+            if withdrawal := ledger.withdrawals.reason(found.post_id):
                 say(f"It never gets a summary again. {reason_of(withdrawal).sentence}")
 
 
@@ -61,7 +61,7 @@ def retract(post: PostArgument, config: ConfigOption = None) -> None:
     with records.database_or_empty(settings.database) as database:
         name, post_id = _post_to_retract(post, settings, database)
         if name not in settings.logins:
-            Ledger(database, name, SystemClock()).withdraw(
+            Ledger(database, name, SystemClock()).withdrawals.add(
                 post_id, "asked-by-operator", delete=True
             )
             typer.echo("Withdrawn. There is no login here, so the daemon will do the deleting.")
@@ -70,7 +70,7 @@ def retract(post: PostArgument, config: ConfigOption = None) -> None:
         forums = {
             each.name: each for each in make_forums(settings, services.clock, read_only=False)
         }
-        deleted = Stages(services, forums[name]).retraction.retract_now(post_id)
+        deleted = Stages(services, forums[name]).upkeep.retract_now(post_id)
     typer.echo(f"Deleted {deleted} comment(s). The post never gets a summary again.")
 
 

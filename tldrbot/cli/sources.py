@@ -18,7 +18,7 @@ from tldrbot.errors import SettingsError, Skip, TldrbotError
 from tldrbot.values import Article
 
 if TYPE_CHECKING:
-    from tldrbot.bot.pipeline.quoting import CorpusFile
+    from tldrbot.drafting.corpus_file import CorpusFile
 
 MAX_INPUT_BYTES = 10_000_000
 STDIN = "-"
@@ -86,8 +86,8 @@ def corpus_file(path: Path | None, config: Path | None) -> Iterator["CorpusFile 
         yield None
         return
     from tldrbot.bot.context import corpus_window
-    from tldrbot.bot.pipeline.quoting import CorpusFile
     from tldrbot.cli.documents import read_documents
+    from tldrbot.drafting.corpus_file import CorpusFile
     from tldrbot.store.corpus import StoredCorpus
     from tldrbot.store.database import Database
 

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tldrbot.cli import records
-from tldrbot.cli.options import ConfigOption, JsonOption, language_of, load_settings
+from tldrbot.cli.options import ConfigOption, JsonOption, language_of, load_settings_with_any_logins
 from tldrbot.cli.sources import corpus_file, expand_folders, is_folder
 from tldrbot.cli.terminal import console, percent, print_comment, progress_bar, say, warn
 from tldrbot.errors import ReadFailed, Skip, TldrbotError
 from tldrbot.text import one_line
 
 if TYPE_CHECKING:
-    from tldrbot.cli.summarizing import Community, Request, Result
+    from tldrbot.cli.summarizing import Options, Result
+    from tldrbot.drafting.request import Venue
     from tldrbot.settings.operator import OperatorSettings
     from tldrbot.summarizer.summary import ExplainedSentence
 
@@ -27,6 +28,7 @@ class MethodName(StrEnum):
     RANKED = "ranked"
     TFIDF = "tfidf"
     RIDF = "ridf"
+    MODEL = "model"
 
 
 def summarize(
@@ -43,7 +45,7 @@ def summarize(
     ] = False,
     method: Annotated[
         MethodName | None,
-        typer.Option(case_sensitive=False, help="How sentences are scored. Default: ranked."),
+        typer.Option(case_sensitive=False, help="How sentences are chosen. Default: ranked."),
     ] = None,
     sentences: Annotated[
         int | None,
@@ -52,6 +54,9 @@ def summarize(
     max_characters: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The most characters to quote.")
     ] = None,
+    title: Annotated[
+        str, typer.Option(metavar="TEXT", help="The post's title, which helps to choose.")
+    ] = "",
     language: Annotated[
         str | None, typer.Option(metavar="CODE", help="Such as en. Default: it is detected.")
     ] = None,
@@ -68,7 +73,7 @@ def summarize(
     config: ConfigOption = None,
 ) -> None:
     """Summarize articles, and post nothing."""
-    from tldrbot.cli.summarizing import Request, summarize_one
+    from tldrbot.cli.summarizing import Options, summarize_each
 
     given = {
         "method": method and method.value,
@@ -77,37 +82,39 @@ def summarize(
     }
     target, code = None, None if language is None else language_of(language)
     if community is not None:
-        operator = load_settings(config)
-        target = _community(community, operator, {k: v for k, v in given.items() if v})
+        operator = load_settings_with_any_logins(config)
+        target = _venue(community, operator, {k: v for k, v in given.items() if v})
         corpus = corpus or (operator.database if operator.database.exists() else None)
     with corpus_file(corpus, config) as background:
-        request = Request(
+        options = Options(
             method=target.settings.method if target else (method or MethodName.RANKED).value,
             sentences=target.settings.sentences if target else sentences or 3,
             max_characters=target.settings.max_characters if target else max_characters,
             language=code,
             explain=show_reasons,
             corpus=background,
-            community=target,
+            title=title,
+            venue=target,
         )
         if len(sources) > 1 or is_folder(sources[0]):
-            _summarize_many(expand_folders(sources), request, config, as_json=as_json)
+            _summarize_many(expand_folders(sources), options, config, as_json=as_json)
             return
-        outcome = summarize_one(sources[0], request, config)
+        (outcome,) = summarize_each(sources, options, config)
     if as_json:
-        typer.echo(json.dumps(_as_json(outcome, request)))
+        typer.echo(json.dumps(_as_json(outcome, options)))
     if isinstance(outcome, TldrbotError):
         raise outcome
-    if outcome.is_fact_check:
+    if outcome.kind == "fact-check":
         warn("This is a fact check: the summary may lack its verdict.")
     if not as_json:
         _print_result(outcome)
 
 
-def _community(typed: str, operator: "OperatorSettings", flags: dict[str, object]) -> "Community":
+def _venue(typed: str, operator: "OperatorSettings", flags: dict[str, object]) -> "Venue":
     """With its file as it is now, and its page on the forum as the bot last read it."""
     from tldrbot.bot.communities.files import file_layer
-    from tldrbot.cli.summarizing import Community
+    from tldrbot.bot.context import account_name
+    from tldrbot.drafting.options import Venue
     from tldrbot.forums.registry import FORUMS
     from tldrbot.settings.community import effective_settings
     from tldrbot.store.communities import Communities
@@ -115,18 +122,23 @@ def _community(typed: str, operator: "OperatorSettings", flags: dict[str, object
     with records.database_or_empty(operator.database) as database:
         forum, name = records.known_community(typed, operator, database)
         record = Communities(database).of(forum).get(name)
+        account = account_name(database, operator, forum)
     layers = file_layer(operator, forum, name), record.page_settings if record else None
     settings = effective_settings(operator, *filter(None, layers))
-    return Community(settings.model_copy(update=flags), FORUMS[forum].markdown())
+    return Venue(
+        settings=settings.model_copy(update=flags),
+        markdown=FORUMS[forum].markdown(),
+        account=account,
+    )
 
 
 def _summarize_many(
-    sources: list[str], request: "Request", config: Path | None, *, as_json: bool
+    sources: list[str], options: "Options", config: Path | None, *, as_json: bool
 ) -> None:
     from tldrbot.cli.summarizing import summarize_each
 
     counts, first_failure = Counter[str](), ""
-    with progress_bar() as bar, closing(summarize_each(sources, request, config)) as outcomes:
+    with progress_bar() as bar, closing(summarize_each(sources, options, config)) as outcomes:
         bar.show("Summarizing", 0, len(sources))
         for source, outcome in zip(sources, outcomes, strict=True):
             counts[_outcome_word(outcome)] += 1
@@ -135,7 +147,7 @@ def _summarize_many(
             bar.show("Summarizing", counts.total(), len(sources))
             with bar.aside():
                 if as_json:
-                    typer.echo(json.dumps({"source": source, **_as_json(outcome, request)}))
+                    typer.echo(json.dumps({"source": source, **_as_json(outcome, options)}))
                 else:
                     _print_source(source, outcome)
     tally = ", ".join(f"{counts[word]:,} {word}" for word in ("summarized", "skipped", "failed"))
@@ -152,7 +164,7 @@ def _outcome_word(outcome: "Result | TldrbotError") -> str:
     return "summarized"
 
 
-def _as_json(outcome: "Result | TldrbotError", request: "Request") -> dict[str, object]:
+def _as_json(outcome: "Result | TldrbotError", options: "Options") -> dict[str, object]:
     if isinstance(outcome, Skip | ReadFailed):
         return {_outcome_word(outcome): True, "reason": outcome.reason, "detail": outcome.detail}
     if isinstance(outcome, TldrbotError):
@@ -160,15 +172,16 @@ def _as_json(outcome: "Result | TldrbotError", request: "Request") -> dict[str, 
     fields: dict[str, object] = {
         "title": outcome.title,
         "language": outcome.language,
-        "method": request.method,
-        **asdict(outcome.summary),
+        "method": options.method,
+        "chosen_by": outcome.chosen.by,
+        **asdict(outcome.chosen.summary),
     }
-    if outcome.is_fact_check:
+    if outcome.kind == "fact-check":
         fields["is_fact_check"] = True
-    if request.community:
+    if options.venue:
         fields |= {"comment": outcome.comment, "needs_review": outcome.needs_review}
-    if request.explain:
-        fields["explanation"] = list(map(asdict, outcome.explanation))
+    if options.explain:
+        fields["explanation"] = list(map(asdict, outcome.chosen.explanation))
     return fields
 
 
@@ -178,15 +191,15 @@ def _print_source(source: str, outcome: "Result | TldrbotError") -> None:
         say(f"{_outcome_word(outcome)}: {outcome}")
     else:
         _print_result(outcome)
-        if outcome.is_fact_check:
+        if outcome.kind == "fact-check":
             warn(f"{source} is a fact check: the summary may lack its verdict.")
     typer.echo()
 
 
 def _print_result(result: "Result") -> None:
-    summary = result.summary
-    if result.explanation:
-        _print_explanation(result.explanation)
+    summary = result.chosen.summary
+    if result.chosen.explanation:
+        _print_explanation(result.chosen.explanation)
         if summary.confidence is not None:
             typer.echo(f"Confidence: {percent(summary.confidence)}\n")
     if result.comment:

@@ -1,172 +1,140 @@
 """The work behind `tldrbot summarize`: from each source to its summary, or to its error."""
 
 import os
-from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tldrbot.cli.options import load_settings
 from tldrbot.cli.sources import article_in, is_link, read_bytes
 from tldrbot.clock import SystemClock
+from tldrbot.drafting.choosers.task import Chosen, Task
+from tldrbot.drafting.corpus_file import CorpusFile
+from tldrbot.drafting.request import Request, Venue
+from tldrbot.drafting.rules import needs_review
+from tldrbot.drafting.service import Drafter
+from tldrbot.drafting.setup import open_reader
+from tldrbot.drafting.steps import Steps, finish, result_of
 from tldrbot.errors import TldrbotError
 from tldrbot.summarizer.arguments import as_article
-from tldrbot.summarizer.summary import ExplainedSentence, choose_summary, summarize
-from tldrbot.values import Article, Method, Summary
-
-if TYPE_CHECKING:
-    from tldrbot.articles.reader import Reader
-    from tldrbot.bot.pipeline.quoting import CorpusFile
-    from tldrbot.forums.protocol import Markdown
-    from tldrbot.settings.community import CommunitySettings
-    from tldrbot.summarizer.statistics import Background
-    from tldrbot.workers.pool import Workers
+from tldrbot.values import Article, Method, P, R
 
 _LINKS_AT_ONCE = 16
 
 
-@dataclass(frozen=True)
-class Community:
-    settings: "CommunitySettings"
-    markdown: "Markdown"
-
-
 @dataclass(frozen=True, kw_only=True)
-class Request:
-    """It is sent to the workers, so every part must pickle."""
+class Options:
+    """With a `venue`, the result is that community's comment, and its settings decide."""
 
     method: Method
     sentences: int
     max_characters: int | None
+    title: str
     language: str | None
     explain: bool
-    corpus: "CorpusFile | None"
-    community: Community | None
+    corpus: CorpusFile | None
+    venue: Venue | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
     title: str
     language: str
-    is_fact_check: bool
-    summary: Summary
-    explanation: list[ExplainedSentence]
+    kind: str
+    chosen: Chosen
     comment: str = ""
     needs_review: bool = False
 
 
+class _ThisProcess:
+    """For one file of the user's own, which needs no workers and no limit of time."""
+
+    size = 1
+
+    def submit(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
+        future: Future[R] = Future()
+        future.set_result(function(*args, **kwargs))
+        return future
+
+
 def summarize_each(
-    sources: list[str], request: Request, config: Path | None
+    sources: list[str], options: Options, config: Path | None
 ) -> Generator[Result | TldrbotError, None, None]:
-    """In the order of the sources, on all cores, and each within the workers' limits."""
-    with _reader(config) as (reader, workers):
-        links = _LINKS_AT_ONCE if any(map(is_link, sources)) else 1
-        threads = ThreadPoolExecutor(workers.size + links)
+    """In the order of the sources. Several run on all cores, each within the workers' limits."""
+    has_links = any(map(is_link, sources))
+    with _drafter(options, config, in_workers=has_links or len(sources) > 1) as drafter:
+        if len(sources) == 1:
+            yield _outcome(sources[0], options, drafter)
+            return
+        threads = ThreadPoolExecutor(drafter.workers.size + (_LINKS_AT_ONCE if has_links else 1))
         try:
-            yield from threads.map(
-                lambda source: _in_worker(source, request, reader, workers), sources
-            )
+            yield from threads.map(lambda source: _outcome(source, options, drafter), sources)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for the rest.
 
 
-def summarize_one(source: str, request: Request, config: Path | None) -> Result | TldrbotError:
-    """The user's own file is read in this process, which is quicker and has no limit of time."""
-    if is_link(source):
-        with _reader(config) as (reader, workers):
-            return _in_worker(source, request, reader, workers)
-    try:
-        return _of_content(read_bytes(source), source, request)
-    except TldrbotError as error:
-        return error
-
-
 @contextmanager
-def _reader(config: Path | None) -> Iterator[tuple["Reader", "Workers"]]:
-    from tldrbot.drafting.setup import open_reader
-
+def _drafter(options: Options, config: Path | None, *, in_workers: bool) -> Iterator[Drafter]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     fetch = load_settings(config).fetch.model_copy(update={"workers": cores or 1})
-    with open_reader(fetch, SystemClock()) as parts:
-        yield parts
+    with open_reader(fetch, SystemClock()) as (reader, workers):
+        runner = workers if in_workers else _ThisProcess()
+        yield Drafter(reader=reader, workers=runner, corpus=options.corpus)
 
 
-def _in_worker(
-    source: str, request: Request, reader: "Reader", workers: "Workers"
-) -> Result | TldrbotError:
+def _outcome(source: str, options: Options, drafter: Drafter) -> Result | TldrbotError:
     try:
-        if not is_link(source):
-            return workers.submit(_of_content, read_bytes(source), source, request).result()
-        url = source.strip()
-        _check_link(url, request.community)
-        story = reader.submit(url).result()
-        _check_link(story.url, request.community)
-        return workers.submit(_of_article, story.article, url, request).result()
+        return finish(_summarize(source, options, drafter))
     except TldrbotError as error:
         return error
 
 
-def _check_link(url: str, community: Community | None) -> None:
-    if community:
-        from tldrbot.bot.pipeline.rules import check_link
-
-        check_link(url, community.settings)
-
-
-def _of_content(content: bytes, source: str, request: Request) -> Result:
-    return _of_article(article_in(content, source, request.language), "", request)
-
-
-def _of_article(article: Article, url: str, request: Request) -> Result:
-    if request.language:
-        article = as_article(article, language=request.language)
-    if request.community:
-        from tldrbot.bot.pipeline.rules import check_article
-
-        check_article(article, request.community.settings)
-    with request.corpus.open() if request.corpus else nullcontext() as corpus:
-        summary, explanation = _choose(article, request, corpus)
-    result = Result(
-        title=article.title,
-        language=article.language,
-        is_fact_check=article.is_fact_check,
-        summary=summary,
-        explanation=explanation if request.explain else [],
+def _summarize(source: str, options: Options, drafter: Drafter) -> Steps[Result]:
+    url = source.strip() if is_link(source) else ""
+    request = (
+        None
+        if options.venue is None
+        else Request(
+            venue=options.venue,
+            now=SystemClock().now(),
+            url=url,
+            title=options.title,
+            explain=options.explain,
+        )
     )
-    return _with_comment(result, article, url, request.community) if request.community else result
-
-
-def _choose(
-    article: Article, request: Request, corpus: "Background | None"
-) -> tuple[Summary, list[ExplainedSentence]]:
-    method, sentences, most = request.method, request.sentences, request.max_characters
-    if not request.explain and not request.community:
-        return summarize(
-            article, corpus=corpus, method=method, sentences=sentences, max_characters=most
-        ), []
-    explained = choose_summary(
-        article,
-        corpus=corpus,
-        method=method,
-        sentences=sentences,
-        max_characters=most,
-        standalone=request.community is not None,
-        explain=True,
-    )
-    return explained.summary, explained.sentences
-
-
-def _with_comment(result: Result, article: Article, url: str, community: Community) -> Result:
-    from tldrbot.bot.pipeline.comment import summary_comment
-    from tldrbot.bot.pipeline.quoting import quotation_of
-    from tldrbot.bot.pipeline.rules import needs_review
-
-    settings, untitled = community.settings, "" if url else "the text"
-    quoted = quotation_of(article, result.summary, url=url, post_title=untitled, settings=settings)
+    if not url:
+        job = drafter.workers.submit(article_in, read_bytes(source), source, options.language)
+        article = yield from result_of(job)
+    elif request:
+        article = (yield from drafter.read(request)).article
+    else:
+        article = (yield from drafter.fetch(url)).article
+    if options.language:
+        article = as_article(article, language=options.language)
+    if request is None:
+        return _result(article, options, (yield from drafter.choose(_task(article, options))))
+    draft = yield from drafter.write(request, article)
+    is_held = needs_review(draft.summary.confidence, request.venue.settings)
     return replace(
-        result,
-        comment=summary_comment(community.markdown, quoted, settings),
-        needs_review=needs_review(result.summary.confidence, settings),
+        _result(article, options, draft.chosen), comment=draft.body, needs_review=is_held
     )
+
+
+def _task(article: Article, options: Options) -> Task:
+    return Task(
+        article=article,
+        method=options.method,
+        sentences=options.sentences,
+        max_characters=options.max_characters,
+        corpus=options.corpus,
+        post_title=options.title,
+        standalone=False,
+        explain=options.explain,
+    )
+
+
+def _result(article: Article, options: Options, chosen: Chosen) -> Result:
+    title = article.title or options.title
+    return Result(title=title, language=article.language, kind=article.kind, chosen=chosen)

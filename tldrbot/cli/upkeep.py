@@ -89,7 +89,8 @@ def backup(
 
 
 def _check_replaceable(file: Path) -> None:
-    from tldrbot.store.database import Database, StorageError
+    from tldrbot.errors import StorageError
+    from tldrbot.store.database import Database
     from tldrbot.store.lock import is_in_use
 
     if not file.exists():

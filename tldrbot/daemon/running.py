@@ -69,6 +69,7 @@ def run_daemon(
         if dry_run:
             copy = stack.enter_context(scratch_copy(settings.database))
             settings = settings.model_copy(update={"database": copy})
+        Database(settings.database).close()  # A migration takes the lock for itself.
         stack.enter_context(exclusive_use(settings.database))
         services = stack.enter_context(open_services(settings, count, dry_run=dry_run))
         services.database.verify()

@@ -3,15 +3,17 @@
 import logging
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from tldrbot.bot.bot import Bot
 from tldrbot.bot.context import Services
 from tldrbot.daemon import systemd
 from tldrbot.daemon.schedule import Schedule
-from tldrbot.errors import TldrbotError
+from tldrbot.errors import StorageError, TldrbotError
 from tldrbot.forums.errors import LoginRefused
 from tldrbot.store.retention import SWEEP_SECONDS
 
@@ -22,6 +24,7 @@ STALL_SECONDS = 600
 _TICK_SECONDS = 0.05
 _CHECK_SECONDS = 1
 _GRACE_SECONDS = 2.5  # For a request in flight. With the rest of the stop, well under 5 s.
+_LAST_WRITE_SECONDS = 0.7
 _STDERR = 2
 _HOUSEKEEPING = "housekeeping"
 
@@ -157,3 +160,18 @@ class Supervisor:
         deadline = self._clock.monotonic() + _GRACE_SECONDS
         while self._busy and self._clock.monotonic() < deadline:
             self._clock.sleep(_TICK_SECONDS)
+        # On a thread of its own, since another program's lock on the database must not hold it up.
+        ending = threading.Thread(target=self._stop_bots, daemon=True)
+        ending.start()
+        ending.join(_LAST_WRITE_SECONDS)
+
+    def _stop_bots(self) -> None:
+        with suppress(StorageError):
+            for bot in self._bots:
+                # After a bug or a stall, what it was reading may be the cause.
+                if (
+                    self._is_told_to_stop
+                    or self._refusal
+                    or bot.name not in {*self._failed, *self._busy}
+                ):
+                    bot.stop()

@@ -1,16 +1,18 @@
 """The SQLite file: opening it, migrating it, copying it, and naming its failures."""
 
+import fcntl
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 from typing import Self
 
-from tldrbot.errors import TldrbotError
+from tldrbot.errors import StorageError
 from tldrbot.store.file_watch import FileWatch
+from tldrbot.store.lock import exclusive_use
 
 APPLICATION_ID = 0x544C4452  # "TLDR"
 _BUSY_SECONDS = 30
@@ -27,10 +29,6 @@ _ADVICE = {
 }
 
 Parameters = Sequence[object] | Mapping[str, object]
-
-
-class StorageError(TldrbotError):
-    """The database cannot be trusted or written, so nothing may be posted."""
 
 
 def migrations() -> list[str]:
@@ -79,7 +77,8 @@ class Database:
     def close(self) -> None:
         """A thread that waits for another program's lock must not hold up a stop."""
         order = [(self._read_lock, self._reader), (self._write_lock, self._writer)]
-        # If the writer is last, it copies the log into the main file, which must be the right one.
+        # A writer that closes last copies the log into the main file. If that file was replaced,
+        # the copy would damage the new one, so then the writer closes first.
         if self._watch and self._watch.is_damaged:
             order.reverse()
         for lock, connection in order:
@@ -186,7 +185,7 @@ class Database:
 
     def _version(self) -> int:
         version, owner, tables = self.query(
-            "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)"
+            "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_user_version, pragma_application_id"
         )[0]
         if version > len(migrations()):
@@ -204,9 +203,14 @@ class Database:
         self._writer.execute("PRAGMA synchronous = FULL")
         self._writer.execute("PRAGMA secure_delete = ON").fetchall()
         scripts = migrations()
-        if self._version() == len(scripts):
+        if (version := self._version()) == len(scripts):
             return
-        with self.transaction() as connection:
+        refusal = (
+            f"an older tldrbot is running on the database {self.path}, which this one must"
+            " migrate; stop that one first"
+        )
+        no_daemon = exclusive_use(self.path, refusal=refusal) if version else nullcontext()
+        with no_daemon, self.transaction() as connection:
             # Asked again under the lock, since another process may have migrated meanwhile.
             for script in scripts[self._version() :]:
                 for statement in _statements(script):
@@ -222,10 +226,23 @@ class Database:
             is_outermost = not self._writer.in_transaction
             if is_outermost:
                 self.check_file()
-            yield
+            with self._one_writer() if is_outermost and not self._read_only else nullcontext():
+                yield
             # Again, since the wait for another program's lock can be long.
             if is_outermost:
                 self.check_file()
+
+    @contextmanager
+    def _one_writer(self) -> Iterator[None]:
+        """Keep the writes and checkpoints of all tldrbot processes apart.
+
+        Up to version 3.51.2, SQLite can lose a commit that resets the log just as another
+        connection starts a checkpoint. The lock is on the log, since SQLite itself locks the other
+        files, and closing one of them here would drop those locks.
+        """
+        with Path(f"{self.path.resolve()}-wal").open("rb") as log:
+            fcntl.flock(log, fcntl.LOCK_EX)
+            yield
 
     @contextmanager
     def _naming_failures(self) -> Iterator[None]:

@@ -14,8 +14,10 @@ from tldrbot.errors import Skip
 from tldrbot.forums.values import Post
 from tldrbot.reasons import Reason, reason_of
 
-CORRECTION = "(correction)"  # The `summons_id` of an entry that edits the post's summary.
-OUTDATED = "outdated"  # The `source_hash` of a summary whose post has changed.
+EntryKind = Literal["post", "summons", "correction"]
+Role = Literal["", "author", "moderator", "operator"]
+Awaited = Literal["", "delay", "comments"]
+_FLAGS = ("by_forum", "is_screened", "is_summary", "is_outdated", "is_blanked", "is_removed")
 
 
 class State(StrEnum):
@@ -42,7 +44,7 @@ TRANSITIONS: Mapping[State, tuple[State, ...]] = {
     State.READING: (State.REVIEW, State.READY, *_FROM_UNSENT),
     State.REVIEW: (State.READY, *_FROM_UNSENT),
     State.READY: (State.REVIEW, State.SENDING, State.CORRECTED, *_FROM_UNSENT),
-    State.SENDING: (State.READY, State.REPLIED),
+    State.SENDING: (State.READY, State.REPLIED, State.FAILED),
     State.REPLIED: (State.RETRACTED,),
     State.SKIPPED: (State.WAITING, State.REPLIED),
     State.FAILED: (State.WAITING, State.REPLIED),
@@ -53,58 +55,79 @@ TRANSITIONS: Mapping[State, tuple[State, ...]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
+    id: int
     forum: str
-    post_id: str
-    summons_id: str = ""  # The comment that called the bot, `CORRECTION`, or empty.
     community: str
+    post_id: str
+    kind: EntryKind = "post"
+    summons_id: str = ""  # The comment that a summons is.
+    asked_by: Role = ""  # Who asked for a correction; empty if the post's change did.
     state: State = State.WAITING
     reason: str = ""
     by_forum: bool = False  # The forum gave the reason, not the linked site.
+    repeat_of: str = ""  # The post whose summary made this one a `repeat`.
     created: float  # Of the post or the summons, by the forum's clock.
     seen_at: float
-    updated_at: float
-    due_at: float = 0
+    updated_at: float  # When its state last changed.
+
+    # Its wait in the queue.
+    awaits: Awaited = ""  # What the moderators' settings make it wait for.
+    released_at: float | None = None  # When that wait ended.
+    is_screened: bool = False  # It has passed the rules that need no article.
+    retry_at: float = 0  # After a fault, the next try is not before this time.
     failed_reads: int = 0
-    interruptions: int = 0
-    is_summary: bool = False  # A summons may also be answered with a pointer or a refusal.
-    confidence: float | None = None
-    draft_id: str = ""  # Given at review, so a draft that is ready and has one is approved.
-    held_at: float | None = None  # When its review began, or it was approved.
-    sent_at: float | None = None
-    comment_id: str | None = None
-    checked_at: float = 0
-    score: int | None = None
-    good_bot: int = 0
-    bad_bot: int = 0
+    interruptions: int = 0  # Crashes of the bot while it was being read.
+
+    # Its draft. Lists of hashes and of ids have spaces between them.
     site: str = ""
     source_hash: str = ""  # Of the link or text that it is about; empty if that is unknown.
-    left_out: str = ""  # Hashes of the sentences that were struck out, with spaces between.
+    is_summary: bool = False  # A summons may also be answered with a pointer or a refusal.
+    language: str | None = None
+    confidence: float | None = None
+    chosen_by: str = ""
+    quoted: str = ""  # Hashes of its sentences, in order; empty if they are unknown.
+    left_out: str = ""  # Hashes of the sentences that were struck out.
+    related: str = ""  # Ids of the posts that `related_line` links to.
+
+    # Its review.
+    draft_id: str = ""
+    held_at: float | None = None  # When its review began.
+    tell_at: float = 0  # When the moderators are next to be told of it.
+    approved_at: float | None = None
+
+    # Its comment.
+    sent_at: float | None = None
+    unclear_since: float | None = None  # Since when the forum may or may not have the comment.
+    comment_id: str | None = None
+    checked_at: float = 0
+    is_outdated: bool = False  # The post's link or text has changed since.
+    is_blanked: bool = False  # Its quotes are down until it is corrected.
+    is_removed: bool = False  # By a moderator or an administrator.
+    post_hidden_since: float | None = None  # Since when the post is removed or not found.
+    score: int | None = None
+    upvotes: int | None = None
+    downvotes: int | None = None
+    good_bot: int = 0
+    bad_bot: int = 0
+
+    # Text from the forum, which is erased early.
     post: Post | None = None
     asker: str = ""
     final_url: str = ""
-    language: str | None = None
     body: str = ""
+    related_line: str = ""  # The part of `body` that links to related threads.
     detail: str = ""
     fault: str = ""  # What the forum last answered, if that kept the comment back.
 
     @classmethod
     def from_row(cls, row: sqlite3.Row) -> Self:
         post = Post(**json.loads(row["post"])) if row["post"] else None
-        columns: dict[str, Any] = dict(row) | {
-            "state": State(row["state"]),
-            "is_summary": bool(row["is_summary"]),
-            "by_forum": bool(row["by_forum"]),
-            "post": post,
-        }
-        if not row["source_hash"] and post and (post.url or post.text):
+        columns: dict[str, Any] = dict(row) | {"state": State(row["state"]), "post": post}
+        columns |= {name: bool(row[name]) for name in _FLAGS}
+        is_unhashed = not row["source_hash"] and not row["is_outdated"]
+        if is_unhashed and post and (post.url or post.text):
             columns |= about(post)  # Format 2 stored no hash.
         return cls(**columns)
-
-    @property
-    def kind(self) -> Literal["post", "summons", "correction"]:
-        if self.summons_id == CORRECTION:
-            return "correction"
-        return "summons" if self.summons_id else "post"
 
     @property
     def cause(self) -> Reason:
@@ -114,29 +137,47 @@ class Entry:
 class Changes(TypedDict, total=False):
     """The fields of an entry that can change, other than its state."""
 
+    asked_by: Role
     reason: str
     by_forum: bool
-    due_at: float
+    repeat_of: str
+    awaits: Awaited
+    released_at: float | None
+    is_screened: bool
+    retry_at: float
     failed_reads: int
     interruptions: int
-    is_summary: bool
-    confidence: float | None
-    draft_id: str
-    held_at: float | None
-    sent_at: float | None
-    comment_id: str
-    checked_at: float
-    score: int
-    good_bot: int
-    bad_bot: int
     site: str
     source_hash: str
+    is_summary: bool
+    language: str | None
+    confidence: float | None
+    chosen_by: str
+    quoted: str
     left_out: str
+    related: str
+    draft_id: str
+    held_at: float | None
+    tell_at: float
+    approved_at: float | None
+    sent_at: float | None
+    unclear_since: float | None
+    comment_id: str | None
+    checked_at: float
+    is_outdated: bool
+    is_blanked: bool
+    is_removed: bool
+    post_hidden_since: float | None
+    score: int | None
+    upvotes: int | None
+    downvotes: int | None
+    good_bot: int
+    bad_bot: int
     post: Post | None
     asker: str
     final_url: str
-    language: str | None
     body: str
+    related_line: str
     detail: str
     fault: str
 

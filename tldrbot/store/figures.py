@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tldrbot.store.database import Database
-from tldrbot.store.entries import CORRECTION
 from tldrbot.store.reports import OUTCOME, Selection
 
-_IS_POST = "summons_id = ''"
+_IS_POST = "kind = 'post'"
 _IS_SUMMARY = "is_summary AND state IN ('replied', 'retracted')"
 _COLUMNS = f"""
     total({_IS_POST}), total({_IS_SUMMARY}),
     total({_IS_POST} AND state = 'skipped'), total({_IS_POST} AND state = 'failed'),
-    total(state = 'review'), total(summons_id = '{CORRECTION}' AND state = 'corrected'),
-    total({_IS_SUMMARY} AND (state = 'retracted' OR reason = 'removed-by-moderator')),
+    total(state = 'review'), total(kind = 'correction' AND state = 'corrected'),
+    total({_IS_SUMMARY} AND (state = 'retracted' OR is_removed)),
     total(good_bot), total(bad_bot),
     total(iif({_IS_SUMMARY}, score, 0)), total({_IS_SUMMARY} AND score IS NOT NULL)
 """

@@ -14,6 +14,7 @@ from tldrbot.store.database import Database
 @dataclass(frozen=True, kw_only=True)
 class ForumRecord:
     forum: str
+    account: str = ""  # The bot's name there.
     started_at: float = 0
     polled_at: float | None = None
     limited_at: float = 0

@@ -1,4 +1,4 @@
-"""One forum's entries and withdrawals, as the bot works through them."""
+"""One forum's entries, as the bot works through them."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -9,24 +9,42 @@ from typing import Unpack
 from tldrbot.clock import Clock
 from tldrbot.store.database import Database
 from tldrbot.store.entries import (
-    CORRECTION,
     TRANSITIONS,
     UNSENT_STATES,
     Changes,
     Entry,
+    EntryKind,
     State,
     as_columns,
 )
 from tldrbot.store.reports import count_sent
+from tldrbot.store.withdrawals import Withdrawals
 
-SCREENED = 1  # A `due_at` long past: the entry has passed the rules, and waits to be read.
 LONGEST_WAIT_SECONDS = 3600  # For a stated rate limit, and for any wait after a step of the clock.
 
 _IN = "IN (SELECT value FROM json_each(?))"
-_TO_DELETE = (
-    f"+state = '{State.REPLIED}' AND comment_id IS NOT NULL AND deleting_until IS NOT NULL"
-    " AND (is_summary OR sent_at <= deleting_until)"
-)
+_UNSENT = f"state IN {tuple(map(str, UNSENT_STATES))}"
+_NO_DRAFT: Changes = {
+    "reason": "",
+    "by_forum": False,
+    "repeat_of": "",
+    "detail": "",
+    "fault": "",
+    "body": "",
+    "related": "",
+    "related_line": "",
+    "final_url": "",
+    "draft_id": "",
+    "approved_at": None,
+    "is_summary": False,
+    "confidence": None,
+    "chosen_by": "",
+    "quoted": "",
+    "failed_reads": 0,
+    "awaits": "",
+    "is_screened": False,
+    "retry_at": 0,
+}
 
 
 class Ledger:
@@ -35,6 +53,7 @@ class Ledger:
     def __init__(
         self, database: Database, forum: str, clock: Clock, *, only_post: str = ""
     ) -> None:
+        self.withdrawals = Withdrawals(database, forum, clock)
         self._database = database
         self._forum = forum
         self._clock = clock
@@ -50,23 +69,30 @@ class Ledger:
         *,
         community: str,
         created: float,
+        kind: EntryKind | None = None,
         state: State = State.WAITING,
         **fields: Unpack[Changes],
     ) -> Entry:
+        """A new entry. A second one for the same post or summons is an error."""
         now = self._clock.now()
         entry = Entry(
+            id=0,
             forum=self._forum,
-            post_id=post_id,
-            summons_id=summons_id,
             community=community,
+            post_id=post_id,
+            kind=kind or ("summons" if summons_id else "post"),
+            summons_id=summons_id,
             state=state,
             created=created,
             seen_at=now,
             updated_at=now,
             **fields,
         )
-        self._database.put("entries", as_columns(vars(entry)))
-        return entry
+        columns = as_columns({**vars(entry), "id": None})
+        names, values = ", ".join(columns), ", ".join(f":{name}" for name in columns)
+        with self._database.transaction() as connection:
+            row = connection.execute(f"INSERT INTO entries ({names}) VALUES ({values})", columns)
+        return replace(entry, id=row.lastrowid or 0)
 
     def move(
         self, entry: Entry, expected: State, state: State, **changes: Unpack[Changes]
@@ -77,20 +103,15 @@ class Ledger:
         """
         if state is not expected and state not in TRANSITIONS[expected]:
             raise ValueError(f"an entry cannot go from {expected} to {state}")
-        is_news = state is not expected or "reason" in changes
-        updated_at = self._clock.now() if is_news else entry.updated_at
+        updated_at = entry.updated_at if state is expected else self._clock.now()
+        if state is State.REPLIED and state is not expected:
+            # A reply is dated by its sending, however much later the bot learns that it arrived.
+            updated_at = min(changes.get("sent_at", entry.sent_at) or updated_at, updated_at)
         columns = as_columns({**changes, "state": state, "updated_at": updated_at})
         changed = self._database.execute(
-            f"UPDATE entries SET {', '.join(f'{name} = ?' for name in columns)}"
-            " WHERE forum = ? AND post_id = ? AND summons_id = ? AND state = ? AND draft_id = ?",
-            (
-                *columns.values(),
-                self._forum,
-                entry.post_id,
-                entry.summons_id,
-                expected,
-                entry.draft_id,
-            ),
+            f"UPDATE entries SET {', '.join(f'{name} = :{name}' for name in columns)}"
+            " WHERE id = :id AND state = :expected AND draft_id = :expected_draft",
+            {**columns, "id": entry.id, "expected": expected, "expected_draft": entry.draft_id},
         )
         return replace(entry, state=state, updated_at=updated_at, **changes) if changed else None
 
@@ -98,25 +119,45 @@ class Ledger:
         """`move`, to the state that the entry is in."""
         return self.move(entry, entry.state, entry.state, **changes)
 
+    def start_over(self, entry: Entry, **changes: Unpack[Changes]) -> Entry | None:
+        """Send an entry back to the start of the queue, without its draft."""
+        return self.move(entry, entry.state, State.WAITING, **_NO_DRAFT | changes)
+
+    def current(self, entry: Entry) -> Entry | None:
+        return self._first("id = ?", entry.id)
+
     def get(self, post_id: str, summons_id: str = "") -> Entry | None:
-        return next(iter(self._select("post_id = ? AND summons_id = ?", post_id, summons_id)), None)
+        """The entry of the post itself, or of a summons under it."""
+        condition = "post_id = ? AND summons_id = ? AND kind != 'correction'"
+        return self._first(condition, post_id, summons_id)
 
     def thread(self, post_id: str) -> list[Entry]:
         """All the entries of a post, oldest first."""
-        return sorted(self._select("post_id = ?", post_id), key=lambda entry: entry.created)
+        entries = self._select("post_id = ?", post_id)
+        return sorted(entries, key=lambda entry: (entry.created, entry.id))
 
     def summary(self, post_id: str) -> Entry | None:
         """The entry whose comment is the post's standing summary."""
-        found = self._select("post_id = ? AND is_summary AND +state = ?", post_id, State.REPLIED)
-        return next(iter(found), None)
+        return self._first("post_id = ? AND is_summary AND +state = 'replied'", post_id)
+
+    def open_correction(self, post_id: str) -> Entry | None:
+        return self._first(f"post_id = ? AND +kind = 'correction' AND +{_UNSENT}", post_id)
 
     def draft(self, draft_id: str) -> Entry | None:
-        return next(iter(self._select("draft_id = ? AND draft_id != ''", draft_id)), None)
+        return self._first("draft_id = ? AND draft_id != ''", draft_id)
 
     def of_posts(self, post_ids: Iterable[str]) -> dict[str, Entry]:
         """The posts' own entries, by id."""
-        found = self._select(f"summons_id = '' AND post_id {_IN}", json.dumps(list(post_ids)))
+        found = self._select(f"kind = 'post' AND post_id {_IN}", json.dumps(list(post_ids)))
         return {entry.post_id: entry for entry in found}
+
+    def with_same_source(self, entry: Entry) -> list[Entry]:
+        """The community's entries for the same link or text, this one included."""
+        condition = "source_hash = ? AND source_hash != '' AND +community = ?"
+        return self._select(condition, entry.source_hash, entry.community)
+
+    def repeats(self, *, since: float) -> list[Entry]:
+        return self._select("repeat_of != '' AND created > ? AND +state = 'skipped'", since)
 
     def communities_with(self, state: State) -> list[str]:
         rows = self._database.query(
@@ -124,6 +165,9 @@ class Ledger:
             (self._forum, state),
         )
         return [row["community"] for row in rows]
+
+    def in_state(self, state: State) -> list[Entry]:
+        return self._select("state = ?", state)
 
     def due(
         self,
@@ -133,40 +177,56 @@ class Ledger:
         by: float,
         limit: int,
         except_sites: Collection[str] = (),
+        except_kinds: Collection[EntryKind],
     ) -> list[Entry]:
         """Oldest first, but any that were put off come last."""
-        return self._select(
-            f"state = ? AND community = ? AND due_at <= ? AND site NOT {_IN}"
-            " AND ? IN ('', post_id) ORDER BY due_at, created LIMIT ?",
-            *(state, community, by, json.dumps(list(except_sites)), self._only_post, limit),
+        return self._queued(
+            f"state = ? AND community = ? AND retry_at <= ? AND site NOT {_IN} AND kind NOT {_IN}",
+            [state, community, by, json.dumps(list(except_sites)), json.dumps(list(except_kinds))],
+            order="retry_at, created",
+            limit=limit,
         )
 
-    def in_state(self, state: State) -> list[Entry]:
-        return self._select("state = ?", state)
+    def unscreened(self, community: str, *, by: float, limit: int) -> list[Entry]:
+        return self._queued(
+            "state = 'waiting' AND community = ? AND retry_at <= ? AND NOT is_screened"
+            " AND kind != 'correction'",
+            [community, by],
+            order="retry_at, created",
+            limit=limit,
+        )
+
+    def untold(self, community: str, *, by: float, limit: int) -> list[Entry]:
+        """The drafts under review of which the moderators are due to be told."""
+        condition = "state = 'review' AND community = ? AND tell_at <= ?"
+        return self._queued(condition, [community, by], order="tell_at, created", limit=limit)
+
+    def unclear(self, *, since_before: float, by: float, limit: int) -> list[Entry]:
+        condition = "state = 'sending' AND unclear_since <= ? AND retry_at <= ?"
+        return self._queued(condition, [since_before, by], order="retry_at, created", limit=limit)
+
+    def awaiting(self) -> list[Entry]:
+        """The posts that wait because the moderators' settings say so."""
+        return self._select("state = 'waiting' AND awaits != ''")
 
     def open_corrections(self) -> list[Entry]:
-        return self._select(
-            f"summons_id = '{CORRECTION}' AND state {_IN} AND ? IN ('', post_id)",
-            *(json.dumps(UNSENT_STATES), self._only_post),
-        )
+        return self._queued(f"kind = 'correction' AND {_UNSENT}", [], order="created", limit=-1)
 
-    def stale(self, state: State, community: str, *, posts: float, others: float) -> list[Entry]:
-        """Entries from before the given times, and those whose text has been erased."""
+    def unsent_before(self, community: str, *, posts: float, others: float) -> list[Entry]:
+        """Unsent entries that may be too old by these times, and those whose text is erased."""
         return self._select(
-            f"state = ? AND community = ? AND (post IS NULL AND summons_id != '{CORRECTION}'"
-            " OR ifnull(held_at, created) < iif(summons_id = '' AND held_at IS NULL, ?, ?))",
-            *(state, community, posts, others),
+            f"{_UNSENT} AND community = ? AND (post IS NULL AND kind != 'correction'"
+            " OR coalesce(approved_at, held_at, released_at, created) < CASE"
+            " WHEN kind = 'post' AND held_at IS NULL AND awaits = '' THEN ? ELSE ? END)",
+            community,
+            posts,
+            others,
         )
 
     def awaits_work(self, community: str, *, since: float) -> bool:
         """Whether anything is queued there, other than posts from before `since`."""
-        return bool(
-            self._select(
-                f"state {_IN} AND community = ?"
-                " AND (created >= ? OR summons_id != '' OR held_at IS NOT NULL) LIMIT 1",
-                *(json.dumps(UNSENT_STATES), community, since),
-            )
-        )
+        is_fresh = "ifnull(released_at, created) >= ? OR kind != 'post' OR held_at IS NOT NULL"
+        return bool(self._first(f"{_UNSENT} AND community = ? AND ({is_fresh})", community, since))
 
     def count(self, state: State, community: str) -> int:
         return self._count("state = ? AND community = ?", state, community)
@@ -174,24 +234,35 @@ class Ledger:
     def count_sent(self, community: str, *, since: float) -> int:
         return count_sent(self._database, self._forum, community, since=since)
 
-    def last_sent_at(self, community: str) -> float:
-        found = self._select(
-            "community = ? AND sent_at > 0 ORDER BY sent_at DESC LIMIT 1", community
-        )
-        return found[0].sent_at or 0 if found else 0
-
     def count_summonses(self, asker: str, *, since: float) -> int:
         return self._count("asker = ? AND asker != '' AND seen_at > ?", asker, since)
+
+    def last_sent_at(self, community: str) -> float:
+        last = self._first("community = ? AND sent_at > 0 ORDER BY sent_at DESC", community)
+        return (last and last.sent_at) or 0
+
+    def unasked_sent_at(self, community: str, *, since: float) -> list[float]:
+        """When the comments that nobody asked for went out, in order."""
+        rows = self._database.query(
+            "SELECT sent_at FROM entries WHERE forum = ? AND community = ? AND sent_at > ?"
+            " AND kind = 'post' ORDER BY sent_at",
+            (self._forum, community, since),
+        )
+        return [row["sent_at"] for row in rows]
 
     def least_checked(
         self, communities: Collection[str], *, sent_since: float, limit: int
     ) -> list[Entry]:
         """Standing comments, first those whose last check is longest ago for their age."""
+        now = self._clock.now()
         return self._select(
-            f"community {_IN} AND sent_at > ? AND +state = ? AND comment_id IS NOT NULL"
+            f"community {_IN} AND sent_at > ? AND +state = 'replied' AND comment_id IS NOT NULL"
             " ORDER BY abs(? - max(checked_at, sent_at)) / (abs(? - sent_at) + 600) DESC LIMIT ?",
-            *(json.dumps(list(communities)), sent_since, State.REPLIED),
-            *(self._clock.now(), self._clock.now(), limit),
+            json.dumps(list(communities)),
+            sent_since,
+            now,
+            now,
+            limit,
         )
 
     def follow_clock_step(self, seconds: float) -> None:
@@ -199,18 +270,23 @@ class Ledger:
         values = {"forum": self._forum, "step": seconds, "now": self._clock.now()}
         early = (
             "forum = :forum AND updated_at > :now AND comment_id IS NULL"
-            " AND reason IN ('too-old', 'forum-error', 'lapsed')"
+            " AND reason IN ('too-old', 'forum-error', 'lapsed', 'few-comments')"
+        )
+        shifted = ", ".join(
+            f"{name} = min({name} + :step, :now)"
+            for name in ("held_at", "approved_at", "released_at", "post_hidden_since")
         )
         with self.transaction():
             self._database.execute(
+                f"UPDATE entries SET {shifted},"
                 # The wait before a second try starts anew, since too short a one doubles a comment.
-                f"UPDATE entries SET due_at = CASE WHEN state = '{State.SENDING}' THEN :now"
-                f" WHEN due_at <= {SCREENED} THEN due_at"
-                f" WHEN state = '{State.REVIEW}' THEN due_at + :step"
-                f" ELSE min(due_at + :step, :now + {LONGEST_WAIT_SECONDS}) END,"
-                " held_at = min(held_at + :step, :now),"
-                " sent_at = iif(sent_at > :now - :step - 3600, min(sent_at + :step, :now), sent_at)"
-                f" WHERE forum = :forum AND (due_at > {SCREENED} OR held_at OR sent_at)",
+                " unclear_since = CASE WHEN state = 'sending' THEN :now END,"
+                " retry_at = CASE WHEN retry_at"
+                f" THEN min(retry_at + :step, :now + {LONGEST_WAIT_SECONDS}) ELSE 0 END,"
+                " tell_at = CASE WHEN tell_at THEN tell_at + :step ELSE 0 END,"
+                " sent_at = CASE WHEN sent_at > :now - :step - 3600"
+                " THEN min(sent_at + :step, :now) ELSE sent_at END"
+                " WHERE forum = :forum AND (retry_at OR held_at OR released_at OR sent_at)",
                 values,
             )
             # A listing brings a post back whose text was erased, if it is still fresh.
@@ -218,57 +294,14 @@ class Ledger:
             for row in self._database.query(f"SELECT * FROM entries WHERE {early}", values):
                 self.start_over(Entry.from_row(row), held_at=None)
 
-    def start_over(self, entry: Entry, **changes: Unpack[Changes]) -> Entry | None:
-        """Send an entry back to the start of the queue, without its draft."""
-        blank: Changes = {
-            "reason": "",
-            "by_forum": False,
-            "detail": "",
-            "fault": "",
-            "body": "",
-            "final_url": "",
-            "draft_id": "",
-            "is_summary": False,
-            "confidence": None,
-            "failed_reads": 0,
-            "due_at": 0,
-        }
-        return self.move(entry, entry.state, State.WAITING, **blank | changes)
+    def _queued(
+        self, condition: str, parameters: list[object], *, order: str, limit: int
+    ) -> list[Entry]:
+        clauses = f"{condition} AND awaits = '' AND ? IN ('', post_id) ORDER BY {order} LIMIT ?"
+        return self._select(clauses, *parameters, self._only_post, limit)
 
-    def withdraw(self, post_id: str, reason: str, *, delete: bool) -> None:
-        """Bar the post from ever getting a summary again."""
-        self._database.execute(
-            "INSERT INTO withdrawals VALUES (?, ?, ?, ?, 0) ON CONFLICT DO UPDATE"
-            " SET reason = excluded.reason, deleting_until = excluded.deleting_until, settled = 0"
-            " WHERE excluded.deleting_until IS NOT NULL",
-            (self._forum, post_id, reason, self._clock.now() if delete else None),
-        )
-
-    def withdrawal(self, post_id: str) -> str | None:
-        rows = self._database.query(
-            "SELECT reason FROM withdrawals WHERE forum = ? AND post_id = ?", (self._forum, post_id)
-        )
-        return rows[0]["reason"] if rows else None
-
-    def to_delete(self, *, by: float) -> list[Entry]:
-        """Withdrawn comments that still stand. Withdrawals without any are not looked at again."""
-        unsettled = "withdrawals INDEXED BY withdrawals_unsettled"
-        is_done = (
-            "forum = ? AND settled = 0 AND NOT EXISTS (SELECT 1 FROM entries WHERE"
-            f" forum = withdrawals.forum AND post_id = withdrawals.post_id AND {_TO_DELETE})"
-        )
-        if self._database.query(
-            f"SELECT 1 FROM {unsettled} WHERE {is_done} LIMIT 1", [self._forum]
-        ):
-            self._database.execute(
-                f"UPDATE {unsettled} SET settled = 1 WHERE {is_done}", [self._forum]
-            )
-        rows = self._database.query(
-            f"SELECT entries.* FROM {unsettled} CROSS JOIN entries USING (forum, post_id)"
-            f" WHERE forum = ? AND settled = 0 AND due_at <= ? AND {_TO_DELETE}",
-            (self._forum, by),
-        )
-        return [Entry.from_row(row) for row in rows]
+    def _first(self, clauses: str, *parameters: object) -> Entry | None:
+        return next(iter(self._select(f"{clauses} LIMIT 1", *parameters)), None)
 
     def _select(self, clauses: str, *parameters: object) -> list[Entry]:
         sql = f"SELECT * FROM entries WHERE forum = ? AND {clauses}"

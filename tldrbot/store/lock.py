@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from tldrbot.store.database import StorageError
+from tldrbot.errors import StorageError
 
 # `is_in_use` holds the lock for an instant, which must not turn a starting daemon away.
 _SECOND_TRY_SECONDS = 0.05
 
 
 @contextmanager
-def exclusive_use(database: Path) -> Iterator[None]:
+def exclusive_use(database: Path, *, refusal: str = "") -> Iterator[None]:
     try:
         database.parent.mkdir(parents=True, exist_ok=True)
         lock = _lock_path(database).open("a")
@@ -28,7 +28,9 @@ def exclusive_use(database: Path) -> Iterator[None]:
             time.sleep(_SECOND_TRY_SECONDS)
             if not _take(lock, fcntl.LOCK_EX):
                 raise StorageError(
-                    f"another tldrbot is already running on the database {database}; stop it first"
+                    refusal
+                    or f"another tldrbot is already running on the database {database};"
+                    " stop it first"
                 )
         yield
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tldrbot.reasons import Reason, reason_of
 from tldrbot.store.database import Database
-from tldrbot.store.entries import CORRECTION, OPEN_STATES, SILENT_STATES, Entry, State
+from tldrbot.store.entries import OPEN_STATES, SILENT_STATES, Entry, State
 
 # An outcome is an entry's state, but for these two.
 ANSWERED = "answered"  # A summons got a refusal or a pointer, which is no summary.
@@ -16,7 +16,7 @@ QUEUED = "queued"  # In a `Selection`, any state that is not final.
 _IS_OPEN = f"state IN {tuple(map(str, OPEN_STATES))}"
 OUTCOME = f"""CASE
     WHEN state IN ('replied', 'retracted') AND NOT is_summary THEN '{ANSWERED}'
-    WHEN state IN ('skipped', 'failed') AND summons_id = '{CORRECTION}' THEN '{NOT_CORRECTED}'
+    WHEN state IN ('skipped', 'failed') AND kind = 'correction' THEN '{NOT_CORRECTED}'
     ELSE state END"""
 
 

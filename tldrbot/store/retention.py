@@ -3,6 +3,7 @@
 from tldrbot.store.database import Database
 from tldrbot.store.entries import Changes, State
 from tldrbot.store.inbox import SENT_SECONDS
+from tldrbot.store.stories import forget_old_stories
 
 SWEEP_SECONDS = 600
 # Reddit's terms advise 48 hours. One sweep earlier keeps within that.
@@ -13,6 +14,7 @@ ERASED_TEXT: Changes = {
     "asker": "",
     "final_url": "",
     "body": "",
+    "related_line": "",
     "detail": "",
     "fault": "",
 }
@@ -33,7 +35,9 @@ def forget_old(database: Database, *, now: float, keep_outcomes_days: float) -> 
             " AND state != :sending",
             {"cutoff": outcomes_cutoff, "sending": State.SENDING},
         )
+        database.execute("DELETE FROM rejections WHERE rejected_at < ?", (outcomes_cutoff,))
         database.execute("DELETE FROM handled_messages WHERE handled_at < ?", (outcomes_cutoff,))
         database.execute("DELETE FROM sent_messages WHERE sent_at < ?", (now - SENT_SECONDS,))
+    forget_old_stories(database, outcomes_cutoff)
     # At every sweep, since an outside reader may have kept the last one from emptying the log.
     database.flush_log()

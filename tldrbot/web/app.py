@@ -10,10 +10,10 @@ from tldrbot.bot.context import Services
 from tldrbot.bot.reporting.explanations import detail_line
 from tldrbot.bot.reporting.status import counted
 from tldrbot.clock import utc_text
+from tldrbot.errors import StorageError
 from tldrbot.forums.protocol import Markdown
 from tldrbot.reasons import reason_of
 from tldrbot.settings.lists import language_name
-from tldrbot.store.database import StorageError
 from tldrbot.store.reports import outcome_of
 from tldrbot.web import display, guards, monitoring
 from tldrbot.web.corpus_cache import CorpusCache

@@ -10,8 +10,8 @@ from prometheus_client.exposition import CONTENT_TYPE_LATEST
 from tldrbot.bot.context import Services
 from tldrbot.bot.reporting.report import Group, Report
 from tldrbot.bot.reporting.status import ForumStatus, Status, health_problems, read_status
+from tldrbot.errors import StorageError
 from tldrbot.store.corpus import CorpusSize
-from tldrbot.store.database import StorageError
 from tldrbot.text import one_line
 from tldrbot.web.corpus_cache import CorpusCache
 from tldrbot.web.guards import is_authorized, plain_text

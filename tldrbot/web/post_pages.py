@@ -79,7 +79,7 @@ class PostPages:
         settings, clock, post_id = self.services.settings, self.services.clock, post_id.rstrip("/")
         with self.records.open() as database:
             ledger = Ledger(database, forum, clock)
-            entries, withdrawal = ledger.thread(post_id), ledger.withdrawal(post_id)
+            entries, withdrawal = ledger.thread(post_id), ledger.withdrawals.reason(post_id)
             explained = [
                 (entry, explain_entry(entry, database=database, settings=settings, clock=clock))
                 for entry in entries

@@ -1,22 +1,17 @@
-"""What the bot would make of an article, by each method. It runs in a worker, and only reads."""
+"""What the bot would make of a link or a pasted text, by each method. It only reads."""
 
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from markupsafe import Markup
 
-from tldrbot.articles.extraction.extract import extract
-from tldrbot.bot.pipeline.comment import summary_comment
-from tldrbot.bot.pipeline.quoting import CorpusFile, quotation_of
-from tldrbot.bot.pipeline.rules import check_article, needs_review
+from tldrbot.drafting.request import Request
+from tldrbot.drafting.rules import needs_review
+from tldrbot.drafting.service import Drafter
+from tldrbot.drafting.steps import Steps
 from tldrbot.errors import Skip
-from tldrbot.forums.protocol import Markdown
-from tldrbot.settings.community import CommunitySettings
-from tldrbot.summarizer.arguments import as_article
-from tldrbot.summarizer.statistics import Background
-from tldrbot.summarizer.summary import ExplainedSentence, choose_summary
-from tldrbot.text import is_html
-from tldrbot.values import Article, BuiltInMethod
+from tldrbot.summarizer.summary import ExplainedSentence
+from tldrbot.values import Article, BuiltInMethod, Method
 from tldrbot.web.display import comment_html, plain
 
 _SHOWN_SENTENCES = 300
@@ -26,7 +21,8 @@ _SHOWN_SENTENCES = 300
 class Attempt:
     """One method's result. With `skip`, a comment is only what the bot was too unsure to post."""
 
-    method: BuiltInMethod
+    method: Method
+    chosen_by: Method | None = None
     skip: Skip | None = None
     markup: str = ""
     html: Markup = field(default_factory=Markup)
@@ -50,24 +46,15 @@ class Preview:
 
 
 def make_preview(
-    source: Article | str,
-    *,
-    url: str,
-    settings: CommunitySettings,
-    markdown: Markdown,
-    corpus: CorpusFile,
-) -> Preview:
-    """`source` may be pasted text or HTML. Raises `Skip` if no method would be tried."""
-    if isinstance(source, str) and is_html(source):
-        source = extract(source.encode(), content_type="text/html; charset=utf-8")
-    article = as_article(source) if isinstance(source, str) else source
-    check_article(article, settings)
-    methods = dict.fromkeys((settings.method, *get_args(BuiltInMethod)))
-    with corpus.open() as background:
-        attempts = [
-            _attempt(article, url, settings.model_copy(update={"method": m}), markdown, background)
-            for m in methods
-        ]
+    drafter: Drafter, request: Request, article: Article, *, asks_model: bool = False
+) -> Steps[Preview]:
+    """Raises `Skip` if no method would be tried. Only `asks_model` sends the text away."""
+    yield from drafter.check(request, article)
+    wanted = dict.fromkeys((request.venue.settings.method, *get_args(BuiltInMethod), "model"))
+    attempts = []
+    for method in wanted:
+        if method != "model" or asks_model:
+            attempts.append((yield from _attempt(drafter, request, article, method)))
     shown = {*range(1, _SHOWN_SENTENCES + 1), *(n for each in attempts for n in each.chosen)}
     own, *others = (_showing(each, shown) for each in attempts)
     return Preview(
@@ -80,33 +67,25 @@ def make_preview(
 
 
 def _attempt(
-    article: Article, url: str, settings: CommunitySettings, markdown: Markdown, corpus: Background
-) -> Attempt:
-    attempt = Attempt(method=settings.method)
+    drafter: Drafter, request: Request, article: Article, method: Method
+) -> Steps[Attempt]:
+    attempt = Attempt(method=method)
     try:
-        explanation = choose_summary(
-            article,
-            corpus=corpus,
-            method=settings.method,
-            sentences=settings.sentences,
-            max_characters=settings.max_characters,
-            standalone=True,
-            explain=True,
-        )
-        summary = explanation.summary
-        attempt = replace(attempt, sentences=dict(enumerate(explanation.sentences, start=1)))
-        title = "" if url else "the pasted text"
-        quotation = quotation_of(article, summary, url=url, post_title=title, settings=settings)
-        markup = summary_comment(markdown, quotation, settings)
-        html = comment_html(markup)
-        attempt = replace(attempt, markup=markup, html=html, confidence=summary.confidence)
-        return replace(attempt, is_held=needs_review(summary.confidence, settings))
+        task = replace(drafter.task(request, article), method=method, explain=True)
+        chosen = yield from drafter.choose(task)
+        sentences = dict(enumerate(chosen.explanation, start=1))
+        attempt = replace(attempt, chosen_by=chosen.by, sentences=sentences)
+        draft = yield from drafter.word(request, article, chosen)
+        confidence = draft.summary.confidence
+        html = comment_html(draft.body)
+        attempt = replace(attempt, markup=draft.body, html=html, confidence=confidence)
+        return replace(attempt, is_held=needs_review(confidence, request.venue.settings))
     except Skip as skip:
         return replace(attempt, skip=skip)
 
 
 def _showing(attempt: Attempt, numbers: set[int]) -> Attempt:
-    """Cut down here, so that what the daemon gets back is small whatever the article's size."""
+    """Cut down, so that a kept result is small whatever the article's size."""
     sentences = {
         number: replace(sentence, text=plain(sentence.text), terms=[])
         for number, sentence in attempt.sentences.items()

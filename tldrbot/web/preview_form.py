@@ -11,6 +11,7 @@ from tldrbot.errors import Skip
 from tldrbot.web.display import is_web_address
 
 MAX_CHARACTERS = 100_000
+MAX_TITLE_CHARACTERS = 300  # Neither forum allows a longer one.
 # A character takes up to 12 bytes in a form.
 MAX_FORM_BYTES = 13 * MAX_CHARACTERS
 _TOO_LONG = f"The limit is {MAX_CHARACTERS:,} characters. Paste a shorter text, or give a link."
@@ -27,6 +28,7 @@ class FieldError(HTTPException):
 class Form:
     url: str = ""
     text: str = ""
+    title: str = ""  # Of the post.
     community: str = ""  # As FORUM/NAME; empty for the defaults.
     form_token: str = ""
 
@@ -54,6 +56,7 @@ def sent_form() -> Form:
     return Form(
         url=sent.get("url", "").strip(),
         text=sent.get("text", "").replace("\r\n", "\n").strip(),
+        title=sent.get("title", "").strip()[:MAX_TITLE_CHARACTERS],
         community=sent.get("community", "").strip().lower(),
         form_token=sent.get("form_token", ""),
     )

@@ -13,11 +13,12 @@ from werkzeug.exceptions import Forbidden, Gone, HTTPException
 
 from tldrbot.articles.urls import is_media
 from tldrbot.bot.communities.registry import settings_of
-from tldrbot.bot.context import Services
-from tldrbot.bot.pipeline.rules import check_link
+from tldrbot.bot.context import Services, account_name
+from tldrbot.drafting.request import Request, Venue
+from tldrbot.drafting.steps import finish
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.forums.protocol import Markdown
-from tldrbot.settings.community import CommunitySettings, effective_settings
+from tldrbot.settings.community import effective_settings
 from tldrbot.store.communities import Communities
 from tldrbot.values import Article
 from tldrbot.web.preview import Preview, make_preview
@@ -72,54 +73,48 @@ class PreviewPage:
         if not hmac.compare_digest(form.form_token.encode(), self._form_token.encode()):
             raise Forbidden("The form is out of date, as after a restart; send it again.")
         url = form.link()
-        settings, markdown = self._place(form.community)
+        services = self._services
+        venue = self._venue(form.community)
+        asked = Request(venue=venue, now=services.clock.now(), url=url, title=form.title)
         with self._throttle.turn():
             try:
-                source = self._read(url, settings) if url else form.text
+                article = self._read(asked, form.text)
             except (Skip, ReadFailed) as silence:
                 return _Result(form, silence=silence)
-            job = self._services.workers.submit(
-                make_preview,
-                source,
-                url=url,
-                settings=settings,
-                markdown=markdown,
-                corpus=self._services.corpus_file,
-            )
             try:
-                return _Result(form, job.result(_LONGEST_WAIT_SECONDS))
+                steps = make_preview(services.drafter, asked, article)
+                return _Result(form, finish(steps, seconds=_LONGEST_WAIT_SECONDS))
             except Skip as skip:
                 return _Result(form, silence=skip)
             except ReadFailed as failure:
                 return _Result(form, failure=failure)
             except TimeoutError:
-                job.cancel()
                 return _Result(form, failure=ReadFailed("", "the workers are busy; try again"))
 
-    def _read(self, url: str, settings: CommunitySettings) -> Article:
+    def _read(self, asked: Request, text: str) -> Article:
         """Raises `Skip` or `ReadFailed`, as the bot's own reading would."""
-        if is_media(url):
-            raise Skip("media")
-        check_link(url, settings)
-        reader, fetch = self._services.reader, self._services.settings.fetch
+        drafter, fetch = self._services.drafter, self._services.settings.fetch
         seconds = min(fetch.timeout_seconds + fetch.extraction_seconds, _LONGEST_WAIT_SECONDS)
+        if asked.url and is_media(asked.url):
+            raise Skip("media")
         try:
-            story = reader.submit(url).result(seconds)
+            if asked.url:
+                return finish(drafter.read(asked), seconds=seconds).article
+            return finish(drafter.read_pasted(text), seconds=seconds)
         except TimeoutError:
-            reader.cancel(url)
             raise ReadFailed("timeout", f"it was not read in {seconds:g} s; try again") from None
-        check_link(story.url, settings)
-        return story.article
 
-    def _place(self, community: str) -> tuple[CommunitySettings, Markdown]:
+    def _venue(self, community: str) -> Venue:
         operator = self._services.settings
-        if not community:
-            return effective_settings(operator), next(iter(self._markdowns.values()))
-        forum, _, name = community.partition("/")
-        record = self._communities.of(forum).get(name)
-        if record is None or forum not in self._markdowns:
-            raise FieldError("community", "That community has not opted in; choose another.")
-        return settings_of(operator, record), self._markdowns[forum]
+        forum, settings = next(iter(self._markdowns)), effective_settings(operator)
+        if community:
+            forum, _, name = community.partition("/")
+            record = self._communities.of(forum).get(name)
+            if record is None or forum not in self._markdowns:
+                raise FieldError("community", "That community has not opted in; choose another.")
+            settings = settings_of(operator, record)
+        account = account_name(self._services.database, operator, forum)
+        return Venue(settings=settings, markdown=self._markdowns[forum], account=account)
 
     def _address_of(self, result: _Result) -> str:
         """It names the link and the community too, to fill the form once the result is gone."""

@@ -1,6 +1,6 @@
 import pytest
 
-from tldrbot.bot.pipeline.rules import check_link
+from tldrbot.drafting.rules import check_link
 from tldrbot.errors import SettingsError, Skip
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.settings.overrides import advice_on, parse_overrides

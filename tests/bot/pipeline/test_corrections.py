@@ -1,7 +1,7 @@
 import pytest
 
 from tests.bot.rig import other_story, quotes, sample_article
-from tldrbot.bot.pipeline.comment import OUTDATED_NOTE
+from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.sandbox.faults import Fault
 

@@ -1,9 +1,9 @@
 import pytest
 
 from tldrbot.bot.reporting.status import health_problems, read_status
+from tldrbot.errors import StorageError
 from tldrbot.forums.errors import LoginRefused
 from tldrbot.sandbox.faults import Fault
-from tldrbot.store.database import StorageError
 
 
 def states(rig):

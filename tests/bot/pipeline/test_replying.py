@@ -6,7 +6,7 @@ import pytest
 from tests.bot.rig import quotes, sample_article
 from tldrbot.articles.reader import Story
 from tldrbot.bot.dry_run import DryRunForum
-from tldrbot.bot.pipeline import quoting
+from tldrbot.drafting.choosers import built_in
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.sandbox.faults import Fault
 from tldrbot.store.communities import EVERYWHERE, Communities
@@ -150,9 +150,9 @@ def test_a_bad_page_or_a_bug_costs_only_its_own_post(rig, monkeypatch):
         dead.url: [ReadFailed("dead-link", "404")],
         poison.url: [story(title="poison")],
     }
-    quote = quoting.quote
+    quote = built_in.choose_summary
     monkeypatch.setattr(
-        quoting, "quote", lambda a, **k: 1 / 0 if a.title == "poison" else quote(a, **k)
+        built_in, "choose_summary", lambda a, **k: 1 / 0 if a.title == "poison" else quote(a, **k)
     )
     rig.run()
     assert [rig.outcome(post) for post in (wall, dead, poison, good)] == [

@@ -8,7 +8,7 @@ from tldrbot.sandbox.faults import Fault
 
 
 def retract_now(rig, post_id):
-    return Stages(rig.services, rig.backend.new_forum()).retraction.retract_now(post_id)
+    return Stages(rig.services, rig.backend.new_forum()).upkeep.retract_now(post_id)
 
 
 def summarized(rig):
@@ -71,7 +71,7 @@ def test_a_post_that_a_look_up_leaves_out_is_not_taken_for_deleted(reddit):
     reddit.world.communities["news"].closed = "private"
     reddit.run()
     assert not comment.deleted
-    assert reddit.ledger.withdrawal(post.id) is None
+    assert reddit.ledger.withdrawals.reason(post.id) is None
 
 
 def test_a_failed_deletion_is_tried_again(rig):

@@ -70,5 +70,5 @@ def test_a_drafts_id_finds_its_post_and_is_passed_on(reddit):
 
 def test_a_withdrawal_is_found_without_any_entry(reddit):
     reddit.run()
-    reddit.ledger.withdraw("abc", "asked-by-operator", delete=True)
+    reddit.ledger.withdrawals.add("abc", "asked-by-operator", delete=True)
     assert found(reddit, "https://redd.it/abc") == ["abc"]

@@ -7,7 +7,7 @@ from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.inbox.answers import Answers
 from tldrbot.bot.inbox.private import PrivateCommands
 from tldrbot.bot.inbox.replies import ThreadCommands
-from tldrbot.bot.pipeline.eligibility import LIFETIME_SECONDS
+from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, Refused, Unavailable
 from tldrbot.forums.protocol import Forum

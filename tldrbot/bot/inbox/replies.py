@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.inbox import commands
 from tldrbot.bot.inbox.answers import Answers
-from tldrbot.bot.pipeline.comment import quoted_hashes
 from tldrbot.bot.pipeline.corrections import NothingToRedo, redo
 from tldrbot.bot.pipeline.outcomes import Outcomes
+from tldrbot.bot.pipeline.own_comments import quoted_hashes
 from tldrbot.bot.pipeline.recovery import Recovery
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import Unavailable
 from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Message, Post
 from tldrbot.settings.sections import SummonsSettings
-from tldrbot.store.entries import Entry, State, about
+from tldrbot.store.entries import Entry, Role, State, about
 from tldrbot.store.inbox import InboxRecords
 from tldrbot.store.ledger import Ledger
 
@@ -48,18 +48,19 @@ class ThreadCommands:
     def _on_delete(self, message: Message, author: str) -> bool:
         role = self._role(message, author)
         if role:
-            self.ledger.withdraw(message.post_id, f"asked-by-{role}", delete=True)
+            self.ledger.withdrawals.add(message.post_id, f"asked-by-{role}", delete=True)
             if self._answered(message) is None:
                 self.recovery.recover_thread(message.post_id)
         return bool(role)
 
     def _on_redo(self, message: Message, author: str, without: list[int]) -> bool:
-        if message.from_bot or not self._role(message, author):
+        if message.from_bot or not (role := self._role(message, author)):
             return False
         if self._answered(message) is None:
             self.recovery.recover_thread(message.post_id)
         try:
-            redo(self.ledger, self.clock, message.post_id, self._hashes(message.post_id, without))
+            hashes = self._hashes(message.post_id, without)
+            redo(self.ledger, self.clock, message.post_id, asked_by=role, without=hashes)
         except NothingToRedo as error:
             self.answers.send(message, "refusal", str(error))
         return True
@@ -74,7 +75,9 @@ class ThreadCommands:
         comment = self.forum.comments([summary.comment_id]).get(summary.comment_id)
         if comment is None:
             raise Unavailable("the forum does not show the summary")
-        quoted = quoted_hashes(comment)
+        quoted = summary.quoted.split() or quoted_hashes(
+            comment, self.communities.settings(summary.community)
+        )
         if missing := [number for number in numbers if not 1 <= number <= len(quoted)]:
             raise NothingToRedo(f"The summary has no sentence {missing[0]}, so I left it as it is.")
         return [quoted[number - 1] for number in numbers]
@@ -105,7 +108,8 @@ class ThreadCommands:
         post = None if reason else self._post_of(message)
         with self.ledger.transaction():
             entry = self.ledger.add(
-                *(message.post_id, message.comment_id),
+                message.post_id,
+                message.comment_id,
                 community=message.community,
                 created=message.created,
             )
@@ -128,7 +132,7 @@ class ThreadCommands:
             return "summons-limit"
         return ""
 
-    def _role(self, message: Message, author: str) -> str:
+    def _role(self, message: Message, author: str) -> Role:
         """`author` or `moderator`, or empty for someone who has no say over the summary."""
         post = self._post_of(message)
         if post and post.author and post.author.casefold() == author.casefold():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.pipeline.corrections import Corrections
+from tldrbot.bot.pipeline.manners import fresh_seconds
 from tldrbot.bot.reporting.telemetry import Telemetry
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, RateLimited, Refused, Unavailable
@@ -25,7 +26,7 @@ _FAILURES_OF_AN_OUTAGE = 3
 _NEVER = -1
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Intake:
     forum: Forum
     ledger: Ledger
@@ -95,12 +96,19 @@ class Intake:
         self.status.note(polled_at=self.clock.now(), quota_remaining=remaining)
 
     def _read(self, group: Sequence[str], *, sweep: bool) -> None:
-        minutes = max(self.communities.settings(name).max_post_age_minutes for name in group)
+        since = self.clock.now() - max(fresh_seconds(self.communities.settings(n)) for n in group)
+        # Listings bring the counts of comments for many posts in one request. Every poll has those
+        # of the newest posts, and a sweep reads back to the oldest that waits for some.
+        waiting = [
+            entry.created - 1
+            for entry in (self.ledger.awaiting() if sweep else ())
+            if entry.community in group
+        ]
         try:
             with self.telemetry.stage_seconds.labels("poll").time():
                 posts = self.forum.new_posts(
                     group,
-                    since=self.clock.now() - minutes * 60,
+                    since=min([since, *waiting]),
                     is_known=lambda post_id: not sweep and self.ledger.get(post_id) is not None,
                 )
         except CommunityClosed as closed:

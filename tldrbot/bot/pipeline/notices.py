@@ -1,6 +1,6 @@
 """The words of the message that shows drafts to the moderators."""
 
-from tldrbot.bot.pipeline.comment import shortened
+from tldrbot.drafting.comment import shortened
 from tldrbot.forums.protocol import Markdown
 from tldrbot.store.entries import Entry
 

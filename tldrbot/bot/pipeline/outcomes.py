@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Unpack
 
-from tldrbot.bot.pipeline.comment import refusal
+from tldrbot.bot.pipeline.own_comments import pointer, refusal
+from tldrbot.bot.pipeline.repeats import Repeat
 from tldrbot.bot.reporting.telemetry import Telemetry
 from tldrbot.clock import Clock
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.forums.protocol import Markdown
-from tldrbot.store.entries import OUTDATED, SILENT_STATES, Changes, Entry, State
+from tldrbot.store.entries import SILENT_STATES, Changes, Entry, State
 from tldrbot.store.ledger import Ledger
 from tldrbot.store.retention import ERASED_TEXT
 
@@ -16,8 +17,6 @@ _SHORTEST_WAIT_SECONDS = 1
 _LONGEST_WAIT_POLLS = 10
 # A summons that fails for one of these gets no answer at all.
 _UNANSWERED = {"deleted", "removed", "locked", "archived", "asker-opted-out", "rejected"}
-# A correction that ends so leaves a summary standing, even one with a sentence struck out.
-_KEEPS_SUMMARY = {"rejected", "lapsed", "unchanged"}
 
 
 class Expired(Skip):
@@ -28,7 +27,7 @@ class Expired(Skip):
         self.state = state
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Outcomes:
     ledger: Ledger
     markdown: Markdown
@@ -40,13 +39,20 @@ class Outcomes:
         """Try again later. The older the entry is, the longer it waits."""
         now = self.clock.now()
         seconds = min(abs(now - entry.seen_at) / 2, _LONGEST_WAIT_POLLS * self.poll_seconds)
-        due_at = now + max(seconds, _SHORTEST_WAIT_SECONDS)
-        self.ledger.note(entry, due_at=due_at, fault=fault if entry.post else "")
+        self.ledger.move(
+            entry,
+            entry.state,
+            State.WAITING if entry.state is State.READING else entry.state,
+            retry_at=now + max(seconds, _SHORTEST_WAIT_SECONDS),
+            fault=fault if entry.post else "",
+        )
 
     def decline(self, entry: Entry, cause: Skip | ReadFailed) -> None:
         """End an entry without a summary. Whoever asked for one is told why."""
         if isinstance(cause, Expired):
             self.finish(entry, cause.state, reason=cause.reason, detail=cause.detail)
+        elif isinstance(cause, Repeat):
+            self._decline_repeat(entry, cause)
         elif entry.kind == "summons" and cause.reason not in _UNANSWERED:
             self.answer(entry, refusal(self.markdown, cause.reason), cause.reason, cause.detail)
         else:
@@ -56,14 +62,18 @@ class Outcomes:
     def answer(self, entry: Entry, body: str, reason: str, detail: str = "") -> None:
         """Queue a comment for a summons that is not a summary."""
         self.ledger.move(
-            *(entry, entry.state, State.READY),
+            entry,
+            entry.state,
+            State.READY,
             reason=reason,
             detail=detail,
             body=body,
             is_summary=False,
             confidence=None,
             language=None,
-            due_at=0,
+            chosen_by="",
+            quoted="",
+            retry_at=0,
         )
 
     def finish(self, entry: Entry, state: State, **given: Unpack[Changes]) -> Entry | None:
@@ -72,12 +82,11 @@ class Outcomes:
         if entry.post is None:
             # A detail may quote the forum, and only rows that hold a post are swept for text.
             changes["detail"] = ""
-        elif entry.post.text:
-            changes["post"] = replace(entry.post, text="")
+        elif entry.post.text or entry.post.blurb:
+            changes["post"] = replace(entry.post, text="", blurb="")
         if state in SILENT_STATES:
-            changes |= {"body": "", "sent_at": None}
+            changes |= {"body": "", "related_line": "", "sent_at": None, "awaits": ""}
         if changes["reason"] in ("deleted", "post-deleted"):
-            # What was deleted on the forum must be deleted here too.
             changes |= ERASED_TEXT
         with self.ledger.transaction():
             ended = self.ledger.move(entry, entry.state, state, **changes)
@@ -87,12 +96,38 @@ class Outcomes:
             self.telemetry.record(ended)
         return ended
 
+    def forget_post(self, post_id: str) -> None:
+        """What its author deleted on the forum must be deleted here too."""
+        with self.ledger.transaction():
+            for entry in self.ledger.thread(post_id):
+                self.ledger.note(entry, **ERASED_TEXT)
+
+    def _decline_repeat(self, entry: Entry, repeat: Repeat) -> None:
+        if entry.kind == "post":
+            self.finish(
+                entry,
+                State.SKIPPED,
+                reason=repeat.reason,
+                detail=repeat.detail,
+                repeat_of=repeat.first_post_id,
+            )
+        elif repeat.comment:
+            body = pointer(self.markdown, repeat.comment, is_elsewhere=True)
+            self.answer(entry, body, repeat.reason, repeat.detail)
+        else:
+            self.put_off(entry)
+
     def _withdraw_if_wrong(self, correction: Entry) -> None:
         """A summary that is known to be wrong, and could not be corrected, must go."""
         summary = self.ledger.summary(correction.post_id)
-        if summary is None or self.ledger.withdrawal(summary.post_id):
+        if summary is None or self.ledger.withdrawals.reason(summary.post_id):
             return
-        if summary.source_hash == OUTDATED:
-            self.ledger.withdraw(summary.post_id, "link-changed", delete=True)
-        elif correction.left_out != summary.left_out and correction.reason not in _KEEPS_SUMMARY:
-            self.ledger.withdraw(summary.post_id, "nothing-left", delete=True)
+        if summary.is_outdated:
+            self.ledger.withdrawals.add(summary.post_id, "link-changed", delete=True)
+        elif correction.reason != "unchanged" and is_struck(summary, correction):
+            self.ledger.withdrawals.add(summary.post_id, "nothing-left", delete=True)
+
+
+def is_struck(summary: Entry, correction: Entry) -> bool:
+    """Whether the summary on the forum has, or had, a sentence that its correction leaves out."""
+    return summary.is_blanked or correction.left_out != summary.left_out

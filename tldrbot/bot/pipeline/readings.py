@@ -1,55 +1,63 @@
-"""The entries that are being read: first by the reader, then by a worker that writes the draft."""
+"""The entries whose drafts are being written, each as a job of the drafting service."""
 
 import logging
-from collections import Counter
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections import Counter, deque
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from tldrbot.articles.reader import Story
 from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.context import Services
-from tldrbot.bot.pipeline import rules
 from tldrbot.bot.pipeline.outcomes import Outcomes
-from tldrbot.bot.pipeline.quoting import Written, write_draft
-from tldrbot.bot.pipeline.review import Review
+from tldrbot.bot.pipeline.repeats import Repeats
 from tldrbot.bot.reporting.telemetry import label
+from tldrbot.drafting.choosers.task import sentence_hash
+from tldrbot.drafting.request import Draft, Venue, request_for
+from tldrbot.drafting.steps import Job, Steps
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.forums.protocol import Markdown
 from tldrbot.forums.values import Post
-from tldrbot.store.entries import OUTDATED, Changes, Entry, State
+from tldrbot.store.corpus import Digest
+from tldrbot.store.entries import Entry, State
+from tldrbot.store.forum_status import ForumStatus
 from tldrbot.store.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
 _RETRY_AFTER_POLLS = (1, 4, 10)
 _MOST_INTERRUPTIONS = 3
-# Each reading can hold an article in memory, and a slow site must leave places for the others.
+# Each reading can hold an article in memory. A slow site or model must leave places for the others.
 _MOST_READINGS = 96
 _MOST_FOR_A_SITE = 12
-
-
-@dataclass(frozen=True)
-class _Reading:
-    entry: Entry
-    post: Post
-    future: Future[Any]  # Of a `Story` while `is_fetching`, then of what was `Written`.
-    started_at: float
-    is_fetching: bool
-    final_url: str = ""
+_MOST_FOR_THE_MODEL = 48
 
 
 @dataclass
+class _Reading:
+    entry: Entry
+    job: Job[Draft] = field(init=False)
+    uses_model: bool
+    is_fetching: bool = True
+    final_url: str = ""
+    digest: Digest | None = None
+
+
+@dataclass(kw_only=True)
 class Readings:
+    """`drafted` has the entries whose draft is written, until the next stage takes them."""
+
     services: Services
     markdown: Markdown
     ledger: Ledger
     communities: CommunityRegistry
+    repeats: Repeats
     outcomes: Outcomes
-    review: Review
-    _under_way: dict[tuple[str, str], _Reading] = field(default_factory=dict)
+    status: ForumStatus
+    drafted: deque[Entry] = field(default_factory=deque)
+    _under_way: dict[int, _Reading] = field(default_factory=dict)
 
-    def resume(self) -> None:
+    def resume_after_crash(self) -> None:
         """Queue the last run's readings again, unless the link may be what ends the runs."""
         for entry in self.ledger.in_state(State.READING):
             count = entry.interruptions + 1
@@ -58,111 +66,137 @@ class Readings:
             else:
                 self.ledger.move(entry, State.READING, State.WAITING, interruptions=count)
 
-    def has_room(self, site: str = "") -> bool:
-        return len(self._under_way) < _MOST_READINGS and site not in self.busy_sites()
+    def put_back(self) -> None:
+        """At a clean stop, so that the next start does not hold it against these posts."""
+        if entries := self.ledger.in_state(State.READING):
+            with self.ledger.transaction():
+                for entry in entries:
+                    self.ledger.move(entry, State.READING, State.WAITING)
+
+    def has_room(self, community: str) -> bool:
+        if len(self._under_way) + len(self.drafted) >= _MOST_READINGS:
+            return False
+        for_model = sum(each.uses_model for each in self._under_way.values())
+        return for_model < _MOST_FOR_THE_MODEL or not self._uses_model(community)
+
+    def may_start(self, entry: Entry) -> bool:
+        """After a crash, a site's posts go one by one, so that the next has one suspect."""
+        must_go_alone = entry.interruptions and any(
+            each.entry.site == entry.site for each in self._under_way.values()
+        )
+        is_site_free = not must_go_alone and entry.site not in self.busy_sites()
+        return is_site_free and self.has_room(entry.community)
 
     def busy_sites(self) -> list[str]:
         sites = Counter(each.entry.site for each in self._under_way.values() if each.is_fetching)
         return [site for site, count in sites.items() if site and count >= _MOST_FOR_A_SITE]
 
     def start(self, waiting: Entry, post: Post) -> None:
-        entry = self.ledger.move(waiting, State.WAITING, State.READING)
-        if entry is None:
-            return
-        self._cancel(_key(entry))
-        is_link, is_again = post.kind == "link", entry.kind == "correction" or bool(entry.held_at)
-        future: Future[Any] = (
-            self.services.reader.submit(post.url, fresh=is_again)
-            if is_link
-            else self._write(entry, post, None)
-        )
-        now = self.services.clock.monotonic()
-        self._under_way[_key(entry)] = _Reading(entry, post, future, now, is_fetching=is_link)
+        if entry := self.ledger.move(waiting, State.WAITING, State.READING):
+            self._cancel(entry.id)
+            reading = _Reading(entry, uses_model=self._uses_model(entry.community))
+            reading.job = Job(self._steps(reading, post))
+            self._under_way[entry.id] = reading
+            self._advance(reading)
 
     def collect(self) -> bool:
-        """Move each finished reading on. Returns whether there was any."""
-        finished = [each for each in self._under_way.values() if each.future.done()]
-        for reading in finished:
-            del self._under_way[_key(reading.entry)]
-            seconds = self.services.clock.monotonic() - reading.started_at
-            stage = "read" if reading.is_fetching else "summarize"
-            self.services.telemetry.stage_seconds.labels(stage).observe(seconds)
-            try:
-                (self._on_story if reading.is_fetching else self._on_written)(reading)
-            except Skip as skip:
-                self.outcomes.decline(reading.entry, skip)
-            except ReadFailed as failure:
-                self._retry_or_fail(reading.entry, failure)
-        return bool(finished)
+        """Move each reading on whose wait is over. Returns whether there was any."""
+        ready = [each for each in self._under_way.values() if each.job.future.done()]
+        for reading in ready:
+            self._advance(reading)
+        return bool(ready)
 
     def cancel_unwanted(self) -> None:
         """Stop reading for entries that have expired or were sent back meanwhile."""
-        wanted = {_key(entry) for entry in self.ledger.in_state(State.READING)}
-        for key in self._under_way.keys() - wanted:
-            self._cancel(key)
+        wanted = {entry.id for entry in self.ledger.in_state(State.READING)}
+        for entry_id in self._under_way.keys() - wanted:
+            self._cancel(entry_id)
 
     def await_any(self, seconds: float) -> bool:
-        """Wait until a reading ends or the time is up. False if none is under way."""
-        wait([each.future for each in self._under_way.values()], seconds, FIRST_COMPLETED)
+        """Wait until a reading can move on or the time is up. False if none is under way."""
+        wait([each.job.future for each in self._under_way.values()], seconds, FIRST_COMPLETED)
         return bool(self._under_way)
 
-    def _cancel(self, key: tuple[str, str]) -> None:
-        reading = self._under_way.pop(key, None)
-        if reading is None or reading.future.done():
-            return
-        if reading.is_fetching:
-            self.services.reader.cancel(reading.post.url)
+    def _steps(self, reading: _Reading, post: Post) -> Steps[Draft]:
+        entry, services, drafter = reading.entry, self.services, self.services.drafter
+        settings = self.communities.settings(entry.community)
+        venue = Venue(settings=settings, markdown=self.markdown, account=self.status.record.account)
+        request = replace(
+            request_for(post, venue, now=services.clock.now()),
+            is_asked=entry.kind != "post",
+            is_redo=entry.kind == "correction" or entry.held_at is not None,
+        )
+        with self._timed("read"):
+            source = yield from drafter.read(request, to_remember=True)
+        reading.is_fetching, reading.final_url = False, source.final_url
+        if source.signature and self._is_current(entry):
+            self.repeats.stories.remember(
+                post.id, community=post.community, created=post.created, signature=source.signature
+            )
+        self.repeats.check_decisions(entry)
+        request = replace(request, left_out=self.repeats.struck(entry))
+        reading.digest = source.digest
+        with self._timed("summarize"):
+            return (yield from drafter.write(request, source.article))
+
+    def _advance(self, reading: _Reading) -> None:
+        try:
+            draft = reading.job.advance()
+        except (Skip, ReadFailed) as cause:
+            self._end(reading, cause)
         else:
-            reading.future.cancel()
+            if draft:
+                self._end(reading, draft)
 
-    def _write(self, entry: Entry, post: Post, story: Story | None) -> Future[Written]:
-        return self.services.workers.submit(
-            write_draft,
-            post,
-            story.article if story else None,
-            settings=self.communities.settings(entry.community),
-            markdown=self.markdown,
-            corpus=self.services.corpus_file,
-            keys=story.keys if story else (),
-            left_out=entry.left_out.split(),
-        )
-
-    def _on_story(self, reading: _Reading) -> None:
-        story: Story = reading.future.result()
-        rules.check_link(story.url, self.communities.settings(reading.entry.community))
-        self._under_way[_key(reading.entry)] = replace(
-            reading,
-            future=self._write(reading.entry, reading.post, story),
-            started_at=self.services.clock.monotonic(),
-            is_fetching=False,
-            final_url=story.url,
-        )
-
-    def _on_written(self, reading: _Reading) -> None:
-        entry, written = reading.entry, reading.future.result()
-        if written.digest:
+    def _end(self, reading: _Reading, outcome: Draft | Skip | ReadFailed) -> None:
+        entry = reading.entry
+        del self._under_way[entry.id]
+        if reading.digest:
             # After the scoring, so that an article is not its own background.
-            self.services.corpus.record(written.digest)
-        draft = written.draft
-        if isinstance(draft, Skip):
-            raise draft
-        summary = self.ledger.summary(entry.post_id) if entry.kind == "correction" else None
-        if summary and summary.source_hash != OUTDATED and summary.body == draft.body:
-            raise Skip("unchanged")
-        changes: Changes = {
-            "reason": "",
-            "detail": "",
-            "body": draft.body,
-            "is_summary": True,
-            "confidence": draft.summary.confidence,
-            "final_url": reading.final_url,
-            "language": draft.language,
-            "due_at": 0,
-        }
-        with self.ledger.transaction():
-            drafted = self.ledger.note(entry, **changes)
-            if drafted and self.review.clears(drafted):
-                self.ledger.move(drafted, State.READING, State.READY)
+            self.services.corpus.record(reading.digest)
+        if not self._is_current(entry):
+            return
+        if isinstance(outcome, Skip):
+            self.outcomes.decline(entry, outcome)
+        elif isinstance(outcome, ReadFailed):
+            self._retry_or_fail(entry, outcome)
+        elif drafted := self.ledger.note(
+            entry,
+            reason="",
+            detail="",
+            body=outcome.body,
+            related="",
+            related_line="",
+            is_summary=True,
+            confidence=outcome.summary.confidence,
+            chosen_by=outcome.chosen.by,
+            quoted=" ".join(map(sentence_hash, outcome.summary.sentences)),
+            final_url=reading.final_url,
+            language=outcome.language,
+            retry_at=0,
+        ):
+            self.drafted.append(drafted)
+
+    def _is_current(self, entry: Entry) -> bool:
+        """The post's link may have been edited, or a `redo` sent, while it was being read."""
+        now = self.ledger.current(entry)
+        return now is not None and now.state is State.READING
+
+    def _uses_model(self, community: str) -> bool:
+        return self.communities.settings(community).method == "model"
+
+    def _cancel(self, entry_id: int) -> None:
+        if reading := self._under_way.pop(entry_id, None):
+            reading.job.cancel()
+
+    @contextmanager
+    def _timed(self, stage: str) -> Iterator[None]:
+        started_at = self.services.clock.monotonic()
+        try:
+            yield
+        finally:
+            seconds = self.services.clock.monotonic() - started_at
+            self.services.telemetry.stage_seconds.labels(stage).observe(seconds)
 
     def _retry_or_fail(self, entry: Entry, failure: ReadFailed) -> None:
         if self.services.stopping.is_set():
@@ -174,13 +208,11 @@ class Readings:
         seconds = max(spacing, failure.retry_after)
         log.info("%s will be read again in %.0f s: %s", label(entry), seconds, failure)
         self.ledger.move(
-            *(entry, State.READING, State.WAITING),
+            entry,
+            State.READING,
+            State.WAITING,
             reason=failure.reason,
             detail=failure.detail,
             failed_reads=entry.failed_reads + 1,
-            due_at=self.services.clock.now() + seconds,
+            retry_at=self.services.clock.now() + seconds,
         )
-
-
-def _key(entry: Entry) -> tuple[str, str]:
-    return entry.post_id, entry.summons_id

@@ -4,14 +4,15 @@ import logging
 from dataclasses import dataclass
 
 from tldrbot.bot.communities.registry import CommunityRegistry
-from tldrbot.bot.pipeline.comment import OUTDATED_NOTE, is_summary
+from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS, fresh_seconds
 from tldrbot.bot.pipeline.outcomes import Outcomes
+from tldrbot.bot.pipeline.own_comments import is_blanked, is_summary
 from tldrbot.bot.reporting.telemetry import label
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, ForumError, Refused, Unavailable
 from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Comment
-from tldrbot.store.entries import OUTDATED, Changes, Entry, State
+from tldrbot.store.entries import Changes, Entry, State
 from tldrbot.store.forum_status import ForumStatus
 from tldrbot.store.ledger import Ledger
 
@@ -21,7 +22,7 @@ _HISTORY_SECONDS = 24 * 3600
 _SETTLED_AT_ONCE = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recovery:
     forum: Forum
     ledger: Ledger
@@ -33,7 +34,7 @@ class Recovery:
     def recover_history(self) -> None:
         """At every start, in case the database is new or restored from a backup."""
         settings = map(self.communities.settings, self.communities.records)
-        seconds = max([_HISTORY_SECONDS, *(each.max_post_age_minutes * 60 for each in settings)])
+        seconds = max([_HISTORY_SECONDS, *map(fresh_seconds, settings)])
         for comment in self.forum.own_comments(since=self.clock.now() - seconds):
             self.adopt(comment)
 
@@ -41,13 +42,9 @@ class Recovery:
         for comment in self.forum.own_comments_under(post_id):
             self.adopt(comment)
 
-    def settle_unknown(self, *, sent_by: float) -> bool:
+    def settle_unknown(self, *, by: float, wait_seconds: float) -> bool:
         """Look for the comments whose sending had no clear end. Returns whether there was any."""
-        due = [
-            entry
-            for name in self.ledger.communities_with(State.SENDING)
-            for entry in self.ledger.due(State.SENDING, name, by=sent_by, limit=_SETTLED_AT_ONCE)
-        ][:_SETTLED_AT_ONCE]
+        due = self.ledger.unclear(since_before=by - wait_seconds, by=by, limit=_SETTLED_AT_ONCE)
         if not due:
             return False
         # A comment is never older than what it answers, and both times are by the forum's clock.
@@ -59,19 +56,20 @@ class Recovery:
 
     def adopt(self, comment: Comment) -> None:
         """Make the ledger agree that this own comment exists."""
-        key = comment.post_id, comment.parent_id or ""
+        post_id, summons_id = comment.post_id, comment.parent_id or ""
         with self.ledger.transaction():
-            entry = self.ledger.get(*key) or self.ledger.add(
-                *key, community=comment.community, created=comment.created
+            entry = self.ledger.get(post_id, summons_id) or self.ledger.add(
+                post_id, summons_id, community=comment.community, created=comment.created
             )
             if entry.comment_id:
                 return
             was_sent_here = entry.sent_at is not None
-            changes: Changes = {"comment_id": comment.id, "sent_at": comment.created, "due_at": 0}
+            changes: Changes = {"comment_id": comment.id, "sent_at": comment.created, "retry_at": 0}
             if not was_sent_here:
                 changes |= {"is_summary": is_summary(comment), "body": "", "confidence": None}
-            if comment.body == OUTDATED_NOTE:
-                changes["source_hash"] = OUTDATED
+                changes |= {"chosen_by": "", "quoted": "", "awaits": ""}
+            if is_blanked(comment):
+                changes |= {"is_blanked": True, "is_outdated": True}
             changes["reason"] = (entry.reason if was_sent_here else "") or "recovered"
             if adopted := self.outcomes.finish(entry, State.REPLIED, **changes):
                 self.note_disappearance(adopted, comment)
@@ -89,25 +87,44 @@ class Recovery:
 
     def note_disappearance(self, entry: Entry, comment: Comment) -> None:
         """A summary that someone else took down is never posted again."""
-        if not (comment.deleted or comment.removed) or entry.reason == "removed-by-moderator":
+        if not (comment.deleted or (comment.removed and not entry.is_removed)):
             return
         reason = "deleted-elsewhere" if comment.deleted else "removed-by-moderator"
         if entry.is_summary:
-            self.ledger.withdraw(entry.post_id, reason, delete=False)
-        # A removed comment can be approved again, so it stays under watch.
-        state = State.RETRACTED if comment.deleted else State.REPLIED
-        self.outcomes.finish(entry, state, reason=reason)
+            self.ledger.withdrawals.add(entry.post_id, reason, delete=False)
+        if comment.deleted:
+            self.outcomes.finish(entry, State.RETRACTED, reason=reason)
+        else:
+            # A removed comment can be approved again, so it stays under watch.
+            self.outcomes.finish(entry, State.REPLIED, reason=reason, is_removed=True)
 
     def _settle(self, entry: Entry) -> None:
-        current = self.ledger.get(entry.post_id, entry.summons_id)
+        current = self.ledger.current(entry)
         if current is None or current.state is not State.SENDING:
             return
         try:
             # The history can lag or be cut short, so its silence alone proves nothing.
-            self.recover_thread(entry.post_id)
+            comment = self.forum.find_reply(
+                entry.post_id,
+                parent_id=entry.summons_id or None,
+                sent_at=entry.sent_at or 0,
+                comments_before=entry.post.comment_count if entry.post else 0,
+            )
         except (Unavailable, Refused, CommunityClosed) as error:
-            log.warning("%s: cannot tell yet whether the comment exists: %s", label(entry), error)
-            self.ledger.note(entry, due_at=self.clock.now() + self.outcomes.poll_seconds)
+            self._stay_unsure(entry, str(error))
             return
-        if self.ledger.move(entry, State.SENDING, State.READY, sent_at=None, due_at=0):
+        if comment:
+            self.adopt(comment)
+        elif self.ledger.move(entry, State.SENDING, State.READY, sent_at=None, retry_at=0):
             log.info("%s: the comment was not stored, so it may be sent again", label(entry))
+
+    def _stay_unsure(self, entry: Entry, problem: str) -> None:
+        if self.clock.now() - (entry.unclear_since or 0) < LIFETIME_SECONDS:
+            log.warning("%s: cannot tell yet whether the comment exists: %s", label(entry), problem)
+            self.outcomes.put_off(entry, problem)
+            return
+        with self.ledger.transaction():
+            if entry.is_summary:
+                # It may stand where the bot cannot see it, so no summons may bring a second.
+                self.ledger.withdrawals.add(entry.post_id, "unconfirmed", delete=False)
+            self.outcomes.finish(entry, State.FAILED, reason="unconfirmed", detail=problem)

@@ -5,15 +5,16 @@ import secrets
 from dataclasses import dataclass
 
 from tldrbot.bot.communities.registry import CommunityRegistry
-from tldrbot.bot.pipeline import rules
-from tldrbot.bot.pipeline.eligibility import LIFETIME_SECONDS, Eligibility
+from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS
 from tldrbot.bot.pipeline.notices import notice
 from tldrbot.bot.pipeline.outcomes import Outcomes
+from tldrbot.bot.pipeline.screening import Screening
 from tldrbot.clock import Clock
+from tldrbot.drafting import rules
 from tldrbot.errors import Skip, TldrbotError
 from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, RateLimited, Refused, Unavailable
 from tldrbot.forums.protocol import Forum
-from tldrbot.store.entries import OUTDATED, Entry, State
+from tldrbot.store.entries import Entry, State
 from tldrbot.store.inbox import InboxRecords
 from tldrbot.store.ledger import Ledger
 
@@ -36,48 +37,49 @@ def approve(ledger: Ledger, clock: Clock, draft: Entry) -> None:
     now = clock.now()
     if now - (draft.held_at or 0) > LIFETIME_SECONDS:
         raise NotWaiting(f"Draft {draft.draft_id} has lapsed.")
-    if not ledger.move(draft, State.REVIEW, State.READY, held_at=now, due_at=0, fault=""):
+    if not ledger.move(draft, State.REVIEW, State.READY, approved_at=now, fault=""):
         raise _decided(draft)
 
 
 def reject(outcomes: Outcomes, draft: Entry) -> None:
     """Also stops a draft that is approved but not yet on its way."""
     is_open = draft.state in (State.REVIEW, State.READY)
-    if not (is_open and outcomes.finish(draft, State.SKIPPED, reason="rejected")):
-        raise _decided(draft)
+    with outcomes.ledger.transaction():
+        if not (is_open and outcomes.finish(draft, State.SKIPPED, reason="rejected")):
+            raise _decided(draft)
+        if draft.kind != "correction":
+            outcomes.ledger.withdrawals.reject(draft)
 
 
 def _decided(draft: Entry) -> NotWaiting:
     return NotWaiting(f"Draft {draft.draft_id} no longer waits: it was decided, or has lapsed.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Review:
     forum: Forum
     ledger: Ledger
     communities: CommunityRegistry
-    eligibility: Eligibility
+    screening: Screening
     outcomes: Outcomes
     records: InboxRecords
     clock: Clock
 
-    def clears(self, entry: Entry) -> bool:
-        """Whether a summary may go out. If not, it is held for review or ends as `unsure`."""
-        if entry.draft_id:
-            return True
-        settings = self.communities.settings(entry.community)
-        try:
-            is_held = rules.needs_review(
-                None if entry.kind == "summons" else entry.confidence, settings
-            )
-        except Skip as unsure:
-            if self._is_redo(entry):
-                return True
-            self.outcomes.decline(entry, unsure)
+    def is_needed(self, entry: Entry) -> bool:
+        """Whether a summary must be approved first. Raises `Skip` if it is too unsure to show."""
+        if entry.approved_at:
             return False
-        if is_held and (held := self._hold(entry)):
+        settings = self.communities.settings(entry.community)
+        return rules.needs_review(entry.confidence, settings, is_asked=self._is_asked(entry))
+
+    def hold(self, entry: Entry) -> None:
+        while self.ledger.draft(draft_id := _new_id()):
+            pass
+        now = self.clock.now()
+        if held := self.ledger.move(
+            entry, entry.state, State.REVIEW, draft_id=draft_id, held_at=now, tell_at=0
+        ):
             self.outcomes.telemetry.record(held)
-        return not is_held
 
     def tell_next(self, communities: list[str], account: str) -> bool:
         """Send one notice, so that the replies get their turn. Returns whether one was due."""
@@ -89,28 +91,21 @@ class Review:
                 return True
         return False
 
-    def _is_redo(self, entry: Entry) -> bool:
-        """Someone asked for this summary, so like a summons it needs no confidence."""
-        summary = self.ledger.summary(entry.post_id) if entry.kind == "correction" else None
-        return summary is not None and (summary.source_hash != OUTDATED or summary.kind != "post")
-
-    def _hold(self, entry: Entry) -> Entry | None:
-        while self.ledger.draft(draft_id := _new_id()):
-            pass
-        now = self.clock.now()
-        return self.ledger.move(
-            entry, entry.state, State.REVIEW, draft_id=draft_id, held_at=now, due_at=0
-        )
+    def _is_asked(self, entry: Entry) -> bool:
+        """A poster's `redo` is not enough, or they could strike a summary down to its filler."""
+        if entry.kind != "correction":
+            return entry.kind == "summons"
+        if entry.asked_by in ("moderator", "operator"):
+            return True
+        summary = self.ledger.summary(entry.post_id)
+        return summary is not None and summary.kind == "summons" and not entry.left_out
 
     def _untold(self, community: str) -> list[Entry]:
-        """For a draft, `due_at` is when the moderators are to be told of it."""
         untold = []
-        for draft in self.ledger.due(
-            State.REVIEW, community, by=self.clock.now(), limit=_MOST_UNTOLD
-        ):
+        for draft in self.ledger.untold(community, by=self.clock.now(), limit=_MOST_UNTOLD):
             try:
-                post = self.eligibility.check_answerable(draft, draft.post)
-                self.eligibility.check_wanted(draft, post)
+                post = self.screening.check_answerable(draft, draft.post)
+                self.screening.check_wanted(draft, post)
             except Skip as skip:
                 self.outcomes.decline(draft, skip)
             else:
@@ -142,7 +137,7 @@ class Review:
     def _tell_again(self, drafts: list[Entry], *, after: float, fault: str = "") -> None:
         with self.ledger.transaction():
             for draft in drafts:
-                self.ledger.note(draft, due_at=self.clock.now() + after, fault=fault)
+                self.ledger.note(draft, tell_at=self.clock.now() + after, fault=fault)
 
 
 def _new_id() -> str:

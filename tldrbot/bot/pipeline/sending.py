@@ -4,13 +4,11 @@ import logging
 import threading
 from dataclasses import dataclass, replace
 
-from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.communities.settings_pages import SettingsPages
-from tldrbot.bot.pipeline.corrections import Corrections
-from tldrbot.bot.pipeline.eligibility import Eligibility
+from tldrbot.bot.pipeline.clearance import Clearance
 from tldrbot.bot.pipeline.outcomes import Outcomes
 from tldrbot.bot.pipeline.recovery import Recovery
-from tldrbot.bot.pipeline.review import Review
+from tldrbot.bot.pipeline.screening import Screening
 from tldrbot.bot.rate_limits import RateLimits
 from tldrbot.bot.reporting.telemetry import label
 from tldrbot.clock import Clock
@@ -18,8 +16,7 @@ from tldrbot.errors import Skip
 from tldrbot.forums.errors import CommunityClosed, ForumError, OutcomeUnknown, Refused, Unavailable
 from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Post
-from tldrbot.store.entries import Entry, State, source_hash
-from tldrbot.store.forum_status import ForumStatus
+from tldrbot.store.entries import Entry, State
 from tldrbot.store.ledger import Ledger
 
 log = logging.getLogger(__name__)
@@ -31,19 +28,16 @@ _LOOKUP_FRESH_SECONDS = 2
 _OTHERS_CHOICES = {"locked", "archived", "deleted", "removed", "blocked", "slur-filter"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Sending:
     forum: Forum
     ledger: Ledger
-    communities: CommunityRegistry
     pages: SettingsPages
-    eligibility: Eligibility
+    screening: Screening
+    clearance: Clearance
     outcomes: Outcomes
-    review: Review
-    corrections: Corrections
     recovery: Recovery
     limits: RateLimits
-    status: ForumStatus
     clock: Clock
     stopping: threading.Event
 
@@ -68,7 +62,7 @@ class Sending:
                 # Perhaps deleted. As a removal it is reconsidered if a listing shows it again.
                 gone = entry.post and replace(entry.post, removed=True)
                 self.outcomes.decline(self.ledger.note(entry, post=gone) or entry, Skip("removed"))
-            else:
+            elif entry.kind != "post" or not self.screening.manners.is_in_gap(entry.community):
                 self._attempt(entry, post)
         return True
 
@@ -76,38 +70,53 @@ class Sending:
         """Corrections, then the communities in turn, starting with the one served longest ago."""
         by = self.limits.due_by()
         turns: list[tuple[float, int, float, float, Entry]] = [
-            (entry.due_at, -1, 0, entry.created, entry)
+            (entry.retry_at, -1, 0, entry.created, entry)
             for entry in self.ledger.open_corrections()
-            if entry.state is State.READY and entry.due_at <= by and entry.community in communities
+            if entry.state is State.READY
+            and entry.retry_at <= by
+            and entry.community in communities
         ]
         for name in communities:
-            room = self.eligibility.room_this_hour(name)
-            due = self.ledger.due(State.READY, name, by=by, limit=_BATCH if room else 0)
-            free = [e for e in due if e.kind != "correction" and not self.eligibility.must_wait(e)]
-            served_at = self.ledger.last_sent_at(name) if free else 0
+            due = self._due_in(name, by)
+            served_at = self.ledger.last_sent_at(name) if due else 0
             turns += [
-                (entry.due_at, turn, served_at, entry.created, entry)
-                for turn, entry in enumerate(free[:room])
+                (entry.retry_at, turn, served_at, entry.created, entry)
+                for turn, entry in enumerate(due)
             ]
         return [turn[-1] for turn in sorted(turns, key=lambda turn: turn[:-1])]
+
+    def _due_in(self, community: str, by: float) -> list[Entry]:
+        manners = self.screening.manners
+        if not (room := manners.room_this_hour(community)):
+            return []
+        due = self.ledger.due(
+            State.READY,
+            community,
+            by=by,
+            limit=_BATCH,
+            except_kinds=["correction", "post"] if manners.is_in_gap(community) else ["correction"],
+        )
+        return [entry for entry in due if not self.screening.must_wait(entry)][:room]
 
     def _attempt(self, entry: Entry, post: Post) -> None:
         try:
             if self._may_be_answered_already(entry, post):
                 self.recovery.recover_thread(post.id)
-            entry = self.ledger.get(entry.post_id, entry.summons_id) or entry
-            if entry.state is State.READY and self._is_still_right(entry, post):
-                (self._edit if entry.kind == "correction" else self._send)(entry, post)
+            entry = self.ledger.current(entry) or entry
+            if entry.state is State.READY and (cleared := self.clearance.last_check(entry, post)):
+                (self._edit if entry.kind == "correction" else self._send)(cleared, post)
         except Skip as skip:
             # As it is now, so that a later listing can show that it was approved or unlocked.
             noted = self.ledger.note(entry, post=post if entry.post else None)
             self.outcomes.decline(noted or entry, skip)
+            if post.deleted:
+                self.outcomes.forget_post(post.id)
         except CommunityClosed as closed:
-            self.communities.close(entry.community, closed)
+            self.pages.communities.close(entry.community, closed)
         except Refused as refused:
             state = State.SKIPPED if refused.reason in _OTHERS_CHOICES else State.FAILED
             if state is State.FAILED:
-                self.status.note_reply(str(refused), self.clock.now())
+                self._note_fault(refused)
             self.outcomes.finish(
                 entry, state, reason=refused.reason, by_forum=True, detail=str(refused)
             )
@@ -117,40 +126,24 @@ class Sending:
             self._put_off(entry, error)
 
     def _put_off(self, entry: Entry, error: ForumError) -> None:
-        self.status.note_reply(str(error), self.clock.now())
+        self._note_fault(error)
         self.outcomes.put_off(entry, str(error))
+
+    def _note_fault(self, error: ForumError) -> None:
+        self.limits.status.note_reply(str(error), self.clock.now())
 
     def _may_be_answered_already(self, entry: Entry, post: Post) -> bool:
         """By a run that this ledger does not remember, and beyond the reach of the history."""
-        predates_run = post.created < self.status.record.started_at
+        predates_run = post.created < self.limits.status.record.started_at
         return entry.kind != "post" or (predates_run and post.comment_count > 0)
-
-    def _is_still_right(self, entry: Entry, post: Post) -> bool:
-        """The post, the settings and the thread may all have changed since the draft was made."""
-        if self.communities.hold(entry.community) or self.eligibility.must_wait(entry):
-            return False
-        self.eligibility.check_answerable(entry, entry.post and post)
-        if entry.kind == "summons":
-            summons = self.forum.comments([entry.summons_id]).get(entry.summons_id)
-            if summons and (summons.deleted or summons.removed):
-                raise Skip("deleted")
-        if entry.source_hash != source_hash(post):
-            self.corrections.follow(post)
-            return False
-        if not entry.is_summary:
-            if entry.reason == "already-summarized" and self.ledger.withdrawal(post.id):
-                raise Skip("withdrawn")
-            return True
-        self.eligibility.check_wanted(entry, post)
-        if entry.kind != "correction" and self.ledger.summary(post.id):
-            self.ledger.start_over(entry)
-            return False
-        return self.review.clears(entry)
 
     def _send(self, entry: Entry, post: Post) -> None:
         # Committed before the request: whatever happens next, a later run looks before it sends.
+        # The post's count of comments is kept, since a higher one will be evidence.
         now = self.clock.now()
-        sending = self.ledger.move(entry, State.READY, State.SENDING, sent_at=now, due_at=now)
+        sending = self.ledger.move(
+            entry, State.READY, State.SENDING, sent_at=now, unclear_since=now, retry_at=0, post=post
+        )
         if sending is None:
             return
         try:
@@ -159,26 +152,26 @@ class Sending:
                     post, entry.body, parent_id=entry.summons_id or None, language=entry.language
                 )
         except OutcomeUnknown as error:
-            self.ledger.note(sending, due_at=self.clock.now(), fault=str(error))
-            self.status.note_reply(str(error), self.clock.now())
+            self.ledger.note(sending, unclear_since=self.clock.now(), fault=str(error))
+            self._note_fault(error)
             log.warning(
                 "%s: the outcome is unknown and will be looked into: %s", label(entry), error
             )
         except ForumError as error:
             if isinstance(error, Refused) and error.reason == "posted-unseen":
-                self.outcomes.finish(sending, State.REPLIED, reason=error.reason, due_at=0)
+                self.outcomes.finish(sending, State.REPLIED, reason=error.reason)
                 return
             self.ledger.move(
-                sending, State.SENDING, State.READY, sent_at=None, due_at=entry.due_at, fault=""
+                sending, State.SENDING, State.READY, sent_at=None, retry_at=entry.retry_at, fault=""
             )
             raise
         else:
             self.outcomes.finish(
-                *(sending, State.REPLIED),
+                sending,
+                State.REPLIED,
                 reason=entry.reason,
                 detail=entry.detail,
                 comment_id=comment.id,
-                due_at=0,
             )
             self.recovery.after_reply(entry, comment)
 
@@ -190,15 +183,20 @@ class Sending:
         with self.ledger.transaction():
             self.ledger.note(
                 summary,
-                reason="",
-                due_at=0,
-                post=replace(post, text=""),
+                is_outdated=False,
+                is_blanked=False,
+                retry_at=0,
+                post=replace(post, text="", blurb=""),
                 site=correction.site,
                 source_hash=correction.source_hash,
                 final_url=correction.final_url,
                 language=correction.language,
                 body=correction.body,
+                related=correction.related,
+                related_line=correction.related_line,
                 confidence=correction.confidence,
+                chosen_by=correction.chosen_by,
+                quoted=correction.quoted,
                 left_out=correction.left_out,
             )
             self.outcomes.finish(correction, State.CORRECTED)

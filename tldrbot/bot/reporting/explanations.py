@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 
 from tldrbot.bot.communities.registry import hold_on, settings_of
-from tldrbot.bot.pipeline.eligibility import LIFETIME_SECONDS
+from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS
 from tldrbot.clock import Clock
 from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.communities import Communities, CommunityRecord
 from tldrbot.store.database import Database
-from tldrbot.store.entries import OPEN_STATES, OUTDATED, SILENT_STATES, Entry, State
+from tldrbot.store.entries import OPEN_STATES, SILENT_STATES, Entry, State
 from tldrbot.store.forum_status import load_forum_records
 from tldrbot.store.reports import ANSWERED, count_sent, outcome_of
 
@@ -33,7 +33,7 @@ def detail_line(sentence: str, detail: str) -> str:
 def _purpose(entry: Entry) -> str:
     if outcome_of(entry) == ANSWERED:
         return "The answer to this summons is not a summary."
-    if entry.state is State.REPLIED and entry.source_hash == OUTDATED:
+    if entry.state is State.REPLIED and entry.is_outdated:
         return "The post has changed since, so this summary is to be corrected or deleted."
     if entry.kind != "correction":
         return ""
@@ -79,8 +79,8 @@ def _obstacle(entry: Entry, database: Database, operator: OperatorSettings, now:
     forum = load_forum_records(database).get(entry.forum)
     if forum and (wait := max(forum.reads_wait_until, forum.writes_wait_until) - now) > 0:
         return f"It waits {wait:.0f} s more for the forum's rate limit."
-    if entry.due_at > now:
-        return f"It is tried again in {entry.due_at - now:.0f} s."
+    if entry.retry_at > now:
+        return f"It is tried again in {entry.retry_at - now:.0f} s."
     cap = settings.max_comments_per_hour
     sent = count_sent(database, entry.forum, entry.community, since=now - 3600)
     if sent >= cap and entry.kind != "correction":

@@ -8,7 +8,7 @@ from pathlib import Path
 from tldrbot.bot.communities.files import Layer, parse_layer, read_layer
 from tldrbot.bot.retries import Retries
 from tldrbot.clock import Clock
-from tldrbot.errors import SettingsError
+from tldrbot.errors import SettingsError, StorageError
 from tldrbot.forums.errors import CommunityClosed, ForumError, RateLimited, Refused
 from tldrbot.forums.protocol import Forum
 from tldrbot.forums.registry import FORUMS, LOGIN_KEYS
@@ -19,7 +19,7 @@ from tldrbot.settings.files import read_settings_file
 from tldrbot.settings.operator import OperatorSettings
 from tldrbot.settings.overrides import advice_on
 from tldrbot.store.communities import Communities
-from tldrbot.store.database import Database, StorageError
+from tldrbot.store.database import Database
 
 _LONGEST_WAIT_SECONDS = 60
 NO_LOGIN = Finding("warning", f"no forum login is set up yet; fill in {LOGIN_KEYS}")

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 from tldrbot.bot.communities.files import Layer, file_layer
 from tldrbot.bot.context import Services
-from tldrbot.bot.pipeline import rules
-from tldrbot.bot.pipeline.quoting import Draft, write_draft
 from tldrbot.bot.retries import Retries
 from tldrbot.bot.trial.history import History, Progress
 from tldrbot.bot.trial.results import Trial, Verdict
+from tldrbot.drafting import rules
+from tldrbot.drafting.request import Draft, Venue, request_for
+from tldrbot.drafting.steps import finish
 from tldrbot.errors import ReadFailed, SettingsError, Skip
 from tldrbot.forums.errors import CommunityClosed, Refused
-from tldrbot.forums.protocol import Forum, Markdown
+from tldrbot.forums.protocol import Forum
 from tldrbot.forums.values import Post
 from tldrbot.reasons import Reason, Stage, reason_of
 from tldrbot.settings.community import CommunitySettings, clamped_keys, effective_settings
@@ -48,7 +49,7 @@ def run_trial(
     retries = Retries(services.clock, progress.tell, longest=_HOUR, outage_waits=(1, 4))
     history, notes = History(forum, retries, progress), list[str]()
     progress.show("Logging in")
-    retries.ask(forum.log_in)
+    account = retries.ask(forum.log_in)
     if proposed is None:
         layers = _todays_layers(services, history, community, notes)
     else:
@@ -62,7 +63,8 @@ def run_trial(
     since = until - days * 24 * _HOUR
     posts, gap = history.posts(community, since=since)
     opt_outs = InboxRecords(services.database, forum.name, services.clock)
-    verdicts = _Replay(services, forum.markdown, settings, opt_outs, progress).judge_all(posts)
+    venue = Venue(settings=settings, markdown=forum.markdown, account=account)
+    verdicts = _Replay(services, venue, opt_outs, progress).judge_all(posts)
     if passing := sum(verdict.retry_after is not None for verdict in verdicts):
         notes.append(f"{passing} link(s) failed in a way that may pass. The bot tries those again.")
     return Trial(
@@ -101,8 +103,7 @@ def _todays_layers(
 @dataclass(frozen=True)
 class _Replay:
     services: Services
-    markdown: Markdown
-    settings: CommunitySettings
+    venue: Venue
     opt_outs: InboxRecords
     progress: Progress
 
@@ -137,7 +138,7 @@ class _Replay:
         try:
             self._check(post)
             draft = self._draft(post)
-            is_held = rules.needs_review(draft.summary.confidence, self.settings)
+            is_held = rules.needs_review(draft.summary.confidence, self.venue.settings)
         except Skip as skip:
             return Verdict(post, State.SKIPPED, None, reason_of(skip.reason), skip.detail)
         except ReadFailed as failure:
@@ -147,30 +148,14 @@ class _Replay:
 
     def _check(self, post: Post) -> None:
         rules.check_open(replace(post, archived=False))  # Only its age archives a post.
-        if self.settings.trigger == "mention":
-            raise Skip("mention-only")
-        rules.check_post(post, self.settings)
+        rules.check_post(post, self.venue.settings)
         if self.opt_outs.has_opted_out(post.author):
             raise Skip("opted-out")
 
     def _draft(self, post: Post) -> Draft:
-        article = None
-        if post.kind == "link":
-            story = self.services.reader.submit(post.url).result()
-            rules.check_link(story.url, self.settings)
-            article = story.article
         # The corpus does not count the article, so that no result depends on the order of reading.
-        written = self.services.workers.submit(
-            write_draft,
-            post,
-            article,
-            settings=self.settings,
-            markdown=self.markdown,
-            corpus=self.services.corpus_file,
-        ).result()
-        if isinstance(written.draft, Skip):
-            raise written.draft
-        return written.draft
+        drafter, request = self.services.drafter, request_for(post, self.venue, now=post.created)
+        return finish(drafter.write(request, finish(drafter.read(request)).article))
 
 
 def _within_hourly_cap(

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from tldrbot.bot.pipeline.quoting import Draft
+from tldrbot.drafting.request import Draft
 from tldrbot.forums.values import Post
 from tldrbot.reasons import Reason, Stage
 from tldrbot.settings.community import CommunitySettings

@@ -13,7 +13,7 @@ from tldrbot.clock import Clock
 from tldrbot.errors import TldrbotError
 from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, Refused, Unavailable
 from tldrbot.forums.protocol import Forum
-from tldrbot.forums.values import Comment
+from tldrbot.forums.values import Comment, Post
 from tldrbot.store.entries import Entry, State
 from tldrbot.store.ledger import Ledger
 
@@ -24,10 +24,12 @@ _LOOKUPS_PER_WATCH = 3
 _LEAST_PER_WATCH = 20
 _PASSES_IN_A_SINGLE_RUN = 3
 _DELETE_RETRY_POLLS = 2
+# A post that is not found may only be hidden for a while, and then nobody sees its summary either.
+_GONE_AFTER_SECONDS = 24 * 3600
 
 
-@dataclass(frozen=True)
-class Retraction:
+@dataclass(frozen=True, kw_only=True)
+class Upkeep:
     forum: Forum
     ledger: Ledger
     communities: CommunityRegistry
@@ -58,21 +60,21 @@ class Retraction:
 
     def delete_withdrawn(self) -> bool:
         """Returns whether there was anything to delete."""
-        entries = self.ledger.to_delete(by=self.limits.due_by())
+        entries = self.ledger.withdrawals.to_delete(by=self.limits.due_by())
         for entry in entries:
-            self._delete(entry, self.ledger.withdrawal(entry.post_id) or "")
+            self._delete(entry, self.ledger.withdrawals.reason(entry.post_id) or "")
         return bool(entries)
 
     def retract_now(self, post_id: str) -> int:
         """For the operator, whether or not a daemon runs. Returns how many it deleted."""
         if self.ledger.thread(post_id):
             # Before any request, so that the daemon finishes the job if the forum is out of reach.
-            self.ledger.withdraw(post_id, "asked-by-operator", delete=True)
+            self.ledger.withdrawals.add(post_id, "asked-by-operator", delete=True)
         self.forum.log_in()
         self.recovery.recover_thread(post_id)
         if not self.ledger.thread(post_id):
             raise TldrbotError(f"the bot has no record of post {post_id}, and no comment under it")
-        self.ledger.withdraw(post_id, "asked-by-operator", delete=True)
+        self.ledger.withdrawals.add(post_id, "asked-by-operator", delete=True)
         thread = self.ledger.thread(post_id)
         standing = [entry for entry in thread if entry.state is State.REPLIED and entry.comment_id]
         for entry in standing:
@@ -86,8 +88,9 @@ class Retraction:
         for entry in entries:
             post = posts.get(entry.post_id)
             comment = comments.get(entry.comment_id or "")
-            if entry.post_id in posts and (post is None or post.deleted):
-                self.ledger.withdraw(entry.post_id, "post-deleted", delete=True)
+            if entry.post_id in posts and self._note_whereabouts(entry, post):
+                self.ledger.withdrawals.add(entry.post_id, "post-deleted", delete=True)
+                self.outcomes.forget_post(entry.post_id)
             elif comment and (comment.deleted or comment.removed):
                 self.recovery.note_disappearance(entry, comment)
             elif comment:
@@ -97,14 +100,27 @@ class Retraction:
         for post in filter(None, posts.values()):
             self.corrections.follow(post)
 
+    def _note_whereabouts(self, entry: Entry, post: Post | None) -> bool:
+        """Returns whether the post is gone for good."""
+        now, since = self.clock.now(), entry.post_hidden_since
+        is_hidden = post is None or post.removed
+        if is_hidden != (since is not None):
+            self.ledger.note(entry, post_hidden_since=now if is_hidden else None)
+        return post.deleted if post else since is not None and now - since > _GONE_AFTER_SECONDS
+
     def _weigh(self, entry: Entry, comment: Comment) -> None:
-        if comment.score != entry.score:
-            self.ledger.note(entry, score=comment.score)
+        votes = comment.score, comment.upvotes, comment.downvotes
+        if votes != (entry.score, entry.upvotes, entry.downvotes):
+            self.ledger.note(
+                entry, score=comment.score, upvotes=comment.upvotes, downvotes=comment.downvotes
+            )
+        if entry.is_removed:
+            self.ledger.note(entry, is_removed=False, reason="")
         threshold = self.communities.settings(entry.community).delete_below_score
         if threshold is None or comment.score >= threshold:
             return
         if entry.is_summary:
-            self.ledger.withdraw(entry.post_id, "low-score", delete=True)
+            self.ledger.withdrawals.add(entry.post_id, "low-score", delete=True)
         else:
             self._delete(entry, "low-score")
 
@@ -116,6 +132,6 @@ class Retraction:
             is_passing = isinstance(error, Unavailable | OutcomeUnknown)
             seconds = _DELETE_RETRY_POLLS * self.limits.poll_seconds if is_passing else 3600
             log.warning("%s: cannot delete the comment yet: %s", label(entry), error)
-            self.ledger.note(entry, due_at=self.clock.now() + seconds)
+            self.ledger.note(entry, retry_at=self.clock.now() + seconds)
         else:
             self.outcomes.finish(entry, State.RETRACTED, reason=reason)

@@ -1,0 +1,124 @@
+"""The same article in another post: its summary is not repeated, and decisions on it still hold."""
+
+from dataclasses import dataclass
+
+from tldrbot.articles.urls import story_key
+from tldrbot.bot.communities.registry import CommunityRegistry
+from tldrbot.clock import Clock
+from tldrbot.errors import Skip
+from tldrbot.forums.errors import Unavailable
+from tldrbot.forums.protocol import Forum
+from tldrbot.forums.values import Comment
+from tldrbot.store.entries import Entry, State
+from tldrbot.store.ledger import Ledger
+from tldrbot.store.stories import StoryRecords
+
+REPEAT_SECONDS = 7 * 24 * 3600
+# A poster's `delete` is about their own post alone.
+_FOLLOW_THE_ARTICLE = {
+    "asked-by-moderator",
+    "asked-by-operator",
+    "removed-by-moderator",
+    "deleted-elsewhere",
+    "low-score",
+}
+_ON_ITS_WAY = (State.REVIEW, State.READY, State.SENDING)
+
+
+class Repeat(Skip):
+    """`comment` is the first summary, or None while that is still on its way."""
+
+    def __init__(self, first: Entry, comment: Comment | None) -> None:
+        verb = "has" if comment else "is to get"
+        super().__init__("repeat", f"post {first.post_id} {verb} the summary")
+        self.first_post_id = first.post_id
+        self.comment = comment
+
+
+@dataclass(frozen=True, kw_only=True)
+class Repeats:
+    forum: Forum
+    ledger: Ledger
+    stories: StoryRecords
+    communities: CommunityRegistry
+    clock: Clock
+
+    def check(self, entry: Entry) -> None:
+        """Raises `Skip` or `Repeat`. It asks the forum only if another post has a summary."""
+        if entry.kind == "correction":
+            return
+        others = self._others(entry)
+        self._check_decisions(others)
+        if self.communities.settings(entry.community).repeats:
+            return
+        for other in filter(self._counts, others):
+            if other.state is not State.REPLIED or other.comment_id is None:
+                raise Repeat(other, None)
+            if comment := self._standing(other):
+                raise Repeat(other, comment)
+        # The look-up may have shown that a moderator removed the summary.
+        self._check_decisions(others)
+
+    def check_decisions(self, entry: Entry) -> None:
+        """Raises `Skip` if the article's summary was deleted or rejected under another post."""
+        if entry.kind != "correction":
+            self._check_decisions(self._others(entry))
+
+    def struck(self, entry: Entry) -> frozenset[str]:
+        """The hashes of the article's sentences that were struck out under any post."""
+        entries = [*self.ledger.thread(entry.post_id), *self._others(entry)]
+        return frozenset(each for other in entries for each in other.left_out.split())
+
+    def has_lapsed(self, repeat: Entry) -> bool:
+        """Whether the summary that made this post a repeat is gone, or never came."""
+        return not any(map(self._counts, self.ledger.thread(repeat.repeat_of)))
+
+    def _others(self, entry: Entry) -> list[Entry]:
+        """The entries of the community's other posts with this article, as far as it is known."""
+        post_ids = self.stories.same_article(entry.post_id)
+        post_ids += [other.post_id for other in self.ledger.with_same_source(entry)]
+        if entry.post and entry.post.kind == "link":
+            post_ids += self.stories.at_address(entry.community, [story_key(entry.post.url)])
+        return [
+            other
+            for post_id in dict.fromkeys(post_ids)
+            if post_id != entry.post_id
+            for other in self.ledger.thread(post_id)
+        ]
+
+    def _check_decisions(self, others: list[Entry]) -> None:
+        withdrawals = self.ledger.withdrawals
+        for other in others:
+            if withdrawals.reason(other.post_id) in _FOLLOW_THE_ARTICLE:
+                raise Skip("withdrawn", f"its summary under post {other.post_id} was taken down")
+            if withdrawals.is_rejected(other):
+                raise Skip("rejected", f"its draft for post {other.post_id} was rejected")
+
+    def _counts(self, other: Entry) -> bool:
+        """Whether the ledger takes it for a summary that readers can see, or soon will."""
+        if not other.is_summary or other.kind == "correction":
+            return False
+        if self.ledger.withdrawals.reason(other.post_id):
+            return False
+        if other.state is not State.REPLIED:
+            return other.state in _ON_ITS_WAY
+        is_recent = self.clock.now() - (other.sent_at or 0) < REPEAT_SECONDS
+        return is_recent and not other.is_outdated and other.post_hidden_since is None
+
+    def _standing(self, summary: Entry) -> Comment | None:
+        """The forum is asked, since moderators often remove one of two such posts at once."""
+        posts = self.forum.posts([summary.post_id])
+        if summary.post_id not in posts:
+            raise Unavailable("the forum does not show the first post of this article")
+        post = posts[summary.post_id]
+        if post is None or post.removed or post.deleted:
+            self.ledger.note(summary, post_hidden_since=self.clock.now())
+            return None
+        comment = self.forum.comments([summary.comment_id or ""]).get(summary.comment_id or "")
+        if comment is None:
+            raise Repeat(summary, None)  # Not seeing it is no proof that it is gone.
+        if comment.removed or comment.deleted:
+            reason = "deleted-elsewhere" if comment.deleted else "removed-by-moderator"
+            self.ledger.withdrawals.add(summary.post_id, reason, delete=False)
+            return None
+        return comment
