@@ -37,7 +37,7 @@ MATCHED = 200
 def quality(data: Path, half: Half) -> None:
     news = read(data, "summaries/en-cnn.train")
     runs = {"empty, and stays so": judge_events(data, half, Corpus(), fills=False)}
-    for documents in (0, 50, 1000):
+    for documents in (0, 50, 200, 1000):
         corpus = corpus_of(news, documents)
         runs[f"{documents:,} other articles at the start"] = judge_events(data, half, corpus)
     print("| Corpus | Later posts that link to their story | Links that are right |\n|---|--:|--:|")

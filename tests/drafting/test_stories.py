@@ -148,9 +148,9 @@ def test_an_article_of_hardly_any_words_matches_nothing(stories, paragraphs):
 
 
 def test_later_posts_link_to_their_story_and_rarely_to_another(data):
-    corpus = measures.corpus_of(measures.read(data, "summaries/en-cnn.test"), 200)
+    corpus = measures.corpus_of(measures.read(data, "summaries/en-cnn.train"), 1000)
     figures = measures.judge_events(data, "reporting", corpus)
-    assert figures.linked_posts >= 0.75 * figures.later_posts > 0
+    assert figures.linked_posts >= 0.8 * figures.later_posts > 0
     assert figures.right_links >= 0.98 * figures.links
 
 
@@ -158,7 +158,7 @@ def test_hard_pairs_of_one_day_are_kept_apart(data):
     pairs = measures.judge_pairs(data, "reporting", "inshorts", documents=200)
     assert pairs["different", "article"] == 0
     assert pairs["different", "story"] <= 1 < pairs["different", "apart"]
-    assert pairs["same", "story"] >= 10
+    assert pairs["same", "story"] >= 14
 
 
 def test_edited_copies_are_recognised(data):

@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import cache
 
 from tldrbot.store.signatures import PHRASE_SAMPLE, Signature, Weights, long_hash, vocabulary_of
 from tldrbot.summarizer.corpus import fingerprint
@@ -29,6 +30,10 @@ _VOCABULARY = 500
 # A word counts three times in the headline or at the very start, and the bonus fades from there.
 _LEAD_BONUS = 2
 _BONUS_FADES_IN_WORDS = 60
+# The corpus holds the story's earlier articles, which must not make its own words seem common.
+_DOCUMENTS_OF_A_STORY = 3
+# A small corpus has not yet seen that these words are common.
+_STOP_WORD_SHARE = 0.4
 _SENTENCE_START = re.compile(r"(?<=[.!?:]\s)|[\n\"“„«]")
 
 
@@ -39,14 +44,13 @@ def signature_of(article: Article, corpus: Background, *, keys: Collection[str])
     words = words_of(text)
     stems = stems_of(words, language)
     headline = terms_of(article.title, language)[:_HEADLINE_WORDS]
-    lexicon = lexicon_for(language)
-    grammar = set(stems_of(lexicon.function_words, language))
+    grammar = set(stems_of(lexicon_for(language).function_words, language))
     terms = [term for term in dict.fromkeys(headline + stems) if term not in grammar]
     terms = terms[:_VOCABULARY]
 
     uses = Counter(headline + stems)
     repeated = {stem for stem in stems[:_LEAD_WORDS] if uses[stem] > 1}
-    subjects = repeated - grammar - set(stems_of(lexicon.stop_words, language))
+    subjects = repeated - grammar - _stop_terms(language)
     lead = {*headline, *stems[:_LEAD_WORDS]}
     weights = _weights(terms, headline=headline, stems=stems, corpus=corpus, language=language)
     # In a script without capitals, the subjects have to do for the names.
@@ -80,10 +84,17 @@ def _weights(
     uses = dict.fromkeys(stems, 0.0) | dict.fromkeys(headline, float(_LEAD_BONUS))
     for place, stem in enumerate(stems):
         uses[stem] += 1 + _LEAD_BONUS * math.exp(-place / _BONUS_FADES_IN_WORDS)
-    return {
-        term: (1 + math.log(uses[term])) * math.log((counts.documents + 2) / (documents + 1))
-        for term, documents in zip(terms, counts.df.tolist(), strict=True)
-    }
+    weights = {}
+    for term, documents in zip(terms, counts.df.tolist(), strict=True):
+        idf = math.log((counts.documents + 5) / (1 + max(documents, _DOCUMENTS_OF_A_STORY)))
+        share = _STOP_WORD_SHARE if term in _stop_terms(language) else 1
+        weights[term] = share * idf * (1 + math.log(uses[term]))
+    return weights
+
+
+@cache
+def _stop_terms(language: str) -> frozenset[str]:
+    return frozenset(stems_of(lexicon_for(language).stop_words, language))
 
 
 def _heaviest(weights: dict[str, float], *, among: Iterable[str]) -> Weights:

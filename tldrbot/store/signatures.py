@@ -20,7 +20,7 @@ _TEMPLATE_SHARES_PHRASES = 0.4
 # One name or number may be a correction. Two describe another event.
 _TEMPLATE_EXCHANGES_DETAILS = 2
 _LEAST_NAMES_MENTIONED = 0.7
-_LEAST_LIKENESS = 0.78
+_LEAST_LIKENESS = 0.88
 
 # The weights of terms by their hashes, the heaviest first.
 Weights = dict[int, int]
