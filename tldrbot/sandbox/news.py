@@ -2,6 +2,7 @@
 
 from html import unescape
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
 from tldrbot.sandbox.server import LoopbackServer, Request, Response
@@ -17,15 +18,28 @@ class SamplePage(NamedTuple):
 
 def sample_pages() -> list[SamplePage]:
     """Five articles, one of them in German, and a paywall stub that the bot skips."""
-    samples = sorted((files("tldrbot.sandbox") / "samples").iterdir(), key=lambda file: file.name)
-    return [
-        _sample(file.name, file.read_bytes()) for file in samples if file.name.endswith(".html")
-    ]
+    samples = sorted(_folder().iterdir(), key=lambda file: file.name)
+    return [_sample(file) for file in samples if file.name.endswith(".html")]
 
 
-def _sample(name: str, body: bytes) -> SamplePage:
+def related_page() -> SamplePage:
+    """Another outlet's article on the story of the first sample page."""
+    return _sample(_folder() / "stories" / "7-flood-gates-for-harwick.html")
+
+
+def earlier_news() -> list[str]:
+    """Short English items on other stories, enough for a corpus that can find related threads."""
+    return (_folder() / "stories" / "earlier-news.txt").read_text("utf-8").splitlines()
+
+
+def _folder() -> Traversable:
+    return files("tldrbot.sandbox") / "samples"
+
+
+def _sample(file: Traversable) -> SamplePage:
+    body = file.read_bytes()
     # Files are numbered, to give the demo its order.
-    slug = name.partition("-")[2].removesuffix(".html")
+    slug = file.name.partition("-")[2].removesuffix(".html")
     headline = body.decode().partition("<h1>")[2].partition("</h1>")[0]
     return SamplePage(unescape(headline), f"/news/{slug}", body)
 
