@@ -5,6 +5,7 @@ from dataclasses import replace
 from tldrbot.articles.extraction.extract import extract
 from tldrbot.articles.extraction.parsing.formats import paragraphs_in
 from tldrbot.articles.extraction.prose import clean_text
+from tldrbot.articles.extraction.structure.describe import describe
 from tldrbot.errors import Skip
 from tldrbot.language import detect_language
 from tldrbot.plain_text.marks import unescaped
@@ -18,7 +19,7 @@ def read_pasted(text: str, *, title: str = "") -> Article:
 
     A headline above the text is its title, unless `title` is given. Every other line stays a
     paragraph, so that the summarizer can say why it passed over it. The source of a page gets all
-    the checks of `extract`.
+    the checks of `extract`. Raises `Skip` for a text that is too large or has been retracted.
     """
     if is_html(text):
         page = extract(text.encode(errors="replace"), content_type="text/html; charset=utf-8")
@@ -30,4 +31,8 @@ def read_pasted(text: str, *, title: str = "") -> Article:
     if not title and (place := headline_place(paragraphs)) is not None:
         title = paragraphs.pop(place).text
     article = article_of(paragraphs, title=title)
-    return replace(article, language=detect_language(article.paragraphs))
+    described = describe(replace(article, language=detect_language(article.paragraphs)))
+    # Only the markup showed the block quotations, so `describe` could not find those.
+    passages = {*described.passages, *article.passages}
+    in_order = sorted(passages, key=lambda passage: (passage.start, -passage.end, passage.role))
+    return replace(described, passages=tuple(in_order))

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
 from itertools import pairwise
 
 from tldrbot.values import NOT_TEXT
@@ -24,16 +25,7 @@ _TWO_MEANINGS = re.compile(r"re-(?:sign(?:s|ed|ing)?|cover(?:s|ed|ing)?|sent|lea
 _ENDING = re.compile(
     r"(?:[st]?ion|[a-z]?ing|ment|ness|less|[tdn]?e[rd]|est|[ai]ble|ful|i?ty|ly|age|ward|teen|th)s?"
 )
-# The commonest first and last parts of English compounds. A text seldom uses a compound twice.
-_FIRST_PART = re.compile(
-    r"anti|non|self|ex|well|ill|half|cross|semi|quasi|vice|all|best|high|low|long|short|full|far"
-    r"|hard|much|so|first|second|third|one|two|three|four|five|six|seven|eight|nine|twelve|\w+teen"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|small|large|old|year|month|week|world|fast"
-)
-_LAST_PART = re.compile(
-    r"based|years?|months?|weeks?|hours?|minutes?|old|term|owned|run|known|free|related|backed"
-    r"|funded|scale|level|class|style|profile|income|making|made|risk|wing|friendly|called|up|off"
-)
+_PREFIX = re.compile(r"anti|non|ex|semi|quasi|multi|mid|ultra|neo|post|mini|co|pre|self")
 
 
 class LineJoiner:
@@ -69,18 +61,23 @@ class LineJoiner:
             return "-"
         if first + last in self._words or (len(first) > 2 and first + stem in self._openings):
             return ""
-        if before[-1].isupper() != after[0].isupper() and len(before) + len(after) > 2:
+        # A word that is cut in two keeps its letter case across the cut.
+        is_in_capitals = (before + after).isupper()
+        if not is_in_capitals and (after[0].isupper() or (before.isupper() and len(before) > 1)):
             return "-"
         if _TWO_MEANINGS.fullmatch(f"{first}-{last}"):
             return NOT_TEXT
-        if _LAST_PART.fullmatch(last):
-            return "-"
-        if _ENDING.fullmatch(last):
+        english = _english_words()
+        if first + last in english or _ENDING.fullmatch(last):
             return ""
         # Typesetters break a compound only at one of its own hyphens.
-        is_compound = "-" in before or "-" in after or _FIRST_PART.fullmatch(first)
-        are_words = min(len(first), len(last)) > 2 and {first, last} <= self._words
-        return "-" if is_compound or are_words else ""
+        if "-" in before or "-" in after:
+            return "-"
+        is_word = first in english or (len(first) > 3 and first in self._words)
+        ends_in_word = last in english or (len(last) > 3 and last in self._words)
+        if len(first) > 3 and len(last) > 4 and last in english:
+            return "-"
+        return "-" if ends_in_word and (is_word or _PREFIX.fullmatch(first)) else ""
 
     @cached_property
     def _whole_words(self) -> set[str]:
@@ -99,3 +96,9 @@ class LineJoiner:
     @cached_property
     def _openings(self) -> set[str]:
         return {word[:end] for word in self._words for end in range(7, min(len(word), 20) + 1)}
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    """`training/words.py` makes this list."""
+    return frozenset((files("tldrbot.plain_text") / "english-words.txt").read_text().split())

@@ -12,9 +12,13 @@ from tldrbot.values import NOT_TEXT, Article, Passage
 MAX_TEXT_CHARACTERS = 5_000_000
 MAX_TITLE_CHARACTERS = 200
 
-# A headline that ends like a sentence: a question, a cry, or an abbreviation such as "U.S.".
-_HEADLINE_END = re.compile(r"[^.!?。]{1,120}(?:[?!？！؟]['\"’”]?|\b(?:[A-Z]\.){2,})")
-_NO_HEADLINE = re.compile(rf"[-•|{NOT_TEXT}]|By [A-Z]|https?://|.*[,:;]$")
+# A headline may end like a sentence: as a question or a cry, in an ellipsis, or with "U.S.".
+_HEADLINE_END = re.compile(r"(?:[?!？！؟…]['\"’”]?|\.\.\.|\b(?:[A-Z]\.){2,})$")
+_USUAL_HEADLINE_CHARACTERS = 130
+_LONG_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{5,}")
+_NO_HEADLINE = re.compile(
+    rf"[-•|{NOT_TEXT}]|By [A-Z]|https?://|.*[,:;]$|.*\b(?:Photo(?:graph| credit)?|Picture|Foto): "
+)
 _SPEAKER = re.compile(r"\w[\w .]{0,25}: ")
 _STEM = re.compile(r"\b[^\W\d_]{4}")
 _LINES_ABOVE_STORY = 30
@@ -51,8 +55,11 @@ def headline_place(paragraphs: list[Paragraph]) -> int | None:
     subject = _stems(" ".join(line.text for line in story[:_LINES_ABOVE_STORY]))
 
     def is_on_subject(place: int) -> bool:
-        stems = _stems(above[place].text)
-        return above[place].role == "heading" or len(stems & subject) >= max(2, len(stems) / 3)
+        line = above[place]
+        stems = _stems(line.text)
+        is_headline = place == 0 or len(line.text) <= _USUAL_HEADLINE_CHARACTERS
+        shares_words = len(stems & subject) >= max(2 if place else 1, len(stems) / 3)
+        return line.role == "heading" or (is_headline and shares_words)
 
     # Text copied from a browser has menus and buttons above its headline.
     first = next(filter(is_on_subject, places), None)
@@ -66,8 +73,14 @@ def headline_place(paragraphs: list[Paragraph]) -> int | None:
 def _may_be_above_story(line: Paragraph) -> bool:
     if len(line.text) > MAX_TITLE_CHARACTERS or line.role == "quotation":
         return False
-    is_sentence = ends_sentence(line.text) and not _HEADLINE_END.fullmatch(line.text)
-    return line.role == "heading" or not is_sentence
+    if line.role == "heading" or not ends_sentence(line.text):
+        return True
+    words = _LONG_WORD.findall(line.text)
+    is_in_title_case = len(words) > 3 and all(word[0].isupper() for word in words)
+    # A line in German has capitals for its nouns, but not for its articles and verbs.
+    is_in_title_case &= 4 * sum(map(str.islower, line.text.split())) <= len(line.text.split())
+    is_short = len(line.text) <= _USUAL_HEADLINE_CHARACTERS
+    return is_short and (is_in_title_case or bool(_HEADLINE_END.search(line.text)))
 
 
 def _stems(text: str) -> set[str]:

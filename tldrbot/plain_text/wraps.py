@@ -12,9 +12,13 @@ Lines = list[str]
 _SURE_STOP = re.compile(r"\b[a-zß-ÿ]{4,30}[.!?][\"”’]?(?= |$)")
 # No sentence or heading ends with one of these, or with half a word.
 _OPEN_END = re.compile(
-    r"(?: (?:the|an?|of|and|or|its|their|than|whose|der|des|und|eine[mnrs]?|les?|la|du|et|el|los"
-    rf"|las|del|het|een|della|Mrs?\.|Ms\.|Dr\.)|\w[-\u2010{SOFT_HYPHEN}])$"
+    r"(?: (?:the|a|and|or|its|their|than|whose|der|des|und|eine[mnrs]?|les?|las|een|della"
+    rf"|Mrs?\.|Ms\.|Dr\.)|\w[-\u2010{SOFT_HYPHEN}])$"
 )
+# A heading may end with one of these, but a line that is too long for a heading goes on.
+_PREPOSITION_END = re.compile(r" (?:of|to|in|on|at|by|for|from|with|that|de|du|la|el|von|van|di)$")
+_SMALL_WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*[,.;:!?”\"’)]*(?: |$)")
+_LONGEST_HEADING = 90
 _ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]{0,3}|[a-z]|\d\d?)\.$")
 _LIST_ITEM = re.compile(r"(?:[-*•]|\(?[a-z]\)) ")
 _WRAP_WIDTHS = range(20, 161)
@@ -46,6 +50,12 @@ def has_mixed_breaks(text: str) -> bool:
 def ends_midway(line: str) -> bool:
     """Whether the line's last word is one that cannot end a sentence or a heading."""
     return bool(_OPEN_END.search(line[-10:]))
+
+
+def starts_midway(line: str) -> bool:
+    """Whether the line opens with a plain word in small letters, unlike "iPhone" or an address."""
+    word = _SMALL_WORD.match(line)
+    return bool(word and word[0].islower())
 
 
 def may_end_abbreviation(line: str) -> bool:
@@ -84,11 +94,13 @@ def _is_cut(part: Lines, following: str, width: int | None) -> bool:
     if ends_sentence(line):
         return False
     # A writer who uses no capitals may use no full stops either.
-    starts_midway = following.partition(" ")[0].islower() and following[0].islower()
-    if starts_midway and not all(map(str.islower, part)):
+    if starts_midway(following) and not all(map(str.islower, part)):
         return True
+    size = sum(map(len, part))
     is_full = width is not None and len(part) > 1 and not _had_room(line, following, width)
-    return is_full or (line.endswith(",") and sum(map(len, part)) >= _SHORTEST_CLAUSE)
+    is_clause = line.endswith(",") and size >= _SHORTEST_CLAUSE
+    is_open = size > _LONGEST_HEADING and bool(_PREPOSITION_END.search(line[-6:]))
+    return is_full or is_clause or is_open
 
 
 def _heading_apart(block: Lines) -> list[Lines]:

@@ -22,7 +22,7 @@ _PENCE_NAME = re.compile(
 )
 _FLAT_FORMULA_TAGS = ("math", "mrow", "mn", "mi", "mo", "mtext")
 _WORD_END = re.compile(r"[a-zß-ÿ\d]{3}$")
-_NAME_END = re.compile(r"(?:[A-ZÀ-Þ][\w.&'’-]*|\)),? ?\(?$")
+_NAME_OR_BRACKET = re.compile(r"(?:[A-ZÀ-Þ][\w.&'’-]*,?|[()]) ?$")
 _FIGURE = re.compile(r"[-−]?\d{1,3}|\d{1,2}[/⁄]\d{1,2}")
 _TWO_DIGITS = re.compile(r"\d\d(?!\d)")
 _MOST_ELEMENTS = 30
@@ -58,8 +58,9 @@ def _in_sentence(element: Element, text: str, before: str, *, in_link: bool) -> 
         shown = raised_text(text, before)
         return None if shown == text else shown
     if is_live_figure(element, text):
-        # After a company's name the sentence is whole without it.
-        return _REMOVED if _NAME_END.search(before[-30:]) else NOT_TEXT
+        # After a company's name, or in brackets, the sentence is whole without it.
+        is_extra = text[0] == "(" or _NAME_OR_BRACKET.search(before[-30:])
+        return _REMOVED if is_extra else NOT_TEXT
     if is_link_label(element, text, before, in_link=in_link):
         return _REMOVED
     return "" if _is_pop_up(element, text, before) else _part_of_number(element, text, before)
@@ -122,7 +123,7 @@ def _part_of_number(element: Element, text: str, before: str) -> str | None:
     """Digits that touch other digits in another type are not one number with them."""
     if element.tag == "sub" and text[0].isdigit():
         return NOT_TEXT if before[-1].isdigit() or before[-1] in "/⁄" else None
-    if before[-1].isdigit() and _FIGURE.fullmatch(text) and _is_styled_apart(element):
+    if before[-1].isdigit() and _FIGURE.fullmatch(text) and _is_set_apart(element, before):
         is_pence = element.tag == "small" or _PENCE_NAME.search(element.get("class", ""))
         return pence(text, before) if is_pence else NOT_TEXT
     has_pence_after = text[-1].isdigit() and _TWO_DIGITS.match(element.tail or "")
@@ -131,14 +132,14 @@ def _part_of_number(element: Element, text: str, before: str) -> str | None:
     return None
 
 
-def _is_styled_apart(element: Element) -> bool:
+def _is_set_apart(element: Element, before: str) -> bool:
     """Word processors cut a number between two elements too, but give both the same style."""
     previous = element.getprevious()
     if next(element.itertext())[0].isspace():
         return False
-    if previous is not None and not previous.tail and previous.tag == element.tag:
-        return any(previous.get(name) != element.get(name) for name in ("class", "style"))
-    return element.tag == "small" or bool(element.get("class") or element.get("style"))
+    if previous is None or previous.tail or previous.tag != element.tag or PRICE.search(before):
+        return True
+    return any(previous.get(name) != element.get(name) for name in ("class", "style"))
 
 
 def _is_pop_up(element: Element, text: str, before: str) -> bool:

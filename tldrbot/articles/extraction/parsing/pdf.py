@@ -16,7 +16,7 @@ from tldrbot.articles.extraction.parsing.pdf_words import Row, rows_of
 from tldrbot.articles.extraction.prose import clean_text
 from tldrbot.errors import Skip
 from tldrbot.plain_text.hyphens import LineJoiner
-from tldrbot.plain_text.wraps import ends_midway, may_end_abbreviation
+from tldrbot.plain_text.wraps import ends_midway, may_end_abbreviation, starts_midway
 from tldrbot.text import ends_sentence
 
 MAX_PAGES = 50
@@ -111,7 +111,7 @@ def _ends_paragraph(
     line: _Line, following: _Line, *, width: float, is_first: bool, has_space: bool
 ) -> bool:
     is_same_type = isclose(line.size, following.size, rel_tol=_SAME_TYPE)
-    if following.text[0].islower() and following.text.partition(" ")[0].islower():
+    if starts_midway(following.text):
         return not is_same_type and ends_sentence(line.text)
     if not is_same_type:
         return True

@@ -19,12 +19,17 @@ _BEFORE_NOTE = re.compile(
     r"(?:[.,;:!?”\"’%]|[a-zß-ÿ]{4}(?<!metre|meter)(?<!mile|foot|feet|inch|yard)"
     r"(?<!metres|meters|inches)(?<!miles|yards)|(?<![\d,.])(?:1[5-9]|20)\d\d)$"
 )
+_NOTE_LETTER = re.compile("[a-h]|[ivx]{1,4}")
+_WHOLE_WORD = re.compile(r"[a-zß-ÿ]{4}[.,;:!?”\"’]*$")
 _LONG_NUMBER = re.compile(r"(?:\d[,.]?){2}\d$")
+_USUAL_BASE = re.compile(r"(?<![\d.,])(?:10|2)$")
 _PENCE = re.compile(r"\d\d")
 
 
 def raised_text(text: str, before: str) -> str:
     """What stands for the raised `text`, which follows `before` on its line."""
+    if _NOTE_LETTER.fullmatch(text) and _WHOLE_WORD.search(before[-8:]):
+        return ""
     if _RAISED_BY_CUSTOM.fullmatch(text):
         return text
     if _STARS.fullmatch(text):
@@ -33,6 +38,9 @@ def raised_text(text: str, before: str) -> str:
         return pence(text, before)
     if NOTE_NUMBER.fullmatch(text) and (text[0] in "[(" or _BEFORE_NOTE.search(before[-8:])):
         return ""
+    if _PENCE.fullmatch(text) and before[-1].isdigit() and not _USUAL_BASE.search(before[-8:]):
+        # The sign of the currency may come after the number.
+        return NOT_TEXT
     if _EXPONENT.fullmatch(text) and not _LONG_NUMBER.search(before[-8:]):
         return text.translate(_SUPERSCRIPTS)
     return NOT_TEXT

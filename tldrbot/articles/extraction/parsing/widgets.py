@@ -31,10 +31,13 @@ _LABEL_NAME = re.compile(
     re.IGNORECASE,
 )
 _LIVE_NAME = re.compile(
-    r"ticker|stock(?!holm)|symbol|instrument|quote|chiclet|(?<![a-z])(?:live|change|chg)(?![a-z])",
-    re.IGNORECASE,
+    r"ticker|stock(?!holm)|symbol|instrument|chiclet|(?<![a-z])live(?![a-z])", re.IGNORECASE
 )
-_FIGURES = re.compile(r"(?:[A-Z\d\W]|pts|p\b)+(?:(?:increase|decrease|unchanged)\b.{0,40})?")
+# Sites also give these names to a writer's own words.
+_VAGUE_NAME = re.compile(r"quote|market|(?<![a-z])(?:change|chg)(?![a-z])", re.IGNORECASE)
+_SMALL_LETTERS = re.compile("[a-z]{2}")
+_NAME = re.compile("[A-Z][a-z]{2}")
+_EXACT_FIGURE = re.compile(r"\d[.,]\d\d(?!\d)")
 _MOVE = re.compile(r"(?:^|[^\d])[-+−▲▼↑↓] ?\d[\d.,]* ?%|[▲▼↑↓]|\d[.,]\d\d ?%")
 _TICKER = re.compile(r"\b[A-Z][A-Z.]{1,6}(?![a-z])")
 _LONGEST_LABEL = 70
@@ -73,18 +76,25 @@ def without_link_labels(text: str) -> str:
 
 def is_live_figure(element: HtmlElement, text: str) -> bool:
     """Whether the element shows a share's price or move as it is now, and not as was reported."""
-    if not (any(map(str.isdigit, text)) and _FIGURES.fullmatch(text)):
+    has_move = _MOVE.search(text)
+    if len(text) > _LONGEST_LABEL or not (has_move or _EXACT_FIGURE.search(text)):
+        return False
+    # If the element holds the company's name too, the figure is looked for among its children.
+    if _NAME.search(text):
         return False
     parts = (*element.iter(), *islice(element.iterancestors("span", "a"), 2))
-    is_named = any(
-        _LIVE_NAME.search(f"{name} {value}")
+    names = " ".join(
+        f"{name} {value}"
         for part in parts
-        for name, value in [*part.items(), ("", str(part.tag))]
-        if name in ("class", "") or name.startswith("data-")
+        for name, value in [*part.items(), ("class", str(part.tag))]
+        if name == "class" or name.startswith("data-")
     )
-    if _MOVE.search(text):
-        return is_named or bool(len(element) and _TICKER.search(text))
-    return is_named and bool(re.search(r"\d[.,]\d\d(?!\d)", text))
+    if _LIVE_NAME.search(names):
+        return True
+    if not has_move or _SMALL_LETTERS.search(text):
+        return False
+    is_widget = len(element) or _VAGUE_NAME.search(element.get("href", ""))
+    return bool(_VAGUE_NAME.search(names) or (is_widget and _TICKER.search(text)))
 
 
 def _has_tail(element: HtmlElement) -> bool:
