@@ -15,6 +15,7 @@ from typing import Any
 from tldrbot.drafting.choosers.model.client import Message, NoAnswer
 from tldrbot.drafting.choosers.model.conversation import Pick, Question, converse
 from tldrbot.drafting.choosers.model.prompt import Seen
+from tldrbot.drafting.steps import finish
 from tldrbot.errors import Skip
 from tldrbot.sandbox.model import Chat
 from tldrbot.settings.community import CommunitySettings
@@ -88,10 +89,7 @@ def replay(labelled: Labelled, recording: Recording) -> Replay:
         question, model=model, workers=_Inline(), context_tokens=ModelSettings().context_tokens
     )
     try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        model.outcome = end.value
+        model.outcome = finish(steps)
     except (Skip, NoAnswer) as error:
         model.outcome = error
     return model

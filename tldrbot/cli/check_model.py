@@ -10,14 +10,13 @@ from tldrbot.clock import Clock
 from tldrbot.drafting.choosers.model.client import NoAnswer
 from tldrbot.drafting.choosers.model.exam import PASS_MARK, Mark, sit_exam, try_connection
 from tldrbot.drafting.choosers.model.server import open_model_server
-from tldrbot.errors import SettingsError, TldrbotError
+from tldrbot.errors import SettingsError, StorageError, TldrbotError
 from tldrbot.forums.registry import FORUMS
 from tldrbot.forums.values import Finding
 from tldrbot.settings.community import effective_settings
 from tldrbot.settings.community_files import community_files
 from tldrbot.settings.model import NO_SERVER
 from tldrbot.settings.operator import OperatorSettings
-from tldrbot.store.database import StorageError
 from tldrbot.workers.pool import Workers
 
 

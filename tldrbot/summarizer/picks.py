@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations, compress
 
 from tldrbot.errors import Skip
+from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.choice import assess
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.selection import Limits
@@ -55,8 +56,9 @@ class Candidates:
         limits: Limits,
         leave_out: Callable[[str], bool] | None = None,
     ) -> None:
-        written = split_sentences(article.paragraphs, article.language)
-        self.sentences = shorten(written, lexicon_for(article.language))
+        article = as_article(article)
+        self.written = split_sentences(article.paragraphs, article.language)
+        self.sentences = shorten(self.written, lexicon_for(article.language))
         self.document = build_document(self.sentences, article, one_line(post_title))
         if not self.document.terms:
             raise Skip(NO_USABLE_SENTENCE, "the text has no words")

@@ -1,6 +1,6 @@
 """What the model is shown, and which of its picks are posted."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -8,6 +8,7 @@ import pytest
 from tldrbot.drafting.choosers.model.client import NoAnswer
 from tldrbot.drafting.choosers.model.conversation import Question, converse
 from tldrbot.drafting.choosers.model.prompt import Seen
+from tldrbot.drafting.steps import finish
 from tldrbot.errors import Skip
 from tldrbot.sandbox.server import json_response
 from tldrbot.summarizer.selection import Limits
@@ -39,12 +40,7 @@ def run(start, stand_in):
             article=article, limits=Limits(3, characters), seen=seen or Seen(), leave_out=leave_out
         )
         with ThreadPoolExecutor(1) as workers:
-            steps = converse(question, model=start(), workers=workers, context_tokens=4096)
-            try:
-                while True:
-                    wait([next(steps)])
-            except StopIteration as end:
-                return end.value
+            return finish(converse(question, model=start(), workers=workers, context_tokens=4096))
 
     return run
 

@@ -3,22 +3,20 @@
 `_prepare` and `_judge` work on a stranger's text, and so run in a worker.
 """
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Protocol
 
 from tldrbot.drafting.choosers.model import prompt
 from tldrbot.drafting.choosers.model.client import Message, NoAnswer, PromptTooLong, SchemaRefused
 from tldrbot.drafting.choosers.model.excerpt import Excerpt, estimate_tokens, make_excerpt
+from tldrbot.drafting.steps import Steps, result_of
 from tldrbot.errors import Skip
 from tldrbot.summarizer.picks import Candidates, Judgement
 from tldrbot.summarizer.selection import Limits
 from tldrbot.summarizer.summary import NO_USABLE_SENTENCE
 from tldrbot.values import Article, JobRunner
-
-T = TypeVar("T")
-Steps = Generator[Future[Any], Any, T]
 
 MOST_REQUESTS = 3
 # Kept free for the server's chat template and the reply, and for one objection.
@@ -52,13 +50,14 @@ class Pick:
 
     sentences: list[str]
     indices: list[int]
+    offered: frozenset[int]
     objections: list[str]
 
 
 def converse(
     question: Question, *, model: Model, workers: JobRunner, context_tokens: int
 ) -> Steps[Pick]:
-    """Yields each future that it waits for. Raises `Skip` for silence, and `NoAnswer`."""
+    """Raises `Skip` for silence, and `NoAnswer`."""
     language, room = question.article.language, context_tokens - _REPLY_TOKENS
     excerpt: Excerpt | None = None
     opening: list[Message] = []
@@ -66,11 +65,11 @@ def converse(
     objected_to: dict[tuple[int, ...], Judgement] = {}
     for requests_left in reversed(range(MOST_REQUESTS)):
         if excerpt is None:
-            opening, excerpt = yield from _result(workers.submit(_prepare, question, room))
+            opening, excerpt = yield from result_of(workers.submit(_prepare, question, room))
         if _size([*opening, *exchanges], language) > room:
             exchanges = exchanges[-2:]
         try:
-            numbers = yield from _result(model.ask([*opening, *exchanges]))
+            numbers = yield from result_of(model.ask([*opening, *exchanges]))
         except (SchemaRefused, PromptTooLong) as refusal:
             if not requests_left:
                 raise
@@ -80,15 +79,17 @@ def converse(
             continue
         if not numbers:
             raise Skip("model-declined")
-        judgement = yield from _result(workers.submit(_judge, question, excerpt.indices, numbers))
+        judgement = yield from result_of(workers.submit(_judge, question, excerpt.indices, numbers))
         stands_by = tuple(numbers) in objected_to
         shown = {each for earlier in objected_to.values() for each in earlier.objections}
         # A new pick cannot be put to the model after the last request, so it may raise nothing new.
         is_settled = stands_by or (not requests_left and shown.issuperset(judgement.objections))
         if not judgement.faults and (is_settled or not judgement.objections):
-            indices = [excerpt.indices[number] for number in numbers]
             return Pick(
-                sentences=judgement.sentences, indices=indices, objections=judgement.objections
+                sentences=judgement.sentences,
+                indices=[excerpt.indices[number] for number in numbers],
+                offered=frozenset(excerpt.indices.values()),
+                objections=judgement.objections,
             )
         if stands_by:
             break
@@ -100,11 +101,6 @@ def converse(
     raise NoAnswer("broke-rules", "the model gave no pick that the rules allow")
 
 
-def _result(future: Future[T]) -> Steps[T]:
-    yield future
-    return future.result()
-
-
 def _size(messages: Sequence[Message], language: str) -> int:
     return sum(
         estimate_tokens(each["content"], "en" if each["role"] == "system" else language)
@@ -113,9 +109,8 @@ def _size(messages: Sequence[Message], language: str) -> int:
 
 
 def _prepare(question: Question, room: int) -> tuple[list[Message], Excerpt]:
-    limits = question.limits
     introduction = prompt.introduction(question.article, question.seen)
-    request = prompt.request(sentences=limits.sentences, characters=int(limits.characters))
+    request = prompt.request(question.limits)
 
     def messages(text: str) -> list[Message]:
         return [

@@ -5,7 +5,6 @@ that a language model gave it: P states the point, G earns its place, and - is f
 """
 
 from collections.abc import Iterator
-from concurrent.futures import wait
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -14,6 +13,7 @@ from tldrbot.drafting.choosers.model.client import Message, NoAnswer, SchemaRefu
 from tldrbot.drafting.choosers.model.conversation import Pick, Question, converse
 from tldrbot.drafting.choosers.model.prompt import Seen
 from tldrbot.drafting.choosers.model.server import ModelServer
+from tldrbot.drafting.steps import finish
 from tldrbot.errors import Skip
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.summarizer.selection import Limits
@@ -95,13 +95,7 @@ def _pick(article: Article, server: ModelServer, workers: JobRunner) -> Pick:
         seen=Seen(title=article.title),
     )
     tokens = server.settings.context_tokens
-    steps = converse(question, model=server, workers=workers, context_tokens=tokens)
-    try:
-        while True:
-            wait([next(steps)])
-    except StopIteration as end:
-        pick: Pick = end.value
-        return pick
+    return finish(converse(question, model=server, workers=workers, context_tokens=tokens))
 
 
 def _built_in(article: Article) -> list[str]:

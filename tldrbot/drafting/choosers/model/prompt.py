@@ -1,9 +1,11 @@
 """The words that the model is sent. Tune them on the labelled training articles only."""
 
+import math
 from dataclasses import dataclass
 
 from tldrbot.drafting.choosers.model.excerpt import clipped
 from tldrbot.summarizer.picks import Judgement
+from tldrbot.summarizer.selection import Limits
 from tldrbot.values import Article
 
 INSTRUCTIONS = """\
@@ -57,13 +59,15 @@ def introduction(article: Article, seen: Seen) -> str:
     return "\n".join(f"{label}: {value}" for label, value in fields.items() if value)
 
 
-def request(*, sentences: int, characters: int) -> str:
+def request(limits: Limits) -> str:
     """It comes last, where a server that drops the start of a long prompt still leaves it."""
-    count = {1: "1 sentence", 2: "2 sentences", 3: "2 or 3 sentences"}.get(
-        sentences, f"2 to {sentences} sentences"
-    )
+    most = limits.sentences
+    counts = {1: "1 sentence", 2: "2 sentences", 3: "2 or 3 sentences"}
+    wanted = counts.get(most, f"2 to {most} sentences")
+    if math.isfinite(limits.characters):
+        wanted += f", of at most {limits.characters} characters in all"
     return (
-        f"Pick {count}, of at most {characters} characters in all, or nothing."
+        f"Pick {wanted}, or nothing."
         ' Reply with JSON: the key "sentences" and a list of their numbers.'
     )
 

@@ -182,12 +182,18 @@ class ModelServer:
 
 @contextmanager
 def open_model_server(
-    settings: OperatorSettings, clock: Clock, *, recalls: bool = True
+    settings: OperatorSettings,
+    clock: Clock,
+    database: Database | None = None,
+    *,
+    recalls: bool = True,
 ) -> Iterator[ModelServer]:
-    """For a command. Its requests count in the operator's database, but none is created for it."""
+    """Requests count in `database`, or else in the operator's file. That is never created here."""
     with ExitStack() as stack:
-        path = settings.database
-        if not path.exists():
-            path = Path(stack.enter_context(TemporaryDirectory())) / path.name
-        records = ModelRecords(stack.enter_context(Database(path)), clock)
+        if database is None:
+            path = settings.database
+            if not path.exists():
+                path = Path(stack.enter_context(TemporaryDirectory())) / path.name
+            database = stack.enter_context(Database(path))
+        records = ModelRecords(database, clock)
         yield stack.enter_context(ModelServer(settings.model, records, clock, recalls=recalls))
