@@ -45,6 +45,7 @@ model:
   name:
   key:                  # TLDRBOT_MODEL__KEY
   # timeout_seconds: 60
+  # context_tokens: 4096
   # max_requests_per_day: 2000
 
 web:

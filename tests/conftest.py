@@ -35,5 +35,8 @@ def data():
     """The folder of public data sets, which is not part of the repository."""
     folder = os.environ.get("TLDRBOT_DATA")
     if not folder or not Path(folder).is_dir():
-        pytest.skip("TLDRBOT_DATA does not name the folder of public data sets")
+        # In CI a skip would switch off every floor on quality, and nobody would notice.
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "TLDRBOT_DATA does not name the folder of public data sets"
+        )
     return Path(folder)

@@ -31,6 +31,21 @@ def test_a_link_whose_reading_ends_three_runs_is_given_up(reddit):
     assert (reddit.outcome(post), len(reddit.links.asked)) == (("failed", "interrupted"), 3)
 
 
+@pytest.mark.parametrize(("is_clean", "failures"), [(True, 0), (False, 1)])
+def test_restarts_count_only_against_the_post_that_a_crash_cut_off(reddit, is_clean, failures):
+    posts = [reddit.post() for _ in range(10)]
+    story_at, reddit.links.story_at = reddit.links.story_at, lambda _: Future()
+    for _ in range(3):
+        reddit.start()
+        run_jobs(reddit)
+        if is_clean:
+            reddit.bot.stop()
+    reddit.links.story_at = story_at
+    reddit.restart()
+    states = [reddit.outcome(post)[0] for post in posts]
+    assert states == ["failed"] * failures + ["replied"] * (10 - failures)
+
+
 def test_a_text_post_is_parsed_only_if_it_is_to_be_summarized(rig, monkeypatch):
     parse = MarkdownIt.parse
     monkeypatch.setattr(

@@ -34,11 +34,13 @@ from tldrbot.store.ledger import Ledger
 HISTORIES = int(os.environ.get("SIMULATED_HISTORIES", "12"))
 BURST = int(os.environ.get("SIMULATED_BURST", "1"))  # Multiplies the number of new posts.
 DAY = 86400
-LAG = 100  # Below resend_after_seconds, as the promise requires.
+LAG = 200  # Above resend_after_seconds.
 UNCLEAR = st.sampled_from(["server-error", "drop", "truncate", "html", "empty"])
 READS = st.sampled_from(["login", "list", "lookup", "history", "thread", "community", "inbox"])
 COMMUNITIES = st.sampled_from(["news", "other", "reviewed"])
-SETTINGS = "max_post_age_minutes: 1 day\nmax_comments_per_hour: 100000\nmin_confidence: 0"
+SETTINGS = (
+    "max_post_age_minutes: 1 day\nmax_comments_per_hour: 100000\nmin_confidence: 0\nnsfw: yes"
+)
 
 
 class Crash(BaseException):
@@ -57,9 +59,11 @@ class Simulation(RuleBasedStateMachine):
         for short in ("news", "other"):
             self.rig.opt_in(short, SETTINGS)
         self.reviewed = self.rig.opt_in("reviewed", f"{SETTINGS}\nreview: all")
-        self.posts, self.summonses = [], []
+        self.unique = self.rig.opt_in("unique", f"{SETTINGS}\nrepeats: no\ncomment_gap_seconds: 60")
+        self.posts, self.summonses, self.reposts = [], [], []
         self.approved = {OUTDATED_NOTE}
         self.rejected = set()
+        self.may_delete = False  # A summary whose correction fails is deleted.
 
     @rule(short=COMMUNITIES, count=st.integers(1, 3), flaky=st.booleans())
     def new_posts(self, short, count, flaky):
@@ -75,6 +79,43 @@ class Simulation(RuleBasedStateMachine):
         self.world.faults.inject("reply", Fault(kind, stored=stored))
         self.new_posts("news", 1, flaky=False)
         self.run(1)
+
+    @rule(
+        spelling=st.sampled_from(["", "?utm_source=feed"]),
+        fault=st.none() | UNCLEAR,
+        stored=st.booleans(),
+    )
+    def repost(self, spelling, fault, stored):
+        self.reposts.append(self.rig.post(self.unique, url=f"https://news.example/one{spelling}"))
+        if fault:
+            self.world.faults.inject("reply", Fault(fault, stored=stored))
+
+    @rule(kind=UNCLEAR)
+    def unclear_reply_under_a_post_that_turns_nsfw(self, kind):
+        self.unclear_reply(kind, stored=True)
+        self.posts[-1].nsfw = True
+
+    @precondition(lambda self: self.rig.comments())
+    @rule(whole_community=st.booleans())
+    def gone_for_a_while(self, whole_community):
+        post = self.world.posts[self.rig.comments()[-1].post_id]
+        if post.community == self.unique:
+            return  # Then a repost rightly gets the summary.
+        thing, flag = (
+            (self.world.communities[post.community], "deleted")
+            if whole_community
+            else (post, "removed")
+        )
+        before = getattr(thing, flag)
+        setattr(thing, flag, True)
+        self.run(120)
+        setattr(thing, flag, before)
+
+    @rule()
+    def clean_restart(self):
+        if self.rig.bot:
+            self.rig.bot.stop()
+        self.rig.bot = None
 
     @rule(kind=st.sampled_from(["write-limit", "rate-limit"]))
     def limited_reply(self, kind):
@@ -172,6 +213,7 @@ class Simulation(RuleBasedStateMachine):
     @precondition(lambda self: self.posts)
     @rule(data=st.data(), fault=st.none() | UNCLEAR, stored=st.booleans())
     def edit_a_link(self, data, fault, stored):
+        self.may_delete = True
         self.posts[data.draw(st.integers(0, len(self.posts) - 1))].url += "-edited"
         if fault:
             self.world.faults.inject("edit", Fault(fault, stored=stored))
@@ -179,6 +221,7 @@ class Simulation(RuleBasedStateMachine):
     @precondition(lambda self: self.rig.comments())
     @rule(command=st.sampled_from(["redo", "redo without 2"]))
     def ask_for_a_redo(self, command):
+        self.may_delete = True
         self.rig.answer(self.rig.comments()[-1], "moderator", command)
 
     @rule(verbs=st.lists(st.sampled_from(["approve", "reject"]), min_size=1, max_size=2))
@@ -208,6 +251,7 @@ class Simulation(RuleBasedStateMachine):
         places = Counter((each.post_id, each.parent_id) for each in comments)
         summaries = Counter(each.post_id for each in comments if "TL;DR" in each.body)
         assert max([0, *places.values(), *summaries.values()]) <= 1, "duplicate"
+        assert sum(len(self.rig.comments(post)) for post in self.reposts) <= 1, "duplicate article"
 
     def teardown(self):
         with self.stack:
@@ -221,13 +265,15 @@ class Simulation(RuleBasedStateMachine):
                     self.approved.add(draft.body)
                     review.approve(self.rig.ledger, self.rig.bot_clock, draft)
                 self.run(1)
-            self.totals["posts"] += len(self.posts)
+            self.totals["posts"] += len(self.posts) + len(self.reposts)
             self.totals["comments"] += len(self.rig.comments())
             self.nothing_is_posted_twice()
             self.nothing_unapproved_is_posted()
             self.nothing_is_lost()
 
     def nothing_is_lost(self):
+        assert not self.reposts or any(map(self.rig.standing, self.reposts)), "lost article"
+        assert self.rig.standing() == self.rig.comments() or self.may_delete, "deleted"
         answered = {comment.parent_id for comment in self.rig.comments()}
         for post in self.posts:
             thread = self.rig.ledger.thread(post.id)

@@ -116,7 +116,9 @@ def _summarize(source: str, options: Options, drafter: Drafter) -> Steps[Result]
     if request is None:
         return _result(article, options, (yield from drafter.choose(_task(article, options))))
     draft = yield from drafter.write(request, article)
-    is_held = needs_review(draft.summary.confidence, request.venue.settings)
+    is_held = needs_review(
+        draft.summary.confidence, request.venue.settings, is_disputed=draft.chosen.is_disputed
+    )
     return replace(
         _result(article, options, draft.chosen), comment=draft.body, needs_review=is_held
     )

@@ -19,7 +19,13 @@ from tldrbot.store.entries import Entry
 def make_forums(settings: OperatorSettings, clock: Clock, *, read_only: bool) -> list[Forum]:
     """At least one. `read_only` also holds back the writes that a client makes for itself."""
     forums = [
-        FORUMS[name].connect(login, clock=clock, database=settings.database, read_only=read_only)
+        FORUMS[name].connect(
+            login,
+            clock=clock,
+            database=settings.database,
+            read_only=read_only,
+            allow_networks=settings.fetch.allow_networks,
+        )
         for name, login in settings.logins.items()
     ]
     if not forums:

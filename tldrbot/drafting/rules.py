@@ -84,15 +84,19 @@ def check_summary(summary: Summary, article: Article, request: Request) -> None:
 
 
 def needs_review(
-    confidence: float | None, settings: CommunitySettings, *, is_asked: bool = False
+    confidence: float | None,
+    settings: CommunitySettings,
+    *,
+    is_asked: bool = False,
+    is_disputed: bool = False,
 ) -> bool:
     """Raises `Skip` for a summary that is neither sure enough nor to be reviewed.
 
     `min_confidence` does not apply to a summary that someone asked for, or to `tfidf` and `ridf`,
-    which have no confidence.
+    which have no confidence. A disputed choice is for `review: unsure` whatever its confidence.
     """
     if is_asked or confidence is None or int(confidence * 100) >= settings.min_confidence:
-        return settings.review == "all"
+        return settings.review == "all" or (is_disputed and settings.review == "unsure")
     if settings.review == "off":
         percent, least = int(confidence * 100), settings.min_confidence
         raise Skip("unsure", f"its confidence is {percent}%, and the least is {least}%")

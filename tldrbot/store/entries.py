@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any, Literal, Self, TypedDict
 
@@ -17,7 +17,6 @@ from tldrbot.reasons import Reason, reason_of
 EntryKind = Literal["post", "summons", "correction"]
 Role = Literal["", "author", "moderator", "operator"]
 Awaited = Literal["", "delay", "comments"]
-_FLAGS = ("by_forum", "is_screened", "is_summary", "is_outdated", "is_blanked", "is_removed")
 
 
 class State(StrEnum):
@@ -85,6 +84,7 @@ class Entry:
     language: str | None = None
     confidence: float | None = None
     chosen_by: str = ""
+    is_disputed: bool = False  # A model stood by its choice against an objection.
     quoted: str = ""  # Hashes of its sentences, in order; empty if they are unknown.
     left_out: str = ""  # Hashes of the sentences that were struck out.
     related: str = ""  # Ids of the posts that `related_line` links to.
@@ -123,7 +123,7 @@ class Entry:
     def from_row(cls, row: sqlite3.Row) -> Self:
         post = Post(**json.loads(row["post"])) if row["post"] else None
         columns: dict[str, Any] = dict(row) | {"state": State(row["state"]), "post": post}
-        columns |= {name: bool(row[name]) for name in _FLAGS}
+        columns |= {each.name: bool(row[each.name]) for each in fields(cls) if each.type is bool}
         is_unhashed = not row["source_hash"] and not row["is_outdated"]
         if is_unhashed and post and (post.url or post.text):
             columns |= about(post)  # Format 2 stored no hash.
@@ -153,6 +153,7 @@ class Changes(TypedDict, total=False):
     language: str | None
     confidence: float | None
     chosen_by: str
+    is_disputed: bool
     quoted: str
     left_out: str
     related: str
@@ -210,6 +211,6 @@ def short_hash(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def as_columns(fields: Mapping[str, object]) -> dict[str, object]:
-    post = fields.get("post")
-    return {**fields, "post": json.dumps(vars(post))} if isinstance(post, Post) else dict(fields)
+def as_columns(values: Mapping[str, object]) -> dict[str, object]:
+    post = values.get("post")
+    return {**values, "post": json.dumps(vars(post))} if isinstance(post, Post) else dict(values)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.bot.rig import other_story, quotes, sample_article
-from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE
+from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE, STRUCK_NOTE
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.sandbox.faults import Fault
 
@@ -150,16 +150,44 @@ def test_a_redo_that_fails_removes_only_a_summary_known_to_be_wrong(rig, command
 
 
 @pytest.mark.parametrize("verb", ["approve", "reject"])
-def test_a_redo_obeys_review(rig, verb):
+def test_under_review_a_struck_sentence_comes_down_at_once_and_stays_down(rig, verb):
     _, comment = summarized(rig)
-    before = comment.body
+    struck = quotes(comment)[1]
     rig.opt_in("news", "review: all")
-    rig.answer(comment, "poster", "redo without 2")
+    rig.answer(comment, "moderator", "redo without 2")
     rig.run()
-    assert comment.body == before
+    assert comment.body == STRUCK_NOTE
     rig.write("moderator", f"{verb} {rig.drafts()[0]}")
     rig.run()
-    assert (comment.body == before, comment.deleted) == (verb == "reject", False)
+    assert (bool(quotes(comment)), comment.deleted) == (verb == "approve", verb == "reject")
+    assert struck not in comment.body
+
+
+def test_each_correction_keeps_its_own_entry(reddit):
+    post, comment = summarized(reddit)
+    for _ in range(2):
+        reddit.answer(comment, "moderator", "redo without 2")
+        reddit.run()
+    states = [entry.state for entry in reddit.ledger.thread(post.id)]
+    assert states == ["replied", "corrected", "corrected"]
+
+
+def test_a_deleted_post_leaves_no_text_in_its_corrections(rig):
+    post, comment = summarized(rig)
+    rig.answer(comment, "moderator", "redo without 2")
+    rig.run()
+    post.deleted = True
+    rig.run()
+    assert [(each.post, each.body) for each in rig.ledger.thread(post.id)] == [(None, "")] * 2
+
+
+def test_a_correction_does_not_date_the_reply_anew(reddit):
+    post, comment = summarized(reddit)
+    reddit.answer(comment, "moderator", "redo without 2")
+    reddit.run(after=20 * 3600)
+    summary = reddit.ledger.summary(post.id)
+    assert summary.left_out
+    assert summary.updated_at == summary.sent_at == comment.created
 
 
 @pytest.mark.parametrize("verb", ["approve", "reject"])

@@ -113,3 +113,38 @@ def test_an_unclear_answer_under_an_nsfw_post_ends_in_one_comment(rig):
     rig.lose_database()
     rig.run()
     assert len(rig.comments(post)) == 1
+
+
+@pytest.mark.parametrize("stored", [True, False])
+def test_listings_that_lag_past_the_wait_double_nothing(rig, stored):
+    rig.world.history_lag = 900
+    post = rig.post()
+    rig.world.faults.inject("reply", Fault("server-error", stored=stored))
+    for _ in range(8):
+        rig.run(after=200)
+    assert (len(rig.comments(post)), rig.outcome(post)[0]) == (1, "replied")
+
+
+@pytest.mark.parametrize("settings", ["", "nsfw: yes"])
+def test_a_post_that_turns_nsfw_after_an_unclear_reply_keeps_one_summary(rig, settings):
+    rig.opt_in("news", settings)
+    post = rig.post()
+    rig.world.faults.inject("reply", Fault("server-error", stored=True))
+    rig.run()
+    post.nsfw = True
+    rig.summon(post)
+    for _ in range(3):
+        rig.run(after=200)
+    summary, _answer = rig.comments(post)
+    rig.answer(summary, "moderator", "delete")
+    rig.run()
+    assert summary.deleted
+
+
+def test_a_comment_that_can_never_be_looked_for_is_never_sent_again(rig):
+    post = rig.post()
+    rig.world.faults.inject("reply", Fault("drop"))
+    rig.run()
+    rig.world.faults.always = lambda asked: Fault("server-error") if asked == "thread" else None
+    rig.run(after=90_000)
+    assert (rig.outcome(post), rig.requests("reply")) == (("failed", "unconfirmed"), 1)

@@ -187,3 +187,33 @@ def test_an_authors_delete_outlasts_a_look_up_that_leaves_the_post_out(reddit):
     reddit.wrap_forum = restore
     reddit.restart()
     assert comment.deleted
+
+
+@pytest.mark.parametrize("hidden", ["post", "community"])
+def test_a_summary_outlasts_a_post_or_community_that_is_gone_for_a_while(rig, hidden):
+    post, comment = summarized(rig)
+    thing, flag = (
+        (post, "removed") if hidden == "post" else (rig.world.communities[rig.news], "deleted")
+    )
+    setattr(thing, flag, True)
+    for _ in range(3):
+        rig.run(after=1200)
+    setattr(thing, flag, False)
+    for _ in range(3):
+        rig.run(after=1200)
+    assert (rig.standing(post), rig.outcome(post)) == ([comment], ("replied", ""))
+
+
+def test_a_post_that_is_not_found_loses_its_summary_only_after_a_day(reddit):
+    _, comment = summarized(reddit)
+
+    def without_posts(forum):
+        forum.posts = dict.fromkeys
+        return forum
+
+    reddit.wrap_forum = without_posts
+    reddit.restart()
+    reddit.run(after=80_000)
+    assert not comment.deleted
+    reddit.run(after=7000)
+    assert comment.deleted

@@ -80,9 +80,10 @@ class Readings:
         return for_model < _MOST_FOR_THE_MODEL or not self._uses_model(community)
 
     def may_start(self, entry: Entry) -> bool:
-        """After a crash, a site's posts go one by one, so that the next has one suspect."""
+        """A site's interrupted posts go one by one, so that no crash counts against a queue."""
         must_go_alone = entry.interruptions and any(
-            each.entry.site == entry.site for each in self._under_way.values()
+            each.entry.interruptions and each.entry.site == entry.site
+            for each in self._under_way.values()
         )
         is_site_free = not must_go_alone and entry.site not in self.busy_sites()
         return is_site_free and self.has_room(entry.community)
@@ -170,6 +171,7 @@ class Readings:
             is_summary=True,
             confidence=outcome.summary.confidence,
             chosen_by=outcome.chosen.by,
+            is_disputed=outcome.chosen.is_disputed,
             quoted=" ".join(map(sentence_hash, outcome.summary.sentences)),
             final_url=reading.final_url,
             language=outcome.language,

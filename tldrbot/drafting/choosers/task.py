@@ -39,6 +39,7 @@ class Chosen:
 
     summary: Summary
     by: Method
+    is_disputed: bool = False  # A model stood by its choice against an objection of our rules.
     explanation: list[ExplainedSentence] = field(default_factory=list)
 
 

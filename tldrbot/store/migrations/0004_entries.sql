@@ -27,6 +27,7 @@ CREATE TABLE entries_4 (
     language TEXT,
     confidence REAL,
     chosen_by TEXT NOT NULL DEFAULT '',
+    is_disputed INTEGER NOT NULL DEFAULT 0,
     quoted TEXT NOT NULL DEFAULT '',
     left_out TEXT NOT NULL,
     related TEXT NOT NULL DEFAULT '',

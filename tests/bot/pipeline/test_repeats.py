@@ -1,0 +1,126 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.bot.rig import other_story, quotes, sample_article
+from tldrbot.articles.reader import Story
+
+URL = "https://news.example/barrier"
+WIRE = "https://wire.example/2026/flood-wall"
+DAY = 86400
+
+
+@pytest.fixture
+def rig(rig):
+    rig.defaults["repeats"] = False
+    return rig
+
+
+@pytest.fixture
+def reddit(reddit):
+    reddit.defaults["repeats"] = False
+    return reddit
+
+
+def summarized(rig):
+    post = rig.post(url=URL)
+    rig.run()
+    return post, rig.comments(post)[0]
+
+
+def wire_copy(rig):
+    original = sample_article()
+    copy = replace(original, title="Town backs flood wall", paragraphs=original.paragraphs[:-1])
+    rig.links.answers[WIRE] = [Story(copy, WIRE, (WIRE,))] * 3
+    return rig.post(url=WIRE)
+
+
+@pytest.mark.parametrize("url", [URL, "http://www.news.example/barrier/?utm_source=feed", None])
+def test_the_same_article_gets_no_second_summary(reddit, url):
+    summarized(reddit)
+    again = reddit.post(url=url) if url else wire_copy(reddit)
+    reddit.restart()
+    assert (reddit.outcome(again), len(reddit.comments())) == (("skipped", "repeat"), 1)
+
+
+def test_copies_in_one_poll_get_one_comment_under_the_oldest(rig):
+    posts = [rig.post(url=URL, age=2), rig.post(url=URL, age=1), wire_copy(rig)]
+    rig.run()
+    assert [rig.outcome(post)[1] for post in posts] == ["", "repeat", "repeat"]
+    assert len(rig.comments()) == 1
+
+
+@pytest.mark.parametrize("case", ["other article", "other community", "a week on", "repeats: yes"])
+def test_what_is_no_repeat(reddit, case):
+    summarized(reddit)
+    reddit.opt_in("news", case if case == "repeats: yes" else "")
+    reddit.clock.sleep(8 * DAY if case == "a week on" else 0)
+    reddit.links.answers[WIRE] = [other_story(WIRE)]
+    community = reddit.opt_in("other") if case == "other community" else None
+    again = reddit.post(community, url=WIRE if case == "other article" else URL)
+    reddit.run()
+    assert reddit.outcome(again) == ("replied", "")
+
+
+def test_a_summons_under_a_repeat_gets_a_link_to_the_first_summary(rig):
+    _, first = summarized(rig)
+    again = wire_copy(rig)
+    rig.summon(again)
+    rig.run()
+    (answer,) = rig.comments(again)
+    assert first.id in answer.body
+    assert not quotes(answer)
+
+
+@pytest.mark.parametrize("is_early", [True, False])
+def test_the_second_post_gets_the_summary_if_the_first_is_removed(rig, is_early):
+    first, _ = summarized(rig)
+    again = rig.post(url=URL)
+    if not is_early:
+        rig.run()
+    first.removed = True
+    rig.run()
+    rig.run()
+    assert rig.outcome(again) == ("replied", "")
+
+
+def test_a_lost_database_does_not_bring_a_second_summary(rig):
+    summarized(rig)
+    rig.lose_database()
+    again = rig.post(url=URL)
+    rig.run()
+    assert rig.outcome(again) == ("skipped", "repeat")
+
+
+@pytest.mark.parametrize("settings", ["", "repeats: yes"])
+@pytest.mark.parametrize(("who", "outcome"), [("moderator", "withdrawn"), ("poster", "")])
+def test_a_moderators_delete_follows_the_article(reddit, settings, who, outcome):
+    reddit.opt_in("news", settings)
+    _, comment = summarized(reddit)
+    reddit.answer(comment, who, "delete")
+    reddit.run()
+    again = wire_copy(reddit)
+    reddit.run(after=60)
+    assert reddit.outcome(again)[1] == outcome
+
+
+def test_a_rejection_follows_the_article(reddit):
+    reddit.opt_in("news", "review: all")
+    reddit.post(url=URL)
+    reddit.run()
+    reddit.write("moderator", f"reject {reddit.drafts()[0]}")
+    reddit.run()
+    posts = reddit.post(url=URL), wire_copy(reddit)
+    reddit.run()
+    assert {reddit.outcome(post) for post in posts} == {("skipped", "rejected")}
+
+
+def test_a_struck_sentence_does_not_come_back_with_a_repost(reddit):
+    reddit.opt_in("news", "repeats: yes\nmin_confidence: 0")
+    _, comment = summarized(reddit)
+    struck = quotes(comment)[1]
+    reddit.answer(comment, "moderator", "redo without 2")
+    reddit.run()
+    again = wire_copy(reddit)
+    reddit.run()
+    assert struck not in quotes(reddit.comments(again)[0])
