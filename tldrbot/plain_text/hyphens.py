@@ -18,6 +18,7 @@ _LONGEST_WORD = 60
 _STEM_LETTERS = 4
 # Chinese and Japanese are wrapped between any two characters, and have no spaces.
 _UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]{2}")
+_CLOSED_DASH = re.compile(r"^\w[–—]|\w—\w$")
 # These follow a hyphen that stands for a shared ending: "short- and long-term".
 _CONJUNCTION = re.compile(r"(?:and|or|und|oder|bzw|sowie|och|og|eller)\b(?!-)")
 # The hyphen changes the meaning of these: "resign" and "re-sign".
@@ -42,7 +43,7 @@ class LineJoiner:
         if _UNSPACED.fullmatch(line[-1] + following[0]):
             return line
         if not (line.endswith(_HYPHENS) and line[-2:-1].isalnum()):
-            is_closed_dash = line.endswith(("–", "—")) and line[-2:-1].isalnum()
+            is_closed_dash = _CLOSED_DASH.search(line[-2:] + following[:2])
             return line if is_closed_dash else f"{line} "
         after = _WORD.match(following[:_LONGEST_WORD])
         if line.endswith(SOFT_HYPHEN) or not after:

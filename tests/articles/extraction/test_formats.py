@@ -207,3 +207,9 @@ def test_a_mistyped_kind_of_phrase_is_an_error():
 def test_a_str_is_not_taken_for_a_page():
     with pytest.raises(TypeError, match="bytes of a page, not str"):
         extract(STORY)
+
+
+def test_the_country_of_the_address_helps_to_guess_an_undeclared_charset():
+    text = "Most bude zavřen na dva roky a oprava bude stát mnoho milionu korun."
+    page = f"<p>{text}</p>".encode("cp1250")
+    assert extract(page, url="https://zpravy.example.cz/most-bude-zavren").paragraphs == [text]

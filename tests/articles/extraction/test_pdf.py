@@ -127,3 +127,9 @@ def test_a_footnote_or_watermark_does_not_cut_a_sentence():
     watermark = "BT /F 60 Tf 0.7 0.7 -0.7 0.7 200 300 Tm (DRAFT) Tj ET"
     note = "1 See the survey."
     assert text_of([*first, watermark, at(70, 50, note, 8)], second) == f"{STORY} {note}"
+
+
+def test_a_headline_of_two_lines_stays_whole():
+    lines = ["Harwick Council Votes to Close the Old", "Mill Lane Bridge"]
+    drawn = [at(70, 2 * row, line, size=20) for row, line in enumerate(lines)]
+    assert read_pdf(pdf_drawn([*drawn, *column(STORY, top=4)]))[1][0] == " ".join(lines)

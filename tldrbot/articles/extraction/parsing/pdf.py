@@ -85,7 +85,9 @@ def _with_footnotes_last(pages: list[list[_Line]]) -> list[_Line]:
 def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
     if len(lines) < 2:
         return [[line] for line in lines]
-    steps = [above.baseline - below.baseline for above, below in pairwise(lines)]
+    steps = [
+        (above.baseline - below.baseline) / (below.size or 1) for above, below in pairwise(lines)
+    ]
     usual_step = median([step for step in steps if step > 0] or [0])
     paragraphs = [[lines[0]]]
     for place, (line, following) in enumerate(pairwise(lines)):
