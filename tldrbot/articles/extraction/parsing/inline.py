@@ -74,9 +74,6 @@ def finished_text(text: str) -> str:
     return text.replace(_AMPERSAND, "&")
 
 
-without_tex = finished_text
-
-
 def picture_text(element: Element, before: str, marks: frozenset[str]) -> str:
     """What stands for an element without text: nothing, unless a sentence needs it."""
     if element.tag == "script":

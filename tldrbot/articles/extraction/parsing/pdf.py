@@ -76,9 +76,11 @@ def _with_footnotes_last(pages: list[list[_Line]]) -> list[_Line]:
     small = max(sizes, key=sizes.__getitem__, default=0) * (1 - _SAME_TYPE)
     body, notes = [], []
     for lines in pages:
-        end = len(lines) - len(list(takewhile(lambda line: line.size < small, reversed(lines))))
-        body += lines[: end or None]
-        notes += lines[end:] if end else []
+        count = len(list(takewhile(lambda line: line.size < small, reversed(lines))))
+        # If the small type fills most of the page, it is that page's body.
+        end = len(lines) - count if 2 * count <= len(lines) else len(lines)
+        body += lines[:end]
+        notes += lines[end:]
     return body + notes
 
 
