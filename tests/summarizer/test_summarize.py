@@ -144,8 +144,8 @@ def verdicts_of(paragraphs, sentences=3):
 
 
 def test_a_verdict_gives_no_number_that_is_a_guess():
-    verdicts = verdicts_of([*STORY, "Some widows dislike the deal, as do weavers."], 1)
-    assert verdicts[-1] == "left out: says “the deal” without saying which"
+    verdicts = verdicts_of([*STORY, "Widows and weavers distrust him."], 1)
+    assert verdicts[-1] == "left out: says “him” without saying who"
 
 
 def test_a_low_sentence_that_is_taken_says_what_became_of_those_above_it():
