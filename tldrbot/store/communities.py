@@ -1,6 +1,7 @@
 """What is remembered about each community, and where the operator has paused the posting."""
 
 import json
+import sqlite3
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ class CommunityRecord:
     checked_at: float = 0
     paused_by_moderators: bool = False
     listing_problem: str = ""
+    digest_at: float = 0  # When the week of the next digest began, or 0 if none is wanted.
 
 
 class Communities:
@@ -39,24 +41,26 @@ class Communities:
         return self._database.transaction()
 
     def of(self, forum: str) -> dict[str, CommunityRecord]:
-        records = {}
-        for row in self._database.query("SELECT * FROM communities WHERE forum = ?", (forum,)):
-            columns = dict(row)
-            # A file that is opened read-only is not migrated, and may lack a column.
-            columns.update((name, bool(columns.get(name))) for name in _FLAG_COLUMNS)
-            columns.update((name, _layer(row[name])) for name in _JSON_COLUMNS)
-            records[row["name"]] = CommunityRecord(**columns)
-        return records
+        """The communities that have opted in, by name."""
+        rows = self._database.query("SELECT * FROM communities WHERE forum = ?", (forum,))
+        return {row["name"]: _record(row) for row in rows if not dict(row).get("has_left")}
+
+    def former(self, forum: str, name: str) -> CommunityRecord | None:
+        """A community that has opted out, as it was then."""
+        sql = "SELECT * FROM communities WHERE forum = ? AND name = ? AND has_left"
+        return next(map(_record, self._database.query(sql, (forum, name))), None)
 
     def save(self, record: CommunityRecord) -> None:
-        columns = dict(vars(record))
+        columns = {**vars(record), "has_left": False}
         for name in _JSON_COLUMNS:
             columns[name] = None if columns[name] is None else json.dumps(columns[name])
         self._database.put("communities", columns)
 
-    def forget(self, record: CommunityRecord) -> None:
+    def mark_left(self, record: CommunityRecord) -> None:
+        """Its page counts as unread, so that it is read again before any comment."""
         self._database.execute(
-            "DELETE FROM communities WHERE forum = ? AND name = ?", (record.forum, record.name)
+            "UPDATE communities SET has_left = 1, checked_at = 0 WHERE forum = ? AND name = ?",
+            (record.forum, record.name),
         )
 
     def pauses(self) -> set[tuple[str, str]]:
@@ -68,6 +72,15 @@ class Communities:
 
     def resume(self, place: tuple[str, str]) -> None:
         self._database.execute("DELETE FROM pauses WHERE forum = ? AND community = ?", place)
+
+
+def _record(row: sqlite3.Row) -> CommunityRecord:
+    columns = dict(row)
+    # A file that is opened read-only is not migrated, and may lack a column.
+    columns.pop("has_left", None)
+    columns.update((name, bool(columns.get(name))) for name in _FLAG_COLUMNS)
+    columns.update((name, _layer(row[name])) for name in _JSON_COLUMNS)
+    return CommunityRecord(**columns)
 
 
 def _layer(stored: str | None) -> Mapping[str, object] | None:

@@ -21,6 +21,11 @@ from tldrbot.store.communities import EVERYWHERE, Communities, CommunityRecord
 
 log = logging.getLogger(__name__)
 
+_FILE_IS_GONE = (
+    "its file is gone, but it stays opted in by invitation, and the file's last settings stay in"
+    " force; an empty file clears them"
+)
+
 
 @dataclass(frozen=True)
 class Hold:
@@ -92,9 +97,10 @@ class CommunityRegistry:
         return sorted(name for name, record in self.records.items() if not record.closed_reason)
 
     def change(self, name: str, **changes: Any) -> None:
-        """A community that has no record yet gets one."""
+        """A community that has no record gets back its former one, or else a new one."""
         before = self.records.get(name)
-        record = replace(before or CommunityRecord(forum=self._forum, name=name), **changes)
+        known = before or self._store.former(self._forum, name)
+        record = replace(known or CommunityRecord(forum=self._forum, name=name), **changes)
         if record == before:
             return
         if before is None:
@@ -110,7 +116,10 @@ class CommunityRegistry:
         if self.records[name].closed_reason != closed.reason:
             log.warning(
                 "%s/%s is paused and will be checked again later (%s): %s",
-                *(self._forum, name, closed.reason, closed),
+                self._forum,
+                name,
+                closed.reason,
+                closed,
             )
         now = self._clock.now()
         self.change(name, closed_reason=closed.reason, closed_detail=str(closed), checked_at=now)
@@ -155,17 +164,17 @@ class CommunityRegistry:
         self.change(name, file_problem=problem)
 
     def _drop_file(self, name: str) -> None:
-        had_file = self._file_texts.pop(name, None) is not None
-        if self.records[name].invited:
-            if had_file:
-                log.warning(
-                    "%s/%s lost its file but stays opted in by invitation", self._forum, name
-                )
-            self.change(name, file_settings={}, file_problem="")
-        else:
-            self._store.forget(self.records.pop(name))
+        """A file can be absent for a moment, as while it is replaced, so nothing is forgotten."""
+        self._file_texts.pop(name, None)
+        record = self.records[name]
+        if not record.invited:
+            self._store.mark_left(self.records.pop(name))
             self._settings.pop(name, None)
             log.info("%s/%s opted out", self._forum, name)
+        elif record.file_settings:
+            self.change(name, file_problem=_FILE_IS_GONE)
+        else:
+            self.change(name, file_settings={}, file_problem="")
 
     def _report(self, problems: list[str]) -> None:
         for problem in problems:
