@@ -13,6 +13,7 @@ from tldrbot.text import ends_sentence, fold
 # Boilerplate is short. A longer paragraph that looks like it is story, more often than not.
 _LONG_SIZE = 600
 _SHORT_SIZE = 300
+_OFFER_SIZE = 200
 _LINE_SIZE = 120
 _SMALL_BOX_BLOCKS = 3
 _MAX_CARD_BLOCKS = 7
@@ -39,7 +40,7 @@ def boilerplate_among(
     mark("caption", _few(rest(), filter(_is_beside_picture, rest())))
     mark("ending", _under_endings(rest(), blocks, phrases))
     mark("insert", _inserts(rest()))
-    mark("edge", _edge_notes(rest(), blocks, phrases))
+    mark("note", _biography(rest(), phrases))
     mark("repeat", _repeats(rest(), title))
     return kinds
 
@@ -57,7 +58,9 @@ def is_teaser(block: Block, blocks: list[Block]) -> bool:
     if "link" in block.runs[-1].marks and block.link_share < 0.3 and not ends_sentence(block.text):
         return True
     is_item = block.box.tag == "td" or (block.box.tag == "li" and block.holder.tag == "ul")
-    return is_item and "link" in block.runs[0].marks and block.link_share > 0.15
+    title = block.opening_in("link") if is_item else ""
+    # A linked name that a sentence goes on from is an entry in the story's own list.
+    return title.count(" ") >= 2 and block.text[len(title) :].lstrip()[:1].isupper()
 
 
 def _kind_of(block: Block, phrases: Phrases) -> str | None:
@@ -87,10 +90,10 @@ def _is_promotion(words: str, phrases: Phrases) -> bool:
     """Whether the site speaks of itself here: its offers, its corrections or its cookies."""
     if words.startswith(_SPEECH_DASHES):
         return False
-    is_addressing = phrases.find("reader", words)
+    is_addressing = len(words) <= _OFFER_SIZE and phrases.find("reader", words)
     keys = ("promotion", "promotion_topic", "consent") if is_addressing else ("promotion",)
     # A paragraph of story may close with a pointer to another page.
-    opening = words if len(words) <= 200 else words[: len(words) // 2]
+    opening = words if len(words) <= _OFFER_SIZE else words[: len(words) // 2]
     is_offer = any(phrases.find(key, opening) for key in keys)
     return bool(phrases.find("correction", words) or (is_offer and not _cites(words, phrases)))
 
@@ -150,34 +153,11 @@ def _inserts(story: list[Block]) -> Iterator[Block]:
             yield block
 
 
-def _edge_notes(story: list[Block], blocks: list[Block], phrases: Phrases) -> Iterator[Block]:
-    """What a site adds above and below a story: about the piece, its writer and other pages."""
-    if len(story) <= 3:
-        return
-    for block in (story[0], *story[-2:]):
-        words = own_words(block.text) if block.size <= _SHORT_SIZE else ""
-        if phrases.find("piece", words) and not phrases.find("reporting", words):
-            yield block
-    name = _OPENING_NAME.match(story[-1].text)
+def _biography(story: list[Block], phrases: Phrases) -> Iterator[Block]:
+    """A closing paragraph that opens with the writer's name and trade."""
+    name = _OPENING_NAME.match(story[-1].text) if len(story) > 3 else None
     if name and phrases.find("biography", fold(story[-1].text[name.end() :][:80])):
         yield story[-1]
-    closing = story[:2:-1]
-    if not story[1].is_all("italic"):
-        yield from takewhile(lambda block: _is_aside(block, phrases), closing)
-    # Linked titles with blurbs. A list article links its headings instead.
-    titles = takewhile(
-        lambda b: b.is_link and not b.is_heading, (blocks[b.index - 1] for b in closing)
-    )
-    if (count := len(list(titles))) > 1:
-        yield from closing[:count]
-
-    def is_appeal(block: Block) -> bool:
-        is_direct = block.size <= _SHORT_SIZE and phrases.find("reader", own_words(block.text))
-        return bool(is_direct) and not _cites(block.text, phrases)
-
-    appeals = list(takewhile(is_appeal, closing[:2]))
-    if appeals and 10 * sum(map(is_appeal, story[:-2])) <= len(story):
-        yield from appeals
 
 
 def _repeats(story: list[Block], title: str) -> Iterator[Block]:

@@ -8,6 +8,7 @@ import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate, islice
 
 from lxml import etree
 
@@ -22,6 +23,9 @@ with warnings.catch_warnings(action="ignore"):
 
 _NUMBER = re.compile(r"⟦(\d{1,7})⟧")
 _LEAST_STORY_SIZE = 300
+# With these two, the training pages lose no more text than with trafilatura's whole work.
+_ENOUGH_OF_PROSE = 0.7
+_MAX_TEASER_SIZE = 1000
 _OPENING_BLOCKS = 12
 _STORY_ROLES = {None, "story", "standfirst"}
 
@@ -31,18 +35,47 @@ def main_text(root: Element, layout: Layout, headline: Block | None) -> list[Blo
     around = list(headline.box.lineage()) if headline else []
     foreign = {*_comments_and_dialogs(layout, around), *_later_stories(layout, headline, around)}
     text = [block for block in layout.blocks if block.is_text and block is not headline]
-    text = [block for block in text if foreign.isdisjoint(block.box.lineage())]
+    if foreign:
+        text = [block for block in text if foreign.isdisjoint(block.box.lineage())]
     _write_numbers(text)
-    for element in (*layout.unread, *(box.element for box in foreign)):
+    needless = foreign.union(_without_text(layout, [*text, *([headline] if headline else [])]))
+    for element in (*layout.unread, *(box.element for box in needless)):
         element.tag = "script"
     for box in around:
         if box.tag in ("aside", "nav", "footer", "dialog"):
             box.element.tag = "div"
     # One call removes them all in linear time, and spares trafilatura copying them.
     etree.strip_elements(root, *names("wordless_tags") - {"br", "img"}, with_tail=False)
-    body = getattr(trafilatura.bare_extraction(root, include_comments=False), "body", None)
+    chosen = _completed(_choice(root, text, fast=True), text, headline)
+    # Its slower methods double the time, and help only where the quick one left much out.
+    if total_size(chosen) < _ENOUGH_OF_PROSE * total_size(filter(_is_plain, text)):
+        chosen = _completed(_choice(root, text, fast=False), text, headline)
+    return chosen
+
+
+def _choice(root: Element, text: list[Block], *, fast: bool) -> set[Block]:
+    result = trafilatura.bare_extraction(root, include_comments=False, fast=fast)
+    body = getattr(result, "body", None)
     numbers = set(_NUMBER.findall("".join(body.itertext()))) if body is not None else set()
-    return _completed({block for block in text if str(block.index) in numbers}, text, headline)
+    return {block for block in text if str(block.index) in numbers}
+
+
+def _is_plain(block: Block) -> bool:
+    """Whether it is prose that no name marks as a caption, an advert or the like."""
+    near = islice(block.box.lineage(), 4)
+    return block.is_prose and all(box.role in _STORY_ROLES for box in near)
+
+
+def _without_text(layout: Layout, text: list[Block]) -> Iterator[Box]:
+    """Boxes of links and labels. Those beside little text stay, as they show it to be a teaser."""
+    sizes = [0] * len(layout.blocks)
+    for block in text:
+        sizes[block.index] = block.size
+    before = list(accumulate(sizes, initial=0))
+    for box in layout.boxes:
+        outer, is_empty = box.parent or box, before[box.start] == before[box.end]
+        if is_empty and before[outer.end] - before[outer.start] > _MAX_TEASER_SIZE:
+            yield box
 
 
 def _completed(chosen: set[Block], text: list[Block], headline: Block | None) -> list[Block]:

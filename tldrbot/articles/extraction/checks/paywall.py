@@ -42,7 +42,10 @@ def _is_scrambled(page: Page) -> bool:
     if page.size < _STUB_SIZE:
         # Jumbled punctuation, or a box of its own, keeps the filler out of the paragraphs.
         endings += [b.text for b in (*rest[-1:], *_after(page)) if b.text.count(" ") > 10][:2]
-    is_filled = any(len(text) > _LEAST_FILLER_SIZE and _is_filler(text) for text in endings)
+    # Naming a language is slow, and is needless for text that uses the opening's words.
+    known = {word for word in f"{page.title} {first.text}".split() if len(word) > 2}
+    strange = (text for text in endings if len(known.intersection(text.split())) < 4)
+    is_filled = any(len(text) > _LEAST_FILLER_SIZE and _is_filler(text) for text in strange)
     return is_filled and not _is_filler(first.text)
 
 

@@ -1,6 +1,5 @@
 """A page as its visitor sees it: blocks of text, in order, and the boxes that hold them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,17 +12,6 @@ from tldrbot.articles.extraction.parsing.roles import Role
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _LEAST_LINE_SIZE = 50
 _MAX_LINK_SHARE = 0.7
-_SET_IN_STYLE = re.compile(
-    r"(?:margin|padding)-(?:left|inline(?:-start)?) ?: ?(?:[2-9]\d|\d{3}|[1-9][\d.]*(?:r?em|%|in|cm))"
-    r"|(?:margin|padding) ?: ?\S+ (?:[2-9]\dpx|[2-9][\d.]*r?em)|border-left ?: ?[1-9]"
-    r"|font-style ?: ?italic|monospace|courier",
-    re.IGNORECASE,
-)
-_SET_IN_NAME = re.compile(
-    r"(?<![a-z])(?:(?:ql-)?indent(?:ed)?|inset|letter(?!-?spac)|quot(?:ed?|ation)|extract|citation"
-    r"|citat|zitat|verbatim|facsimile|italic)(?![a-z])",
-    re.IGNORECASE,
-)
 
 
 @dataclass(slots=True, eq=False)
@@ -38,14 +26,6 @@ class Box:
     start: int = 0
     end: int = 0
     pictures: int = 0
-
-    @property
-    def is_set_in(self) -> bool:
-        """Whether its tag, its style or its class sets it apart, as one does with quoted text."""
-        get = self.element.get
-        return self.tag == "pre" or bool(
-            _SET_IN_STYLE.search(get("style", "")) or _SET_IN_NAME.search(get("class", ""))
-        )
 
     def lineage(self) -> Iterator["Box"]:
         """This box, then its parent, and so on to the root."""

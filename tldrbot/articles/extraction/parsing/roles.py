@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from operator import add
 from typing import Any, Literal, get_args
 
 from tldrbot.articles.extraction.parsing.formats import Element
@@ -14,6 +15,15 @@ Role = Literal[
     "hidden", "comments", "notice", "caption", "quote", "advert", "aside", "standfirst", "story"
 ]
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid", "data-component")
+_TELLING_ATTRIBUTES = frozenset(_NAMING_ATTRIBUTES) | {
+    "amp-access-hide",
+    "aria-hidden",
+    "hidden",
+    "popover",
+    "role",
+    "style",
+    "subscriptions-section",
+}
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These describe the story or the layout (`tag-cookies`, `has-sidebar`), not the element.
 _DESCRIPTIVE_NAME = re.compile(
@@ -35,27 +45,40 @@ class RoleReader:
     """Reads the roles of one page's elements."""
 
     def __init__(self, root: Element) -> None:
-        self._hidden = _hidden_selectors(root) | {f".{name}" for name in names("hiding_classes")}
+        self._hidden = {name.removeprefix(".") for name in _hidden_selectors(root)}
+        self._hidden |= names("hiding_classes")
         # Some sites hide the whole page until their scripts have loaded.
         self._shown = set(next(root.iter("main"), root).iterancestors())
-        self._role_of_names = cache(_role_of_names)
+        self._tag_roles = _roles("tags")
+        # Most of a page's elements have the same tag and attributes as an earlier one.
+        self._reading = cache(self._read)
 
     def role_of(self, element: Element) -> Role | None:
         """None for an element that nothing marks out."""
-        tag_role, attributes = _roles("tags").get(str(element.tag)), dict(element.items())
-        if not attributes or element.tag in ("html", "body"):
-            return tag_role
-        if self._is_hidden(attributes) and element not in self._shown:
-            return "hidden"
+        tag = str(element.tag)
+        telling = tuple([item for item in element.items() if item[0] in _TELLING_ATTRIBUTES])
+        if not telling or tag in ("html", "body"):
+            return self._tag_roles.get(tag)
+        is_hidden, role = self._reading(tag, telling)
+        return "hidden" if is_hidden and element not in self._shown else role
+
+    def _read(self, tag: str, telling: tuple[tuple[str, str], ...]) -> tuple[bool, Role | None]:
+        """Whether such an element is hidden, and its role if it is not."""
+        attributes = dict(telling)
+        return self._is_hidden(attributes), self._role_if_shown(tag, attributes)
+
+    def _role_if_shown(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
         if attributes.get("itemprop") == "articleBody":
             return "story"
-        given = (attributes[name] for name in _NAMING_ATTRIBUTES if name in attributes)
-        role = next(filter(None, map(self._role_of_names, given)), None)
+        role = None
+        for name in _NAMING_ATTRIBUTES:
+            if name in attributes and (role := _role_of_names(attributes[name])):
+                break
         if role and role != "story":
             return role
         if attributes.get("aria-hidden") == "true":
             return "aside"
-        return tag_role or _roles("aria").get(attributes.get("role", ""), role)
+        return self._tag_roles.get(tag) or _roles("aria").get(attributes.get("role", ""), role)
 
     def _is_hidden(self, attributes: Mapping[str, str]) -> bool:
         identifier, classes = attributes.get("id", ""), attributes.get("class", "")
@@ -66,9 +89,7 @@ class RoleReader:
             return True
         if "style" in attributes and _hides(attributes["style"]):
             return True
-        is_named = not self._hidden.isdisjoint(
-            [f"#{identifier}", *(f".{n}" for n in classes.split())]
-        )
+        is_named = not self._hidden.isdisjoint([f"#{identifier}", *classes.split()])
         return is_named and not _SHOWN_ON_WIDE_SCREENS.search(classes)
 
 
@@ -89,6 +110,9 @@ def _roles(table: str) -> dict[str, Role]:
 
 def _role_of_names(given: str) -> Role | None:
     known, found = _roles("words"), set()
+    words = " ".join(_NAME_WORD.findall(given)).lower().split()
+    if known.keys().isdisjoint([*words, *map(add, words, words[1:])]):
+        return None
     for name in given.split():
         words = [word.lower() for word in _NAME_WORD.findall(name)]
         pairs = zip(["", *words], words, strict=False)

@@ -43,7 +43,11 @@ def _is_sponsors_note(line: Line, label: re.Match[str]) -> bool:
     """`Sponsored by Hale: ...` is one. `A message from the mayor was read out.` is story."""
     words = label[0].strip()
     is_labelled = bool(re.match(r"[^.,]{0,30}[:|]", line.text[label.end() :]))
-    return is_labelled or words.startswith(("this ", "today", "our ", "sponsor", "brought"))
+    return (
+        is_labelled
+        or words.endswith(" by")
+        and words.startswith(("this ", "today", "sponsor", "brought"))
+    )
 
 
 def _own_box(lines: list[Line], at: int, half: float) -> range | None:

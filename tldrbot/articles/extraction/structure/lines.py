@@ -1,7 +1,9 @@
 """An article as a list of lines, which is the same for a web page and for plain text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import accumulate, takewhile
 
 from tldrbot.articles.extraction.parsing.layout import Block, Box
@@ -15,6 +17,17 @@ _MAX_HEADING_SIZE = 120
 _MAX_LABEL_SIZE = 60
 _OPENING_CHARACTERS = 100
 _MAX_BOX_LINES = 12
+_SET_IN_STYLE = re.compile(
+    r"(?:margin|padding)-(?:left|inline(?:-start)?) ?: ?(?:[2-9]\d|\d{3}|[1-9][\d.]*(?:r?em|%|in|cm))"
+    r"|(?:margin|padding) ?: ?\S+ (?:[2-9]\dpx|[2-9][\d.]*r?em)|border-left ?: ?[1-9]"
+    r"|font-style ?: ?italic|monospace|courier",
+    re.IGNORECASE,
+)
+_SET_IN_NAME = re.compile(
+    r"(?<![a-z])(?:(?:ql-)?indent(?:ed)?|inset|letter(?!-?spac)|quot(?:ed?|ation)|extract|citation"
+    r"|citat|zitat|verbatim|facsimile|italic)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -69,20 +82,25 @@ def lines_of_text(paragraphs: Sequence[str]) -> list[Line]:
 def lines_of_blocks(blocks: list[Block], *, story: set[Block], asides: set[Block]) -> list[Line]:
     """One line for each of these blocks, which must be neighbours on the page."""
     first = blocks[0].index
+    is_set_in = cache(_is_set_in)
     lines = []
     for block in blocks:
         boxes = list(takewhile(lambda b: b.end - b.start <= _MAX_BOX_LINES, block.box.lineage()))
         bold = block.opening_in("bold")
-        is_italic = block.is_all("italic")
+        is_italic = block.opening_in("italic") == block.text
+        marks = [
+            is_set_in(box.tag, box.element.get("class", ""), box.element.get("style", ""))
+            for box in (boxes or [block.box])
+        ]
         line = Line(
             text=block.text,
             is_story=block in story,
             is_aside=block in asides,
             rank=0 if block in asides else _rank(block, bold, is_story=block in story),
             bold=bold,
-            is_set_in=is_italic or any(box.is_set_in for box in (block.box, block.holder, *boxes)),
+            is_set_in=is_italic or any(marks),
             follows_rule="rule" in block.follows,
-            look=(*block.style, is_italic, bold == block.text, block.box.is_set_in),
+            look=(*block.style, is_italic, bold == block.text, any(marks)),
             boxes=[_places(box, first, len(blocks)) for box in boxes if box.end - box.start > 1],
             names=" ".join(box.element.get("class", "") for box in boxes).lower(),
         )
@@ -114,6 +132,11 @@ def story_size(lines: Iterable[Line]) -> int:
 def next_heading(lines: list[Line], start: int) -> int:
     """The place of the first heading from `start` on, or else the end."""
     return next((at for at in range(start, len(lines)) if lines[at].rank), len(lines))
+
+
+def _is_set_in(tag: str, names: str, style: str) -> bool:
+    """Whether a box's tag, class or style sets it apart, as one does with quoted text."""
+    return tag == "pre" or bool(_SET_IN_STYLE.search(style) or _SET_IN_NAME.search(names))
 
 
 def _rank(block: Block, bold: str, *, is_story: bool) -> int:
