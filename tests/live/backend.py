@@ -1,8 +1,9 @@
-"""The real Lemmy that the environment names, as a back end. docs/lemmy.md lists the variables."""
+"""The real Lemmy that the environment names, as a back end. See docs/architecture.md."""
 
 import os
 from contextlib import contextmanager
 from functools import cache, partial
+from ipaddress import ip_network
 
 import pytest
 
@@ -14,10 +15,12 @@ from tldrbot.sandbox.news import NewsSite
 from tldrbot.sandbox.server import LoopbackServer
 from tldrbot.sandbox.world import BOT, PASSWORD
 
+LOOPBACK = ip_network("127.0.0.0/8")
+
 
 def variable(name):
     if not (value := os.environ.get(name)):
-        pytest.skip(f"{name} is not set; see docs/lemmy.md for the tests on a real Lemmy")
+        pytest.skip(f"{name} is not set; see docs/architecture.md for the tests on a real Lemmy")
     return value
 
 
@@ -45,7 +48,11 @@ def open_live(clock, token_folder, *, federated=False):
             world=world,
             sandbox=None,
             new_forum=partial(
-                LemmyForum, clock=clock, token_file=token_folder / "lemmy-token.json", **login
+                LemmyForum,
+                clock=clock,
+                allow_networks=[LOOPBACK],
+                token_file=token_folder / "lemmy-token.json",
+                **login,
             ),
             mention=f"@{world.user(BOT)}",
             link=site.add("/story", "<title>A story</title>"),

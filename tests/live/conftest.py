@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from tests.daemon.stage import Stage
-from tests.live.backend import open_live
+from tests.live.backend import LOOPBACK, open_live
 from tldrbot.clock import SystemClock
 from tldrbot.sandbox.news import sample_pages
 from tldrbot.sandbox.world import BOT
@@ -19,8 +19,9 @@ class LiveStage(Stage):
     def __init__(self, folder, backend):
         super().__init__(folder)
         self.world, self.mention = backend.world, backend.mention
-        self.settings |= {"lemmy": backend.new_forum.keywords.copy(), "poll_seconds": 3}
-        del self.settings["lemmy"]["clock"], self.settings["lemmy"]["token_file"]
+        login = {key: backend.new_forum.keywords[key] for key in ("url", "username", "password")}
+        self.settings |= {"lemmy": login, "poll_seconds": 3}
+        self.settings["fetch"]["allow_networks"] = [str(LOOPBACK)]
         self.news = self.world.add_community(backend.community("news"))
         self.opt_in(self.world, self.news.name)
         self.log = folder / "daemon.log"
@@ -74,7 +75,7 @@ class LiveStage(Stage):
 
     def _is_following(self):
         home = self.world.home
-        view = home.call(home.person(BOT), "GET /community", name=self.news.name)["community_view"]
+        view = home.community_view(home.person(BOT), self.news.name)
         state = view.get("subscribed") or view.get("community_actions", {}).get("follow_state")
         return state in ("Subscribed", "accepted")
 

@@ -4,6 +4,7 @@ import ipaddress
 import itertools
 import secrets
 import socket
+import time
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ DEFAULT_LIMITS = {
     "register": (10, 3600),
     "search": (60, 600),
 }
+_SITE_CACHE_SECONDS = 1.1
 _V4_ROUTES = {
     "POST /user/login": "POST /account/auth/login",
     "POST /user/register": "POST /account/auth/register",
@@ -39,7 +41,7 @@ def new_address():
 
 def require_loopback(url):
     found = socket.getaddrinfo(urlsplit(url).hostname, None)
-    if not all(ipaddress.ip_address(address[0]).is_loopback for *_, address in found):
+    if not all(ipaddress.ip_address(answer[4][0]).is_loopback for answer in found):
         raise ValueError(f"{url} is not on loopback; the live tests rewrite the server's settings")
 
 
@@ -68,7 +70,9 @@ class Instance:
         for bucket, (count, seconds) in DEFAULT_LIMITS.items():
             limits[f"rate_limit_{bucket}{self.pick('', '_max_requests')}"] = count
             limits[f"rate_limit_{bucket}_{self.pick('per_second', 'interval_seconds')}"] = seconds
-        site = self.set(registration_mode=self.pick("Open", "open"), **limits)["site_view"]["site"]
+        site = self.set(
+            registration_mode=self.pick("Open", "open"), slur_filter_regex="", **limits
+        )["site_view"]["site"]
         self.host = urlsplit(site[self.pick("actor_id", "ap_id")]).netloc
 
     def pick(self, v3, v4):
@@ -103,7 +107,14 @@ class Instance:
                 return
 
     def set(self, **settings):
-        return self.call(self.admin, "PUT /site", **settings)
+        answer = self.call(self.admin, "PUT /site", **settings)
+        time.sleep(_SITE_CACHE_SECONDS)  # Or the next test would meet this one's settings.
+        return answer
+
+    def community_view(self, person, name):
+        """With federation off, Lemmy cannot find even its own community as `name@host:port`."""
+        name = name.removesuffix(f"@{self.host}")
+        return self.call(person, "GET /community", name=name)["community_view"]
 
     def name(self, short):
         return f"{short}_{self.suffix}"

@@ -192,7 +192,7 @@ class LiveWorld(ExitStack):
     def follow(self, short, name):
         """As somebody on the bot's instance."""
         call = partial(self.home.call, self.home.person(short))
-        number = call("GET /community", name=name)["community_view"]["community"]["id"]
+        number = self.home.community_view(self.home.person(short), name)["community"]["id"]
         call("POST /community/follow", community_id=number, follow=True)
         self.callback(call, "POST /community/follow", community_id=number, follow=False)
 
