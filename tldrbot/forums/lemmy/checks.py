@@ -14,7 +14,7 @@ from tldrbot.forums.lemmy.session import PAGE_SIZE, Session
 from tldrbot.forums.lemmy.shapes import CommunityView
 from tldrbot.forums.values import Finding
 
-# Besides the inbox: two pages of posts, and the look-ups of scores and before comments.
+# Apart from the inbox, a poll reads two pages of posts and looks up some posts and comments.
 _REQUESTS_PER_POLL = 15
 
 

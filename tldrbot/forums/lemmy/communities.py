@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 MOST_COMMUNITIES = 1000
 FOLLOWS_FRESH_SECONDS = 60
-_JOINING_SECONDS = 60  # Then the bot's other work gets its turn.
+_JOINING_SECONDS = 60  # Joining stops after this long, so that other work gets its turn.
 _FAILURES_OF_AN_OUTAGE = 3
 _FIRST_REFOLLOW_SECONDS = 30
 _BAN_CODES = ("banned_from_community", "person_is_banned_from_community", "site_ban")
@@ -43,8 +43,9 @@ class Communities:
         self._untagged: set[str] = set()
         self._follows_read_at = -math.inf
         self._failures = TTLCache[str, ForumError](MOST_COMMUNITIES, 60, clock.monotonic)
-        self._refollows: dict[str, tuple[float, float]] = {}  # When, and the wait before it.
-        self.joined: dict[str, CommunityView] = {}  # As each was last seen.
+        # When each unconfirmed follow is to be repeated, and how long that wait is.
+        self._refollows: dict[str, tuple[float, float]] = {}
+        self.joined: dict[str, CommunityView] = {}  # The latest view of each.
 
     def name_of(self, community: Community) -> str:
         """The name that the operator uses for it."""
@@ -196,7 +197,7 @@ class Communities:
         try:
             return self._session.read(COMMUNITY, name=name)
         except (Rejected, OddAnswer) as error:
-            # 1.0 answers `unknown` when the other server has no such name, as for its own faults.
+            # 1.0 answers `unknown` both for a name that does not exist and for a fault of its own.
             is_unsure = error.is_not_found if isinstance(error, Rejected) else error.status == 400
             if not is_unsure:
                 raise

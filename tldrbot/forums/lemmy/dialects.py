@@ -83,7 +83,7 @@ DISTINGUISH = Route("POST", "/comment/distinguish")
 PRIVATE_MESSAGE = Route("POST", "/private_message", sure_refusals=("couldnt_create",))
 
 _SHOW_ALL = {"show_nsfw": "true", "show_read": "true", "show_hidden": "true"}
-_ALL_TIME = {"time_range_seconds": "0"}  # Or the default of the site or the account applies.
+_ALL_TIME = {"time_range_seconds": "0"}  # Otherwise a default time range can hide older items.
 
 
 def _numbered(path: str, key: str, **query: str) -> Listing:
@@ -144,7 +144,7 @@ V4 = Dialect(
     fixed_windows=True,
     lists_pending_follows=False,
     login=Route("POST", "/account/auth/login", "register"),
-    login_options={"stay_logged_in": True},  # Or the token lasts a week.
+    login_options={"stay_logged_in": True},  # Otherwise the token lasts only a week.
     validate=Route("GET", "/account/validate_auth"),
     account=Route("GET", "/account"),
     save_settings=Route("PUT", "/account/settings/save"),

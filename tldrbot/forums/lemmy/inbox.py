@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tldrbot.clock import Clock
@@ -15,6 +15,7 @@ from tldrbot.forums.lemmy.shapes import (
     CommentView,
     Notice,
     NoticeSubject,
+    Person,
     PersonAnswer,
     parse,
     parse_or_none,
@@ -25,7 +26,13 @@ from tldrbot.forums.values import Message
 
 _COMMENT_KINDS: dict[str, Literal["mention", "reply"]] = {"mention": "mention", "reply": "reply"}
 
-_Entry = tuple[Mailbox, Notice, NoticeSubject, Message]
+
+@dataclass(frozen=True, kw_only=True)
+class _Entry:
+    mailbox: Mailbox
+    notice_id: int
+    sender: Person | None
+    message: Message
 
 
 class Inbox:
@@ -38,7 +45,7 @@ class Inbox:
         self._session = session
         self._communities = communities
         self._clock = clock
-        # All three hold only what the last reading of the inbox needed.
+        # Each reading of the inbox replaces these three, so they do not grow.
         self._unread: dict[str, list[tuple[Mailbox, int]]] = {}
         self._person_ids: dict[str, int] = {}
         self._is_own_comment: dict[str, bool] = {}
@@ -47,14 +54,15 @@ class Inbox:
         messages: dict[str, Message] = {}
         unread: dict[str, list[tuple[Mailbox, int]]] = defaultdict(list)
         person_ids = {}
-        for mailbox, notice, subject, message in self._entries(is_known):
-            if message.unread and (mailbox, notice.id) not in unread[message.id]:
-                unread[message.id].append((mailbox, notice.id))
+        for entry in self._entries(is_known):
+            message, notice = entry.message, (entry.mailbox, entry.notice_id)
+            if message.unread and notice not in unread[message.id]:
+                unread[message.id].append(notice)
             if message.unread or message.created > since:
                 # Replies are listed after mentions, so a comment that is both is a reply.
                 messages[message.id] = replace(message, unread=message.id in unread)
-                if subject.creator:
-                    person_ids[subject.creator.handle] = subject.creator.id
+                if entry.sender:
+                    person_ids[entry.sender.handle] = entry.sender.id
         self._unread, self._person_ids = dict(unread), person_ids
         return sorted(self._with_replies(list(messages.values())), key=_order)
 
@@ -97,7 +105,7 @@ class Inbox:
             for page in self._session.pages(mailbox.listing, unread_only="true"):
                 entries = list(self._entries_in(mailbox, page))
                 yield from entries
-                if entries and all(is_known(message.id) for *_, message in entries):
+                if entries and all(is_known(entry.message.id) for entry in entries):
                     break
 
     def _entries_in(self, mailbox: Mailbox, items: list[object]) -> Iterator[_Entry]:
@@ -110,7 +118,9 @@ class Inbox:
             subject = parse_or_none(NoticeSubject, content)
             if notice and subject and not (subject.creator and subject.creator.id == me):
                 message = self._message(mailbox.kind or notice.kind, notice, subject, content)
-                yield mailbox, notice, subject, message
+                yield _Entry(
+                    mailbox=mailbox, notice_id=notice.id, sender=subject.creator, message=message
+                )
 
     def _message(
         self, kind: str, notice: Notice, subject: NoticeSubject, content: object
@@ -120,7 +130,7 @@ class Inbox:
             kind="other",
             author=author_of(subject.creator),
             body="",
-            # Once read, an item without a time of its own is of no more interest.
+            # This kind has no time. Dating it 0 once it is read makes `read` leave it out.
             created=0 if notice.read else self._clock.now(),
             unread=not notice.read,
             from_bot=bool(subject.creator and subject.creator.bot_account),

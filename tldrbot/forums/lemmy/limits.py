@@ -73,14 +73,14 @@ class Limits:
             bucket, seconds = "message", self._resets_at - now
         else:
             seconds = self._comment_wait(now) if bucket == "comment" else self._refill_time(bucket)
-        stated = _number(headers, "Retry-After")  # By a proxy.
+        stated = _number(headers, "Retry-After")  # Only a proxy sends this header.
         seconds = stated if stated and stated <= _LONGEST_WAIT else min(seconds, _LONGEST_WAIT)
         if bucket != "comment":  # The bot queues its comments itself.
             self._blocked_until[bucket] = now + seconds
         return RateLimited(seconds, writes_only=bucket == "comment")
 
     def _comment_wait(self, now: float) -> float:
-        """Waiting longer than needed would lose comments: neither version saves up the time."""
+        """The shortest wait that is enough, because a longer one earns no extra comments."""
         count, seconds = self.rates["comment"]
         times, refill = self._comment_times, self._refill_time("comment")
         if self._fixed_windows and len(times) >= count and times[0] + seconds > now:

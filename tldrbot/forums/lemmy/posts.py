@@ -153,7 +153,7 @@ class Posts:
                 page = [(self._post(view), view.post.is_pinned) for view in views]
                 posts += [post for post, _ in page if post.community in names]
                 in_order = [post for post, is_pinned in page if not is_pinned]
-                # Other communities' posts are never known, so only their age says anything.
+                # Posts of other communities are never known, so they count only if they are old.
                 telling = [p for p in in_order if p.community in names or p.created < since]
                 if telling and is_last_needed(telling, since, is_known):
                     break

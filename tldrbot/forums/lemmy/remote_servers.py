@@ -94,6 +94,7 @@ class RemoteServers:
 
 @contextmanager
 def _ignoring_bad_answers() -> Iterator[None]:
+    """A server that gave some answer may give a better one on another route."""
     try:
         yield
     except Unreachable:

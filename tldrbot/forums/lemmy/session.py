@@ -22,7 +22,7 @@ MAX_PAGES = 40
 
 _REFRESH_SECONDS = 3600
 _READ_ONLY_TRUST_SECONDS = 60
-# Not `site_ban`: outside the login, 1.0 says that when a community's server has banned the account.
+# `site_ban` is not among these: 1.0 also sends it when a community's server bans the account.
 _BAD_TOKEN_CODES = ("incorrect_login", "not_logged_in", "instance_is_private")
 _TWO_FACTOR = "the account uses two-factor login; turn that off for the bot"
 _UNAPPROVED = "the admins have not approved the account yet; wait for them"
@@ -88,7 +88,7 @@ class Session:
         identity = self.identity
         if self._clock.monotonic() - identity.read_at >= _REFRESH_SECONDS:
             dialect = identity.dialect
-            # It has been Lemmy so far, so a page that says otherwise is a passing fault.
+            # The server was Lemmy at the login, so an answer that denies it is a passing fault.
             with suppress(LoginRefused):
                 dialect = detect_dialect(self.transport)
             self._identify(dialect)
@@ -243,7 +243,8 @@ class Session:
             if rejected.code not in _LOGIN_REFUSALS:
                 raise Unavailable(f"the login failed: {rejected}") from None
             raise self._refusal(_LOGIN_REFUSALS[rejected.code]) from None
-        except OddAnswer as odd:  # Its status must not pass for that of the caller's own route.
+        except OddAnswer as odd:
+            # A plain error, or the caller would take the login's status for its own route's.
             raise Unavailable(str(odd)) from None
         login = parse(Login, answer)
         if login.jwt:

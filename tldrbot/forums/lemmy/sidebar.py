@@ -28,7 +28,8 @@ def settings_in(sidebar: str) -> SettingsPage | None:
 def _marked_blocks(lines: list[str]) -> Iterator[str]:
     parser = MarkdownIt("commonmark", {"html": False}).disable(["code", "inline"])
     fences = [token for token in parser.parse("\n".join(lines)) if token.type == "fence"]
-    fenced = {number: fence for fence in fences for number in range(*fence.map or [0])}
+    spans = (fence.map for fence in fences if fence.map)
+    fenced = {number for start, end in spans for number in range(start, end)}
     spoilers = list(_marked_spoilers(lines, fenced))
     in_spoiler = {number for spoiler in spoilers for number in spoiler}
     for fence in fences:
@@ -44,7 +45,7 @@ def _is_marked(fence: Token) -> bool:
     return MARK in re.split(r"[\s:,]+", fence.info.lower()) or first_line == f"#{MARK}"
 
 
-def _marked_spoilers(lines: list[str], fenced: dict[int, Token]) -> Iterator[range]:
+def _marked_spoilers(lines: list[str], fenced: set[int]) -> Iterator[range]:
     """The numbers of the lines inside each spoiler that has the mark as its title."""
     start = None
     for number, line in enumerate(lines):

@@ -119,7 +119,7 @@ class Transport:
         query, body = (values, None) if route.method == "GET" else (None, values)
         url = self.url + route.path
         try:
-            # As `auth`, because ~/.netrc would replace a plain header.
+            # The token is set through `auth`, because ~/.netrc would replace a plain header.
             return self._http.request(
                 route.method,
                 url,

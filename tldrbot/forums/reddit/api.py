@@ -171,7 +171,7 @@ class _Requestor(prawcore.Requestor):
         method, url = args
         self._state.limits.raise_if_spent()
         send = self._ask_for_token if url.endswith(_TOKEN_ROUTE) else self._call
-        # No headers: given the quota's, prawcore would pace itself by sleeping.
+        # The headers are withheld, because prawcore sleeps when it sees the quota in them.
         response = requests.Response()
         response.status_code, response.raw = 200, io.BytesIO(send(method, url, kwargs).body)
         return response

@@ -122,7 +122,7 @@ def _editing_findings(api: Api, community: str, place: str) -> list[Finding]:
     try:
         settings = value_at(api.get(f"{wiki}/settings/{PAGE}", scope="modwiki"), "data")
     except (Rejected, Refused):
-        # Only moderators see the settings. If the bot is none and may edit, then so may others.
+        # Only moderators see the settings. If the bot may edit without being one, so may others.
         page = value_at(api.get(f"{wiki}/{PAGE}", scope="wikiread"), "data")
         is_moderator = subreddits.about(api, community).get("user_is_moderator")
         return [warning] if value_at(page, "may_revise") and not is_moderator else []

@@ -137,7 +137,7 @@ class RedditForum:
         try:
             self._write_text("api/editusertext/", "edit", f"t1_{comment_id}", markup)
         except Refused as refused:
-            # Reddit answers a plain 403 for a deleted comment, as for much else.
+            # A plain 403 can mean many things, and a deleted comment is one of them.
             if refused.reason == "forbidden":
                 comment = self.comments([comment_id]).get(comment_id)
                 if comment and comment.deleted:
@@ -202,7 +202,7 @@ class RedditForum:
         except Refused as refused:
             if refused.reason != "deleted":
                 raise
-            # Reddit has been seen to take PRAW's form for a user's name (praw-dev/praw#2092).
+            # Reddit sometimes takes "#name" for a user who does not exist (praw-dev/praw#2092).
             self._compose(f"/r/{community}", subject, markup)
 
     def accept_invitation(self, community: str) -> bool:

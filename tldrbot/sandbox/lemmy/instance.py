@@ -98,7 +98,8 @@ class Instance:
 
     def settings_of(self, community: Community) -> str | None:
         """An edit of a remote sidebar is dropped if it arrives while nobody follows."""
-        sent, kept = self.sidebar_copies.get(community.name, (community.settings,) * 2)
+        first_copy = community.settings, community.settings
+        sent, kept = self.sidebar_copies.get(community.name, first_copy)
         if is_local(community.name) or (sent != community.settings and self.follows(community)):
             kept = community.settings
         self.sidebar_copies[community.name] = community.settings, kept

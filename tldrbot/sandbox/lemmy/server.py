@@ -32,7 +32,9 @@ class LemmySandbox:
         if comment_limit is None:
             rates = dict.fromkeys(rates, (999_999, 60))
         limiter = FixedWindow if self.instance.is_v4 else TokenBucket
-        self._limiters = {name: limiter(world.clock, *rate) for name, rate in rates.items()}
+        self._limiters = {
+            name: limiter(world.clock, count, seconds) for name, (count, seconds) in rates.items()
+        }
         self._prefix = "/api/v4" if self.instance.is_v4 else "/api/v3"
         release = _RELEASES[version]
         self._api: routes.Routes = {

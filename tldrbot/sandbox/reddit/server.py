@@ -14,6 +14,7 @@ from tldrbot.sandbox.server import LoopbackServer, Request, Response, json_respo
 from tldrbot.sandbox.world import BOT, PASSWORD, World
 
 _WINDOW_SECONDS = 600
+_SUBREDDIT = "/r/(?P<name>[^/]+)"
 
 
 @dataclass(frozen=True)
@@ -25,17 +26,17 @@ class _Route:
 
 
 _ROUTES = (
-    _Route("GET /r/([^/]+)/new", "list", "read", reads.new_posts),
+    _Route("GET /r/(?P<names>[^/]+)/new", "list", "read", reads.new_posts),
     _Route("GET /api/info", "lookup", "read", reads.info),
     _Route("GET /api/v1/me", "login", "identity", reads.me),
     _Route("GET /api/v1/me/prefs", "login", "identity", reads.preferences),
-    _Route("GET /user/([^/]+)/comments", "history", "history", reads.history),
-    _Route("GET /comments/([^/]+)", "thread", "read", reads.thread),
-    _Route("GET /r/([^/]+)/about", "community", "read", reads.about),
-    _Route("GET /r/([^/]+)/about/edit", "community", "modconfig", reads.subreddit_settings),
-    _Route("GET /r/([^/]+)/about/moderators", "community", "read", reads.moderators),
-    _Route("GET /r/([^/]+)/wiki/([^/]+)", "community", "wikiread", reads.wiki_page),
-    _Route("GET /r/([^/]+)/wiki/settings/[^/]+", "community", "modwiki", reads.wiki_settings),
+    _Route("GET /user/(?P<user>[^/]+)/comments", "history", "history", reads.history),
+    _Route("GET /comments/(?P<post_id>[^/]+)", "thread", "read", reads.thread),
+    _Route(f"GET {_SUBREDDIT}/about", "community", "read", reads.about),
+    _Route(f"GET {_SUBREDDIT}/about/edit", "community", "modconfig", reads.subreddit_settings),
+    _Route(f"GET {_SUBREDDIT}/about/moderators", "community", "read", reads.moderators),
+    _Route(f"GET {_SUBREDDIT}/wiki/(?P<page>[^/]+)", "community", "wikiread", reads.wiki_page),
+    _Route(f"GET {_SUBREDDIT}/wiki/settings/[^/]+", "community", "modwiki", reads.wiki_settings),
     _Route("GET /subreddits/mine/moderator", "community", "mysubreddits", reads.moderated),
     _Route("GET /message/unread", "inbox", "privatemessages", reads.unread),
     _Route("GET /message/inbox", "inbox", "privatemessages", reads.inbox),
@@ -48,7 +49,7 @@ _ROUTES = (
     _Route("POST /api/del", "delete", "edit", writes.delete),
     _Route("POST /api/read_message", "inbox", "privatemessages", writes.mark_read),
     _Route(
-        "POST /r/([^/]+)/api/accept_moderator_invite",
+        f"POST {_SUBREDDIT}/api/accept_moderator_invite",
         "community",
         "modself",
         writes.accept_invitation,
@@ -86,17 +87,17 @@ class RedditSandbox(LoopbackServer):
                 return self._attempt("login", partial(self.authority.consent, request.query))
             for route in _ROUTES:
                 if match := re.fullmatch(route.pattern, line):
-                    arguments = (request.query | form, *match.groups())
-                    carry_out = partial(self._carry_out, request, route, arguments)
+                    handle = partial(
+                        route.handler, self.world, request.query | form, **match.groupdict()
+                    )
+                    carry_out = partial(self._carry_out, request, route.scope, handle)
                     return self._metered(route.operation, carry_out)
         return answers.http_error(404)
 
-    def _carry_out(
-        self, request: Request, route: _Route, arguments: tuple[object, ...]
-    ) -> Response:
+    def _carry_out(self, request: Request, scope: str, handle: Callable[[], object]) -> Response:
         try:
-            self.authority.admit(request, route.scope)
-            return json_response(route.handler(self.world, *arguments))
+            self.authority.admit(request, scope)
+            return json_response(handle())
         except answers.Denied as denied:
             return denied.response
 
