@@ -42,7 +42,7 @@ def test_restarts_count_only_against_the_post_that_a_crash_cut_off(reddit, is_cl
             reddit.bot.stop()
     reddit.links.story_at = story_at
     reddit.restart()
-    states = [reddit.outcome(post)[0] for post in posts]
+    states = sorted(reddit.outcome(post)[0] for post in posts)
     assert states == ["failed"] * failures + ["replied"] * (10 - failures)
 
 

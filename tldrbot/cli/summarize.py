@@ -104,8 +104,7 @@ def summarize(
         typer.echo(json.dumps(_as_json(outcome, options)))
     if isinstance(outcome, TldrbotError):
         raise outcome
-    if outcome.kind == "fact-check":
-        warn("This is a fact check: the summary may lack its verdict.")
+    _warn_of_fact_check("This", outcome)
     if not as_json:
         _print_result(outcome)
 
@@ -114,7 +113,7 @@ def _venue(typed: str, operator: "OperatorSettings", flags: dict[str, object]) -
     """With its file as it is now, and its page on the forum as the bot last read it."""
     from tldrbot.bot.communities.files import file_layer
     from tldrbot.bot.context import account_name
-    from tldrbot.drafting.options import Venue
+    from tldrbot.drafting.request import Venue
     from tldrbot.forums.registry import FORUMS
     from tldrbot.settings.community import effective_settings
     from tldrbot.store.communities import Communities
@@ -191,9 +190,14 @@ def _print_source(source: str, outcome: "Result | TldrbotError") -> None:
         say(f"{_outcome_word(outcome)}: {outcome}")
     else:
         _print_result(outcome)
-        if outcome.kind == "fact-check":
-            warn(f"{source} is a fact check: the summary may lack its verdict.")
+        _warn_of_fact_check(source, outcome)
     typer.echo()
+
+
+def _warn_of_fact_check(name: str, result: "Result") -> None:
+    """Only bare `tfidf` and `ridf` quote a fact check without regard to its verdict."""
+    if result.kind == "fact-check" and result.chosen.by != "model":
+        warn(f"{name} is a fact check: the summary may lack its verdict.")
 
 
 def _print_result(result: "Result") -> None:

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tldrbot.cli.options import load_settings
 from tldrbot.cli.sources import article_in, is_link, read_bytes
 from tldrbot.clock import SystemClock
+from tldrbot.daemon.logs import start_logging
+from tldrbot.drafting.choosers.model.chooser import open_model
 from tldrbot.drafting.choosers.task import Chosen, Task
 from tldrbot.drafting.corpus_file import CorpusFile
 from tldrbot.drafting.request import Request, Venue
@@ -17,9 +19,11 @@ from tldrbot.drafting.rules import needs_review
 from tldrbot.drafting.service import Drafter
 from tldrbot.drafting.setup import open_reader
 from tldrbot.drafting.steps import Steps, finish, result_of
-from tldrbot.errors import TldrbotError
+from tldrbot.errors import SettingsError, TldrbotError
+from tldrbot.settings.model import NO_SERVER
+from tldrbot.settings.sections import FetchSettings
 from tldrbot.summarizer.arguments import as_article
-from tldrbot.values import Article, Method, P, R
+from tldrbot.values import Article, JobRunner, Method, P, R
 
 _LINKS_AT_ONCE = 16
 
@@ -55,7 +59,10 @@ class _ThisProcess:
 
     def submit(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
         future: Future[R] = Future()
-        future.set_result(function(*args, **kwargs))
+        try:
+            future.set_result(function(*args, **kwargs))
+        except TldrbotError as error:
+            future.set_exception(error)
         return future
 
 
@@ -77,11 +84,21 @@ def summarize_each(
 
 @contextmanager
 def _drafter(options: Options, config: Path | None, *, in_workers: bool) -> Iterator[Drafter]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    fetch = load_settings(config).fetch.model_copy(update={"workers": cores or 1})
-    with open_reader(fetch, SystemClock()) as (reader, workers):
-        runner = workers if in_workers else _ThisProcess()
-        yield Drafter(reader=reader, workers=runner, corpus=options.corpus)
+    clock, fetch = SystemClock(), FetchSettings()
+    if in_workers:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        fetch = load_settings(config).fetch.model_copy(update={"workers": cores or 1})
+    with ExitStack() as stack:
+        reader, workers = stack.enter_context(open_reader(fetch, clock))
+        runner: JobRunner = workers if in_workers else _ThisProcess()
+        model = None
+        if options.method == "model":
+            settings = load_settings(config)
+            if not settings.model.url:
+                raise SettingsError(NO_SERVER)
+            start_logging(settings.log_format)  # The log says why the built-in method stood in.
+            model = stack.enter_context(open_model(settings, runner, clock))
+        yield Drafter(reader=reader, workers=runner, corpus=options.corpus, model=model)
 
 
 def _outcome(source: str, options: Options, drafter: Drafter) -> Result | TldrbotError:

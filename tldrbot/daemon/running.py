@@ -66,12 +66,15 @@ def run_daemon(
     if dry_run:
         forums = [DryRunForum(forum, clock) for forum in forums]
     with ExitStack() as stack:
+        original = settings if dry_run else None
         if dry_run:
             copy = stack.enter_context(scratch_copy(settings.database))
             settings = settings.model_copy(update={"database": copy})
         Database(settings.database).close()  # A migration takes the lock for itself.
         stack.enter_context(exclusive_use(settings.database))
-        services = stack.enter_context(open_services(settings, count, dry_run=dry_run))
+        services = stack.enter_context(
+            open_services(settings, count, dry_run=dry_run, original=original)
+        )
         services.database.verify()
         keep_forum_records(services.database, [forum.name for forum in forums])
         kind = _PatientBot if once and dry_run else Bot

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from tldrbot.bot.context import Services, corpus_window
 from tldrbot.bot.reporting.telemetry import Telemetry
 from tldrbot.clock import Clock, SystemClock
+from tldrbot.drafting.choosers.model.chooser import open_model
 from tldrbot.drafting.setup import open_reader
 from tldrbot.errors import SettingsError
 from tldrbot.forums.protocol import Forum
@@ -42,12 +43,19 @@ def open_services(
     on_outcome: Callable[[Entry], None] = lambda _: None,
     *,
     dry_run: bool = False,
+    original: OperatorSettings | None = None,
     clock: Clock | None = None,
 ) -> Iterator[Services]:
+    """Where the database is a throw-away copy, the `original` settings name the real one.
+
+    Requests to the model cost the same on a copy, so they are counted in the real database.
+    """
     clock = clock or SystemClock()
+    is_copy = original is not None and bool(original.model.url)
     with (
         Database(settings.database) as database,
         open_reader(settings.fetch, clock) as (reader, workers),
+        open_model(original or settings, workers, clock, None if is_copy else database) as model,
     ):
         yield Services(
             settings=settings,
@@ -56,6 +64,7 @@ def open_services(
             corpus=StoredCorpus(database, window=corpus_window(settings), clock=clock),
             reader=reader,
             workers=workers,
+            model=model,
             dry_run=dry_run,
             telemetry=Telemetry(on_outcome),
         )

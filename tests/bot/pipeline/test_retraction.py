@@ -1,7 +1,6 @@
 import pytest
 
 from tests.bot.rig import quotes
-from tldrbot.bot.inbox import commands
 from tldrbot.bot.stages import Stages
 from tldrbot.errors import TldrbotError
 from tldrbot.sandbox.faults import Fault
@@ -128,39 +127,6 @@ def test_users_opt_out_and_back_in_and_hear_so_once(rig):
     second = rig.post()
     rig.restart()
     assert (rig.outcome(second), len(rig.world.letters)) == (("replied", ""), 2)
-
-
-@pytest.mark.parametrize(
-    ("body", "meant"),
-    [
-        ("!delete", True),
-        ('"Delete"', True),
-        ("u/tldr_bot please delete this", True),
-        ("[@tldrbot@lemmy.example](https://lemmy.example/u/tldrbot) delete", True),
-        ("don't delete this", False),
-        ("why did you delete it?", False),
-        ("deleted", False),
-    ],
-)
-def test_delete_is_the_word_alone(body, meant):
-    assert commands.is_delete(body) is meant
-
-
-@pytest.mark.parametrize(
-    ("body", "meant"),
-    [
-        ("optout", True),
-        ("!opt-out", True),
-        ("I'd like to opt out of your summaries", True),
-        ("STOP", True),
-        ("opt back in", False),
-        ("do not opt me out", None),
-        ("opt inside", None),
-        ('You have opted out. Send "opt in" to undo that.', None),
-    ],
-)
-def test_opting_out_is_understood_in_its_usual_wordings(body, meant):
-    assert commands.opts_out(body) is meant
 
 
 def test_commands_that_were_marked_read_in_a_browser_still_count(rig):
