@@ -9,6 +9,7 @@ from tldrbot.forums.errors import (
     Refused,
     Unavailable,
 )
+from tldrbot.forums.registry import FORUMS
 from tldrbot.sandbox.faults import Fault
 from tldrbot.sandbox.world import BOT
 
@@ -32,6 +33,13 @@ def test_a_reply_is_stored_and_found_again(forum, world, post):
     assert (comment.parent_id, comment.created) == (None, stored.created)
     assert comment.id in comment.permalink
     assert forum.own_comments(since=0) == forum.own_comments_under(post.id) == [comment]
+
+
+def test_links_made_from_ids_lead_back_to_those_ids(forum, post):
+    kind, account = FORUMS[forum.name], forum.log_in()
+    comment = reply(forum, post)
+    assert kind.post_id_in(kind.post_url(account, post.id), None) == post.id
+    assert kind.comment_id_in(kind.comment_url(account, post.id, comment.id), None) == comment.id
 
 
 def test_a_nested_reply_is_found_among_many_comments(backend, forum, world, post):
@@ -211,6 +219,7 @@ def test_a_spoilt_edit_is_not_called_done(forum, world, post, kind):
 
 def test_every_moderator_can_be_told(backend, forum, world, news):
     news.moderators.append("ada")
-    forum.tell_moderators(news.name, "A draft", "Approve it?", everyone=True)
+    told = forum.tell_moderators(news.name, "A draft", "Approve it?", everyone=True)
+    assert told == (None if backend.name == "reddit" else forum.moderators(news.name))
     expected = [news.name] if backend.name == "reddit" else ["moderator", "ada"]
     assert [letter.recipient for letter in world.letters] == expected

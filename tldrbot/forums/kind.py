@@ -49,3 +49,6 @@ class ForumKind:
     markdown: Callable[[], Markdown]
     post_id_in: Callable[[str, Any], str | None]
     comment_id_in: Callable[[str, Any], str | None]
+    # Links made from the account's name and ids alone. Empty if they cannot be made.
+    post_url: Callable[[str, str], str]  # Takes the account and the post's id.
+    comment_url: Callable[[str, str, str], str]  # Takes those two and the comment's id.

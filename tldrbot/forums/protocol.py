@@ -151,11 +151,12 @@ class Forum(Protocol):
 
     def tell_moderators(
         self, community: str, subject: str, markup: str, *, everyone: bool = False
-    ) -> None:
+    ) -> list[str] | None:
         """Where they share no inbox, one is told if delivery is sure, and otherwise the first ten.
 
         With `everyone` it is always the first ten. The markup must fit a comment, and the subject
         is left out if both do not. It fails only if no message was surely sent.
+        Returns those to whom one went, spelled as in `Message.author`, or None for a shared inbox.
         """
 
     def accept_invitation(self, community: str) -> bool:

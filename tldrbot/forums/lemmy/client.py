@@ -178,9 +178,9 @@ class LemmyForum:
 
     def tell_moderators(
         self, community: str, subject: str, markup: str, *, everyone: bool = False
-    ) -> None:
+    ) -> list[str]:
         text = f"**{self.markdown.escape(subject)}**\n\n{markup}"
-        self._moderators.tell(
+        return self._moderators.tell(
             community, text if self.markdown.fits(text) else markup, everyone=everyone
         )
 

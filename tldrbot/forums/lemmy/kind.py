@@ -11,7 +11,7 @@ from pydantic import AfterValidator, SecretStr, model_validator
 from tldrbot.articles.fetching.address_guard import Network
 from tldrbot.clock import Clock
 from tldrbot.forums.kind import ForumKind
-from tldrbot.forums.lemmy.links import comment_id_in, post_id_in
+from tldrbot.forums.lemmy.links import comment_id_in, comment_url, post_id_in, post_url
 from tldrbot.forums.protocol import Forum, Markdown
 from tldrbot.settings.logins import Secret, Server, Word, require
 from tldrbot.settings.problems import Section
@@ -80,6 +80,8 @@ LEMMY = ForumKind(
     connect=_connect,
     account_of=_account_of,
     markdown=_markdown,
+    post_url=post_url,
+    comment_url=lambda account, _, comment_id: comment_url(account, comment_id),
     post_id_in=lambda text, login: post_id_in(text, login and login.url),
     comment_id_in=lambda text, login: comment_id_in(text, login and login.url),
 )

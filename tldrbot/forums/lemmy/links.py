@@ -1,6 +1,9 @@
-"""The post or comment that an operator means by a link or a number."""
+"""Links to posts and comments, and the ids in those that an operator types."""
 
 import re
+from urllib.parse import urlsplit
+
+from tldrbot.settings.logins import is_loopback
 
 _POST = re.compile(r"(?:(?:https?://)?([^/\s]*)/post/)?([0-9]{1,18})(?:[/?#]\S*)?", re.IGNORECASE)
 _COMMENT = re.compile(
@@ -15,6 +18,22 @@ def post_id_in(text: str, instance_url: str | None = None) -> str | None:
 
 def comment_id_in(text: str, instance_url: str | None = None) -> str | None:
     return _id_in(_COMMENT, text, instance_url)
+
+
+def post_url(account: str, post_id: str) -> str:
+    return _on_instance_of(account, f"/post/{post_id}")
+
+
+def comment_url(account: str, comment_id: str) -> str:
+    return _on_instance_of(account, f"/comment/{comment_id}")
+
+
+def _on_instance_of(account: str, path: str) -> str:
+    if not (host := account.partition("@")[2]):
+        return ""
+    return (
+        f"{'http' if is_loopback(urlsplit(f'//{host}').hostname or '') else 'https'}://{host}{path}"
+    )
 
 
 def _id_in(form: re.Pattern[str], text: str, instance_url: str | None) -> str | None:

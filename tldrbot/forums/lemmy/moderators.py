@@ -29,11 +29,11 @@ class Moderators:
         self._servers = servers
         self._clock = clock
 
-    def tell(self, community: str, markup: str, *, everyone: bool) -> None:
+    def tell(self, community: str, markup: str, *, everyone: bool) -> list[str]:
         """Most senior first. Another server drops a message in silence, so one is not enough."""
         answer = self._communities.read(community)
         is_local = self._communities.is_local(answer.view.community)
-        told, unclear = 0, list[OutcomeUnknown]()
+        told, unclear = list[str](), list[OutcomeUnknown]()
         failure: ForumError = Refused("refused", f"{community} has no moderator to write to")
         for person in filter(self._reads_messages, (each.moderator for each in answer.moderators)):
             if self._drops_messages_today(person):
@@ -49,13 +49,14 @@ class Moderators:
                 failure = error
                 break
             else:
-                told += 1
+                told.append(person.handle)
                 if is_local and self._session.is_home(person.host) and not everyone:
                     break
-            if told == _MOST_TOLD or len(unclear) == _MOST_UNCLEAR_SENDS:
+            if len(told) == _MOST_TOLD or len(unclear) == _MOST_UNCLEAR_SENDS:
                 break
         if not told:
             raise unclear[0] if unclear else failure
+        return told
 
     def _reads_messages(self, person: Person) -> bool:
         is_own = person.id == self._session.identity.account.person.id

@@ -8,10 +8,9 @@ from typing import Any
 
 from tldrbot.forums.errors import Refused, Unavailable
 from tldrbot.forums.reddit.api import Api
-from tldrbot.forums.reddit.links import post_id_in
+from tldrbot.forums.reddit.links import comment_url, post_id_in
 from tldrbot.forums.reddit.listings import pages
 from tldrbot.forums.reddit.things import (
-    SITE,
     author_of,
     id_in,
     id_of,
@@ -90,7 +89,7 @@ def _comment_fields(data: dict[str, Any]) -> dict[str, Any]:
         "post_id": post_id,
         "comment_id": id_of(data),
         "parent_id": id_in(data, "parent_id", "t1") or None,
-        "permalink": f"{SITE}/comments/{post_id}/_/{id_of(data)}/" if post_id else "",
+        "permalink": comment_url(post_id, id_of(data)) if post_id else "",
     }
 
 

@@ -11,7 +11,7 @@ from tldrbot.articles.fetching.address_guard import Network
 from tldrbot.clock import Clock
 from tldrbot.forums.kind import ForumKind
 from tldrbot.forums.protocol import Forum, Markdown
-from tldrbot.forums.reddit.links import comment_id_in, post_id_in
+from tldrbot.forums.reddit.links import comment_id_in, comment_url, post_id_in, post_url
 from tldrbot.settings.environment import variable_name
 from tldrbot.settings.logins import Secret, Server, Word, require
 from tldrbot.settings.problems import Section
@@ -98,6 +98,8 @@ REDDIT = ForumKind(
     connect=_connect,
     account_of=lambda login: login.username or "",
     markdown=_markdown,
+    post_url=lambda _, post_id: post_url(post_id),
+    comment_url=lambda _, post_id, comment_id: comment_url(post_id, comment_id),
     post_id_in=lambda text, _: post_id_in(text),
     comment_id_in=lambda text, _: comment_id_in(text),
 )

@@ -1,7 +1,8 @@
-"""Recognising a Reddit post in what an operator pastes."""
+"""Links to posts and comments, and the ids in those that an operator types."""
 
 import re
 
+SITE = "https://www.reddit.com"
 _FORMS = re.compile(
     r"""
       (?:\S*?/)? (?:comments|gallery) / (?P<permalink>[a-z0-9]+) (?:[/?\#.]\S*)?
@@ -23,3 +24,11 @@ def post_id_in(text: str) -> str | None:
 def comment_id_in(text: str) -> str | None:
     match = re.search(r"/comments/[a-z0-9]+/[^/\s]*/([a-z0-9]+)", text.lower())
     return match and match[1]
+
+
+def post_url(post_id: str) -> str:
+    return f"{SITE}/comments/{post_id}/"
+
+
+def comment_url(post_id: str, comment_id: str) -> str:
+    return f"{post_url(post_id)}_/{comment_id}/"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from tldrbot.domains import host_of, matching_domain
+from tldrbot.forums.reddit.links import SITE
 from tldrbot.forums.values import Comment, Post
 from tldrbot.text import one_line
 
-SITE = "https://www.reddit.com"
 _OWN_DOMAINS = ("reddit.com", "redd.it", "redditmedia.com", "reddituploads.com")
 _MEDIA_FLAGS = ("is_gallery", "poll_data", "is_video", "is_reddit_media_domain")
 _DELETED_BY_AUTHOR = ("deleted", "author")
