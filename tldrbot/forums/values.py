@@ -22,6 +22,7 @@ class Post:
     author: str | None
     created: float
     permalink: str
+    public_link: str = ""  # Set where `permalink` has the operator's own address for the server.
     origin: str = ""  # Its address on the server where it was made, if that is another one.
     flair: str = ""
     comment_count: int = 0  # The bot's own are included, and deleted ones are not.
@@ -30,6 +31,11 @@ class Post:
     archived: bool = False
     removed: bool = False
     deleted: bool = False
+
+    @property
+    def link_for_readers(self) -> str:
+        """The bot may know its server by a private address, which must not appear in a comment."""
+        return self.public_link or self.permalink
 
 
 @dataclass(frozen=True, kw_only=True)

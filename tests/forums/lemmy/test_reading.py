@@ -199,3 +199,7 @@ def test_votes_that_cancel_out_are_still_seen(rig, forum, post):
     comment.downvotes = 3
     seen = forum.comments([comment.id])[comment.id]
     assert (seen.score, seen.upvotes, seen.downvotes) == (1, 3, 3)
+
+
+def test_the_link_for_readers_names_the_instance_as_they_know_it(post):
+    assert post.link_for_readers == f"https://lemmy.example/post/{post.id}"

@@ -163,5 +163,9 @@ class Posts:
         return list({post.id: post for post in posts}.values())
 
     def _post(self, view: PostView) -> Post:
-        community = self._communities.name_of(view.community)
-        return post_of(view, community=community, instance_url=self._session.transport.url)
+        return post_of(
+            view,
+            community=self._communities.name_of(view.community),
+            instance_url=self._session.transport.url,
+            public_url=self._session.identity.account.person.server_url,
+        )

@@ -6,7 +6,7 @@ from tldrbot.forums.lemmy import shapes
 from tldrbot.forums.values import Comment, Post
 
 
-def post_of(view: shapes.PostView, *, community: str, instance_url: str) -> Post:
+def post_of(view: shapes.PostView, *, community: str, instance_url: str, public_url: str) -> Post:
     post = view.post
     return Post(
         id=str(post.id),
@@ -19,6 +19,7 @@ def post_of(view: shapes.PostView, *, community: str, instance_url: str) -> Post
         author=author_of(view.creator),
         created=post.published.timestamp(),
         permalink=f"{instance_url}/post/{post.id}",
+        public_link="" if public_url == instance_url else f"{public_url}/post/{post.id}",
         origin="" if post.local else post.ap_id,
         flair=view.tags[0].name if view.tags else "",
         comment_count=view.comment_count,
