@@ -52,6 +52,7 @@ def test_no_line_is_left_out():
         ('[cracks](https://a.example/x_(1) "Report")[^1]', "cracks"),
         ("~~ninety~~ nine cracks", "nine cracks"),
         ("**B*R*I*G** and snake_case_name", "B*R*I*G and snake_case_name"),
+        ("\x1b[1;31mcracks\x1b[0m", "cracks"),
         ("2 * 3 * 4 cracks", "2 * 3 * 4 cracks"),
         ("![a chart](/c.png)", NOT_TEXT),
         ('<a href="https://a.example">10<sup>7</sup>\n<em>cracks</em></a>', "10⁷ cracks"),

@@ -20,12 +20,13 @@ _NO_HEADLINE = re.compile(
     rf"[-•|{NOT_TEXT}]|By [A-Z]|https?://|.*[,:;]$|.*\b(?:Photo(?:graph| credit)?|Picture|Foto): "
 )
 _SPEAKER = re.compile(r"\w[\w .]{0,25}: ")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
 _STEM = re.compile(r"\b[^\W\d_]{4}")
 _LINES_ABOVE_STORY = 30
 
 
 def read_paragraphs(text: str) -> list[Paragraph]:
-    text = text.removeprefix("\ufeff")
+    text = _TERMINAL_COLOUR.sub("", text.removeprefix("\ufeff"))
     if is_markdown(text):
         return read_markdown(text)
     return [Paragraph(paragraph) for paragraph in split_paragraphs(text)]

@@ -156,3 +156,12 @@ def test_a_slow_host_delays_no_other_even_through_a_shared_shortener(clock, site
         assert fault_of(reader, f"{other_site.url}/quick").reason == "dead-link"
         assert not any(future.done() for future in slow)
         assert threading.active_count() < 50
+
+
+def test_robots_txt_is_parsed_and_matched_only_in_the_workers(reader, site, monkeypatch):
+    # Any use of these in this process fails. The workers have their own copies.
+    monkeypatch.setattr("tldrbot.articles.fetching.robot_rules.Protego", None)
+    monkeypatch.setattr("tldrbot.articles.fetching.robot_rules._DIRECTIVE", None)
+    site.add("/robots.txt", "User-agent: *\nDisallow: /private")
+    reasons = [fault_of(reader, f"{site.url}/{path}").reason for path in ("private", "open")]
+    assert reasons == ["robots", "dead-link"]
