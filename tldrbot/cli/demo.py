@@ -13,6 +13,8 @@ from tldrbot.cli.run import OnceOption, print_written
 from tldrbot.cli.terminal import print_silence
 
 if TYPE_CHECKING:
+    from tldrbot.sandbox.news import NewsSite
+    from tldrbot.sandbox.world import World
     from tldrbot.settings.operator import OperatorSettings
     from tldrbot.store.entries import Entry
 
@@ -32,7 +34,7 @@ def demo(
     from tldrbot.clock import SystemClock
     from tldrbot.daemon.running import run_daemon
     from tldrbot.sandbox.lemmy.server import LemmySandbox
-    from tldrbot.sandbox.news import NewsSite, sample_pages
+    from tldrbot.sandbox.news import NewsSite
     from tldrbot.sandbox.reddit.server import RedditSandbox
     from tldrbot.sandbox.world import World
 
@@ -42,13 +44,40 @@ def demo(
     world.add_community(community)
     sandbox = RedditSandbox(world) if is_reddit else LemmySandbox(world, version="0.19")
     with sandbox, NewsSite() as site, TemporaryDirectory(prefix="tldrbot-") as folder:
-        pages = sample_pages()
-        for place, page in enumerate(pages):
-            url = site.add(page.path, page.body)
-            world.add_post(community, url, title=page.title, age=len(pages) - place)
+        count = _post_news(world, community, site)
         settings = _write_settings(Path(folder), forum, community, sandbox.settings)
-        typer.echo(f"{len(pages)} fictional stories are posted on a stand-in {forum.title()}.\n")
+        earlier = _import_earlier_news(settings)
+        typer.echo(f"{count} fictional links are posted on a stand-in {forum.title()}.")
+        typer.echo(f"The bot's corpus starts with {earlier} earlier news items.\n")
         run_daemon(settings, once=once, on_outcome=_print_outcome)
+
+
+def _post_news(world: "World", community: str, site: "NewsSite") -> int:
+    """The samples, then the first one again, and then another outlet's article on its story."""
+    from tldrbot.sandbox.news import related_page, sample_pages
+
+    pages = [*sample_pages(), related_page()]
+    *samples, related = [(page.title, site.add(page.path, page.body)) for page in pages]
+    repost = ("Council says yes to the barrier", f"{samples[0][1]}?utm_source=newsletter")
+    posts = [*samples, repost, related]
+    for place, (title, url) in enumerate(posts):
+        world.add_post(community, url, title=title, age=len(posts) - place)
+    return len(posts)
+
+
+def _import_earlier_news(settings: "OperatorSettings") -> int:
+    """As `tldrbot corpus import` would. With an empty corpus the bot links no related threads."""
+    from tldrbot.bot.context import corpus_window
+    from tldrbot.clock import SystemClock
+    from tldrbot.sandbox.news import earlier_news
+    from tldrbot.store.corpus import StoredCorpus
+    from tldrbot.store.database import Database
+    from tldrbot.values import Article
+
+    articles = [Article(title="", language="en", paragraphs=[text]) for text in earlier_news()]
+    with Database(settings.database) as database:
+        corpus = StoredCorpus(database, window=corpus_window(settings), clock=SystemClock())
+        return sum(corpus.add_all((article, ()) for article in articles))
 
 
 def _write_settings(folder: Path, forum: str, community: str, login: object) -> "OperatorSettings":
@@ -56,7 +85,8 @@ def _write_settings(folder: Path, forum: str, community: str, login: object) -> 
     from tldrbot.settings.operator import load_operator_settings
 
     (folder / "communities" / forum).mkdir(parents=True)
-    (folder / "communities" / forum / f"{community}.yaml").touch()
+    # Nobody wants to wait a minute for each of a demo's comments.
+    (folder / "communities" / forum / f"{community}.yaml").write_text("comment_gap_seconds: 0")
     fetch = {"allow_networks": ["127.0.0.1/32"], "per_host_delay_seconds": 0.2}
     path = folder / "tldrbot.yaml"
     path.write_text(json.dumps({forum: login, "poll_seconds": 10, "fetch": fetch}), "utf-8")
