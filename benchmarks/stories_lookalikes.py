@@ -3,6 +3,9 @@
 An article is a headline and then its paragraphs. Articles with the same letter tell one story.
 """
 
+# Each paragraph is one line.
+# ruff: noqa: E501
+
 from tldrbot.values import Article
 
 _FIRES = {

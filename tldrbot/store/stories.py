@@ -36,7 +36,8 @@ class _Record:
 
     @classmethod
     def of(cls, row: Row) -> "_Record":
-        return cls(**dict(row) | {"signature": Signature.from_bytes(row["signature"])})
+        columns = dict(row)
+        return cls(signature=Signature.from_bytes(columns.pop("signature")), **columns)
 
     def exact_keys(self) -> list[int]:
         hashes = [self.signature.text, *self.signature.addresses]
