@@ -1,7 +1,14 @@
 import json
+import signal
+import threading
 
 import pytest
 from lxml import html
+
+from tests.daemon.stage import PATIENCE, ended
+from tldrbot.sandbox.model import ModelStandIn
+from tldrbot.sandbox.server import LoopbackServer, Response
+from tldrbot.store.database import Database
 
 HOUR, DAY = 3600, 86400
 WRITES = {"reply", "edit", "pin", "delete", "message"}
@@ -34,9 +41,48 @@ def test_wrong_arguments_are_refused_before_any_request(stage, world):
         ("lemmy/news",): "lemmy/NAME@HOST",
         ("news", "--settings", "bad.yaml"): "bad.yaml: line 1",
         ("news", "--html", "tldrbot.yaml"): "name another file",
+        ("news", "--compare"): "set model.url",
         ("news", "--days", "nan"): "above 0",
     }
     for arguments, message in wrong.items():
         done = stage.run("trial", *arguments)
         assert (done.returncode, message in done.stderr) == (2, True)
     assert not world.requests
+
+
+def test_a_comparison_asks_the_model_and_leaves_the_database_as_it_was(stage, world):
+    stage.opt_in(world, "news")
+    stage.post_sample(world, "news")
+    Database(stage.database).close()
+    before = stage.database.read_bytes()
+    with ModelStandIn() as model:
+        stage.settings["model"] = {"url": model.base, "name": "stand-in"}
+        (post,) = json.loads(stage.run("trial", "news", "--json", "--compare").stdout)["posts"]
+    assert (post["chosen_by"], post["other"]["chosen_by"]) == ("ranked", "model")
+    assert stage.database.read_bytes() == before
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_stopped_trial_leaves_no_copy_of_the_database(stage, world, monkeypatch, number):
+    scratch = stage.folder / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    asked, released = threading.Event(), threading.Event()
+
+    def hang(_request):
+        asked.set()
+        released.wait(PATIENCE)
+        return Response(404, b"")
+
+    stage.opt_in(world, "news")
+    Database(stage.database).close()
+    with LoopbackServer(hang) as site:
+        world.add_post("news", f"{site.url}/slow")
+        process = stage.start("trial", "news")
+        assert asked.wait(PATIENCE)
+        assert list(scratch.rglob("*.db"))
+        process.send_signal(number)
+        done = ended(process)
+        released.set()
+    assert (done.returncode, done.stderr) == (128 + number, "")
+    assert not list(scratch.iterdir())

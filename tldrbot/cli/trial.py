@@ -2,6 +2,7 @@
 
 import glob
 import json
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tldrbot.cli.options import ConfigOption, DaysOption, JsonOption, load_settings
-from tldrbot.cli.terminal import percent, print_comment, print_table, progress_bar, say, warn
-from tldrbot.clock import utc_text
+from tldrbot.cli.terminal import progress_bar, say, warn
+from tldrbot.cli.trial_output import print_posts, print_totals, trial_as_json
 from tldrbot.errors import SettingsError, TldrbotError
 
 if TYPE_CHECKING:
     from tldrbot.bot.context import Services
-    from tldrbot.bot.trial.results import Trial, Verdict
+    from tldrbot.bot.trial.results import Trial
     from tldrbot.forums.protocol import Forum
     from tldrbot.settings.operator import OperatorSettings
 
@@ -35,6 +36,13 @@ def trial(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a page to send to the moderators.")
     ] = None,
+    compare: Annotated[
+        bool,
+        typer.Option(
+            "--compare",
+            help="Send each article to the language model too, and show both choices.",
+        ),
+    ] = False,
     as_json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
@@ -45,16 +53,21 @@ def trial(
     settings = load_settings(config, logins=True)
     forum_name, name = _community_meant(community, settings)
     layer = read_layer(proposed) if proposed else None
+    if compare and not settings.model.url:
+        raise SettingsError("--compare needs a language model's server; set model.url")
     if html:
         _check_target(html)
+    _clean_up_when_stopped()
     with _reading_only(settings, forum_name) as (services, forum), progress_bar() as progress:
-        result = run_trial(services, forum, name, days=days, proposed=layer, progress=progress)
+        result = run_trial(
+            services, forum, name, days=days, proposed=layer, progress=progress, compare=compare
+        )
     if as_json:
-        typer.echo(json.dumps(_as_json(result), indent=2))
+        typer.echo(json.dumps(trial_as_json(result), indent=2))
     else:
         if not html:
-            _print_posts(result)
-        _print_totals(result)
+            print_posts(result)
+        print_totals(result)
     if result.gap:
         warn(f"The trial is incomplete: {result.gap}.")
     if html:
@@ -80,6 +93,24 @@ def _community_meant(typed: str, settings: "OperatorSettings") -> tuple[str, str
     )
 
 
+def _clean_up_when_stopped() -> None:
+    """By default these signals end the process at once, and leave the database's copy behind."""
+    signals = [
+        number
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
+        if signal.getsignal(number) is not signal.SIG_IGN
+    ]
+
+    def stop(received: int, _frame: object) -> None:
+        # A second signal must not interrupt the cleaning up.
+        for number in signals:
+            signal.signal(number, signal.SIG_IGN)
+        raise SystemExit(128 + received)
+
+    for number in signals:
+        signal.signal(number, stop)
+
+
 @contextmanager
 def _reading_only(settings: "OperatorSettings", name: str) -> Iterator[tuple["Services", "Forum"]]:
     from tldrbot.bot.dry_run import DryRunForum
@@ -96,7 +127,11 @@ def _reading_only(settings: "OperatorSettings", name: str) -> Iterator[tuple["Se
         # saves a login, and elsewhere the trial leaves none behind.
         home = database if any(database.parent.glob(f"{glob.escape(database.name)}*")) else copy
         client = FORUMS[name].connect(
-            settings.logins[name], clock=services.clock, database=home, read_only=True
+            settings.logins[name],
+            clock=services.clock,
+            database=home,
+            read_only=True,
+            allow_networks=settings.fetch.allow_networks,
         )
         yield services, DryRunForum(client, services.clock)
 
@@ -122,74 +157,3 @@ def _write_page(result: "Trial", page: Path) -> None:
         page.write_text(trial_page(result), "utf-8", errors="replace")
     except OSError as error:
         raise TldrbotError(f"cannot write {page}: {error.strerror}") from None
-
-
-def _as_json(result: "Trial") -> dict[str, object]:
-    return {
-        "forum": result.forum,
-        "community": result.community,
-        "since": result.since,
-        "until": result.until,
-        "complete": not result.gap,
-        "incomplete_because": result.gap,
-        "notes": result.notes,
-        "settings": result.settings.model_dump(mode="json"),
-        "totals": result.totals,
-        "reasons": {reason.code: len(group) for reason, group in result.silences.items()},
-        "failing_sites": {each.site: each.unread for each in result.failing_sites},
-        "posts": [_post_as_json(verdict) for verdict in result.verdicts],
-    }
-
-
-def _post_as_json(verdict: "Verdict") -> dict[str, object]:
-    post, draft = verdict.post, verdict.draft
-    return {
-        "id": post.id,
-        "title": post.title,
-        "url": post.url,
-        "permalink": post.permalink,
-        "created": post.created,
-        "outcome": verdict.outcome,
-        "reason": verdict.reason.code if verdict.reason else "",
-        "detail": verdict.detail,
-        "comment": draft and draft.body,
-        "sentences": draft.summary.sentences if draft else [],
-        "confidence": draft and draft.summary.confidence,
-    }
-
-
-def _print_posts(result: "Trial") -> None:
-    for verdict in reversed(result.verdicts):
-        if draft := verdict.draft:
-            facts = [verdict.post.permalink]
-            if draft.summary.confidence is not None:
-                facts.append(f"{percent(draft.summary.confidence)} sure")
-            if verdict.outcome == "review":
-                facts.append("held for review")
-            print_comment(", ".join(facts), draft.body)
-    for reason, verdicts in result.silences.items():
-        typer.secho(f"\n{len(verdicts)} × {reason.code}: {reason.sentence}", bold=True)
-        for verdict in verdicts:
-            say(f"{verdict.post.title} {verdict.post.permalink}", indent=2)
-    if sites := result.failing_sites:
-        typer.echo()
-        rows = [
-            (each.site, f"{each.unread} of {each.posts}", ", ".join(r.code for r in each.reasons))
-            for each in sites
-        ]
-        print_table(("site", "no article", "reasons"), rows, numbers=["no article"])
-    typer.echo()
-
-
-def _print_totals(result: "Trial") -> None:
-    say(
-        f"{result.forum}/{result.community} since {utc_text(result.since)},"
-        f" under {result.settings_source}:"
-    )
-    replied, review, skipped, failed = result.totals.values()
-    say(
-        f"{len(result.verdicts)} post(s): {replied} would get a comment, {review} would wait for"
-        f" review, {skipped} skipped, {failed} failed. Nothing was posted."
-    )
-    for note in result.notes:
-        say(note)

@@ -6,9 +6,9 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tldrbot.bot.trial.results import Trial
+from tldrbot.bot.trial.results import Trial, Verdict
 from tldrbot.settings.community import CommunitySettings
-from tldrbot.web.display import comment_html, is_web_address, plain
+from tldrbot.web.display import comment_html, duration, is_web_address, percent, plain
 
 
 def trial_page(trial: Trial) -> str:
@@ -20,12 +20,17 @@ def trial_page(trial: Trial) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"comment_html": comment_html, "plain": plain, "day": _day}
+    templates.filters |= {"duration": duration, "percent": percent, "surest_first": _surest_first}
     templates.tests["web_address"] = is_web_address
     static = files("tldrbot.web") / "static"
     styles = "\n".join((static / name).read_text("utf-8") for name in ("base.css", "trial.css"))
     return templates.get_template("trial.html").render(
         trial=trial, styles=Markup(styles), settings=_settings_shown(trial.settings)
     )
+
+
+def _surest_first(verdicts: list[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda verdict: -(verdict.confidence or 0))
 
 
 def _day(seconds: float) -> str:

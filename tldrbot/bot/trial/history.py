@@ -29,13 +29,17 @@ class History:
     def posts(self, community: str, *, since: float) -> tuple[list[Post], str]:
         """The posts, oldest first, and why some may be missing if that is so."""
         found: dict[str, Post] = {}
-        gap = self._list_into(found, community, since)
+        gaps: list[str] = []
+        early_end = self._list_into(found, gaps, community, since)
         posts = sorted(found.values(), key=lambda post: -post.created)[::-1]
-        if gap and posts:
-            gap += f", so posts from before {utc_text(posts[0].created)} may be missing"
-        return posts, gap
+        if early_end and posts:
+            early_end += f", so posts from before {utc_text(posts[0].created)} may be missing"
+        return posts, "; ".join(filter(None, dict.fromkeys([*gaps, early_end])))
 
-    def _list_into(self, found: dict[str, Post], community: str, since: float) -> str:
+    def _list_into(
+        self, found: dict[str, Post], gaps: list[str], community: str, since: float
+    ) -> str:
+        """Returns why the listing ended before `since`, if it did."""
         after, cursors = None, set[str]()
         while len(found) < _MOST_POSTS:
             self.progress.show("Listing posts", len(found))
@@ -45,6 +49,7 @@ class History:
                 if not found:
                     raise
                 return f"the listing broke off ({error})"
+            gaps.append(page.gap)
             recent = {post.id: post for post in page.posts if post.created >= since}
             found |= recent
             # Pinned posts can be of any age, so a few old ones do not end the listing.

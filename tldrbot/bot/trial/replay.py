@@ -1,39 +1,29 @@
-"""Putting past posts through the bot's rules, reader and workers as if each were new."""
+"""A trial from start to end: find the settings, list the posts, judge them and add the notes."""
 
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterator
 
 from tldrbot.bot.communities.files import Layer, file_layer
 from tldrbot.bot.context import Services
 from tldrbot.bot.retries import Retries
 from tldrbot.bot.trial.history import History, Progress
+from tldrbot.bot.trial.judging import Judge
 from tldrbot.bot.trial.results import Trial, Verdict
-from tldrbot.drafting import rules
-from tldrbot.drafting.request import Draft, Venue, request_for
-from tldrbot.drafting.steps import finish
-from tldrbot.errors import ReadFailed, SettingsError, Skip
-from tldrbot.forums.errors import CommunityClosed, Refused
+from tldrbot.bot.trial.timeline import comments_kept
+from tldrbot.drafting.request import Venue
+from tldrbot.drafting.stories import LEAST_DOCUMENTS
+from tldrbot.errors import SettingsError
+from tldrbot.forums.errors import CommunityClosed, Refused, Unavailable
 from tldrbot.forums.protocol import Forum
-from tldrbot.forums.values import Post
-from tldrbot.reasons import Reason, Stage, reason_of
 from tldrbot.settings.community import CommunitySettings, clamped_keys, effective_settings
+from tldrbot.settings.model import NO_SERVER
 from tldrbot.settings.overrides import parse_overrides
 from tldrbot.store.communities import Communities
-from tldrbot.store.entries import State
-from tldrbot.store.inbox import InboxRecords
+from tldrbot.store.corpus import CorpusSize
+from tldrbot.store.model_usage import ModelUsage, model_usage
+from tldrbot.values import Method
 
-_READINGS_AT_ONCE = 32
-_LONGEST_RETRY_SECONDS = 60
 _HOUR = 3600
-_DELAY_SECONDS = 30  # From a post to its comment, when nothing holds it back.
-# The bot records this as `too-old`, which would puzzle the reader of a trial.
-_HOURLY_CAP = Reason(
-    "hourly-cap",
-    Stage.RULES,
-    "The community's hourly cap on comments held it back for too long.",
-    setting="max_comments_per_hour",
-)
 
 
 def run_trial(
@@ -44,8 +34,13 @@ def run_trial(
     days: float,
     proposed: Layer | None,
     progress: Progress,
+    compare: bool = False,
 ) -> Trial:
-    """`proposed` stands in for both the community's file and its page on the forum."""
+    """The database of `services` must be a copy, since the trial adds what it reads to it.
+
+    `proposed` replaces both the community's file and its page on the forum. With `compare`, the
+    language model is asked even if the community's method is another.
+    """
     retries = Retries(services.clock, progress.tell, longest=_HOUR, outage_waits=(1, 4))
     history, notes = History(forum, retries, progress), list[str]()
     progress.show("Logging in")
@@ -55,35 +50,54 @@ def run_trial(
     else:
         layers = {"the proposed settings": proposed}
     settings = effective_settings(services.settings, *layers.values())
-    if not settings.enabled:
-        notes.append("The settings switch the bot off. The trial shows it switched on.")
-    if lowered := clamped_keys(services.settings, *layers.values()):
-        notes.append(f"The operator's ceilings lower {', '.join(lowered)}.")
+    notes += _notes_on_settings(services, settings, list(layers.values()))
     until = services.clock.now()
     since = until - days * 24 * _HOUR
     posts, gap = history.posts(community, since=since)
-    opt_outs = InboxRecords(services.database, forum.name, services.clock)
-    venue = Venue(settings=settings, markdown=forum.markdown, account=account)
-    verdicts = _Replay(services, venue, opt_outs, progress).judge_all(posts)
-    if passing := sum(verdict.retry_after is not None for verdict in verdicts):
-        notes.append(f"{passing} link(s) failed in a way that may pass. The bot tries those again.")
+
+    corpus_before, usage_before = services.corpus.sizes(), model_usage(services.database)
+    other_method = _other_method(services, settings, compare=compare)
+    judge = Judge(
+        services,
+        forum=forum.name,
+        venue=Venue(settings=settings, markdown=forum.markdown, account=account),
+        other_method=other_method,
+        progress=progress,
+    )
+    verdicts = judge.judge_all(posts)
+    notes += _notes_on_verdicts(verdicts, settings, corpus_before)
+    notes += _notes_on_model(usage_before, model_usage(services.database))
     return Trial(
         forum=forum.name,
         community=community,
         since=since,
         until=until,
         settings=settings,
+        chosen_settings={key: value for layer in layers.values() for key, value in layer.items()},
         settings_source=" and ".join(filter(layers.get, layers)) or "the default settings",
-        verdicts=list(_within_hourly_cap(verdicts, settings))[::-1],
+        other_method=other_method,
+        verdicts=verdicts[::-1],
+        comments_kept=comments_kept(forum.name, settings, judge.candidates),
         gap=gap,
         notes=notes,
     )
 
 
+def _other_method(
+    services: Services, settings: CommunitySettings, *, compare: bool
+) -> Method | None:
+    """No text goes to the model unless the community or the operator asked for that."""
+    if not services.settings.model.url:
+        return None
+    if settings.method == "model":
+        return "ranked"
+    return "model" if compare else None
+
+
 def _todays_layers(
     services: Services, history: History, community: str, notes: list[str]
 ) -> dict[str, Layer]:
-    """By where they come from. As in the bot, a page that cannot be used keeps the last good."""
+    """By where they come from. If the page cannot be used, its last good settings are."""
     forum = history.forum
     layers = {"the community's file": file_layer(services.settings, forum.name, community) or {}}
     try:
@@ -93,83 +107,52 @@ def _todays_layers(
         if page.trusted:
             return layers | {page.place: parse_overrides(page.text)}
         problem = "their last editor is not a moderator"
-    except (CommunityClosed, Refused, SettingsError) as error:
+    except (CommunityClosed, Refused, SettingsError, Unavailable) as error:
         problem = str(error)
     notes.append(f"The settings on the forum were not used: {problem}")
     record = Communities(services.database).of(forum.name).get(community)
     return layers | {"the forum's last good settings": (record and record.page_settings) or {}}
 
 
-@dataclass(frozen=True)
-class _Replay:
-    services: Services
-    venue: Venue
-    opt_outs: InboxRecords
-    progress: Progress
-
-    def judge_all(self, posts: list[Post]) -> list[Verdict]:
-        """In the order given. A link that failed for the moment gets a second try at the end."""
-        verdicts = self._judge_each(posts, "Reading posts")
-        waits = {
-            verdict.post: verdict.retry_after
-            for verdict in verdicts.values()
-            if verdict.retry_after is not None and verdict.retry_after <= _LONGEST_RETRY_SECONDS
-        }
-        if waits:
-            self.progress.show("Waiting to try links again", 0, len(waits))
-            self.services.clock.sleep(max(waits.values()))
-            verdicts |= self._judge_each(list(waits), "Trying links again")
-        return [verdicts[post.id] for post in posts]
-
-    def _judge_each(self, posts: list[Post], activity: str) -> dict[str, Verdict]:
-        verdicts: dict[str, Verdict] = {}
-        self.progress.show(activity, 0, len(posts))
-        threads = ThreadPoolExecutor(_READINGS_AT_ONCE)
-        try:
-            for future in as_completed([threads.submit(self._judge, post) for post in posts]):
-                verdict = future.result()
-                verdicts[verdict.post.id] = verdict
-                self.progress.show(activity, len(verdicts), len(posts))
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for the rest.
-        return verdicts
-
-    def _judge(self, post: Post) -> Verdict:
-        try:
-            self._check(post)
-            draft = self._draft(post)
-            is_held = rules.needs_review(draft.summary.confidence, self.venue.settings)
-        except Skip as skip:
-            return Verdict(post, State.SKIPPED, None, reason_of(skip.reason), skip.detail)
-        except ReadFailed as failure:
-            reason = reason_of(failure.reason)
-            return Verdict(post, State.FAILED, None, reason, failure.detail, failure.retry_after)
-        return Verdict(post, State.REVIEW if is_held else State.REPLIED, draft)
-
-    def _check(self, post: Post) -> None:
-        rules.check_open(replace(post, archived=False))  # Only its age archives a post.
-        rules.check_post(post, self.venue.settings)
-        if self.opt_outs.has_opted_out(post.author):
-            raise Skip("opted-out")
-
-    def _draft(self, post: Post) -> Draft:
-        # The corpus does not count the article, so that no result depends on the order of reading.
-        drafter, request = self.services.drafter, request_for(post, self.venue, now=post.created)
-        return finish(drafter.write(request, finish(drafter.read(request)).article))
+def _notes_on_settings(
+    services: Services, settings: CommunitySettings, layers: list[Layer]
+) -> Iterator[str]:
+    if not settings.enabled:
+        yield "The settings switch the bot off. The trial shows it switched on."
+    if lowered := clamped_keys(services.settings, *layers):
+        yield f"The operator's ceilings lower {', '.join(lowered)}."
+    if settings.method == "model" and not services.settings.model.url:
+        yield f"The built-in method chose the sentences, because {NO_SERVER}."
+    if settings.min_comments:
+        yield (
+            "For min_comments the trial counts the comments that each post has today."
+            " The bot waits for them for one day at most."
+        )
 
 
-def _within_hourly_cap(
-    oldest_first: Iterable[Verdict], settings: CommunitySettings
-) -> Iterator[Verdict]:
-    """A comment waits for a free place in the hour, until its post is too old."""
-    cap, sent_at = settings.max_comments_per_hour, list[float]()
-    for verdict in oldest_first:
-        created = verdict.post.created
-        turn = max(created, sent_at[-cap] + _HOUR) if len(sent_at) >= cap else created
-        if verdict.outcome is not State.REPLIED:
-            yield verdict
-        elif turn - created < settings.max_post_age_minutes * 60 - _DELAY_SECONDS:
-            sent_at.append(turn)
-            yield verdict
-        else:
-            yield Verdict(verdict.post, State.SKIPPED, None, _HOURLY_CAP, f"the cap is {cap}")
+def _notes_on_verdicts(
+    verdicts: list[Verdict], settings: CommunitySettings, corpus: dict[str, CorpusSize]
+) -> Iterator[str]:
+    if passing := sum(verdict.may_pass for verdict in verdicts):
+        yield f"{passing} link(s) failed in a way that may pass. The bot tries those again."
+    languages = Counter(verdict.draft.language for verdict in verdicts if verdict.draft)
+    if settings.related and languages.total() > 1:
+        known = corpus.get(languages.most_common(1)[0][0])
+        if known is None or known.documents < LEAST_DOCUMENTS:
+            yield (
+                f"The bot links related threads only after it has read {LEAST_DOCUMENTS} articles"
+                " in their language. It had not yet, so the earliest comments have no such links."
+            )
+
+
+def _notes_on_model(before: ModelUsage, after: ModelUsage) -> Iterator[str]:
+    if requests := after.requests - before.requests:
+        tokens = after.prompt_tokens + after.completion_tokens
+        tokens -= before.prompt_tokens + before.completion_tokens
+        yield f"The language model got {requests:,} request(s), and used {tokens:,} tokens."
+    if fallbacks := Counter(after.fallbacks) - Counter(before.fallbacks):
+        causes = ", ".join(f"{cause}: {count}" for cause, count in fallbacks.most_common())
+        yield (
+            f"The language model gave no usable answer for {fallbacks.total()} article(s)"
+            f" ({causes}), so the built-in method chose in its place."
+        )
