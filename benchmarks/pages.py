@@ -21,11 +21,11 @@ from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 
 import tldrbot
-from benchmarks.pages_measures import LIMITS, judge_mixed_pages, judge_news, quoted
+from benchmarks.pages_measures import MIXED_LIMITS, NEWS_LIMITS, judge_mixed_pages, judge_news, past_limits, quoted
 from tldrbot.language import detect_language
 from training.saved_pages import SavedPage, read_pages
 
-MOST_TIME_RATIO = 1.5
+LEAST_SPEED_RATIO = 1.3
 # For ten times the input. The margin over 10 is for noise and for the processor's caches.
 MOST_GROWTH = 14
 ROUNDS = 2
@@ -59,7 +59,7 @@ def quality(data: Path) -> bool:
     print("| Figure | tldrbot | trafilatura alone |\n|---|--:|--:|")
     for name, share in figures.items():
         print(f"| {name} | {share} | {rival[name]} |")
-    return all(low <= figures[name].value <= high for name, (low, high) in LIMITS.items())
+    return not past_limits(figures, MIXED_LIMITS | NEWS_LIMITS)
 
 
 class _Tokenizer:
@@ -110,9 +110,9 @@ def speed(data: Path) -> bool:
         mean, median = statistics.mean(seconds) * 1000, statistics.median(seconds) * 1000
         name = f"{pipeline.__module__}.{pipeline.__name__}".removeprefix("__main__.")
         print(f"{name}: mean {mean:.0f} ms, median {median:.0f} ms")
-    ratio = sum(columns[1]) / sum(columns[0])
-    print(f"{ratio:.2f} times the time of trafilatura and LexRank, on {len(rows)} English pages")
-    return ratio <= MOST_TIME_RATIO
+    ratio = sum(columns[0]) / sum(columns[1])
+    print(f"{ratio:.2f} times as fast as trafilatura with LexRank, on {len(rows)} English pages")
+    return ratio >= LEAST_SPEED_RATIO
 
 
 def growth(data: Path) -> bool:

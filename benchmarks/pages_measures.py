@@ -12,14 +12,18 @@ from training.saved_pages import SavedPage
 
 Extractor = Callable[[SavedPage], tldrbot.Article | None]
 
-# The range in which each figure must stay. Each is close to the figure in docs/quality.md.
-LIMITS = {
-    "paragraphs lost": (0, 0.046),
+# The range in which each figure must stay: from just under its measured value to the best there is.
+MIXED_LIMITS = {
+    "paragraphs lost": (0, 0.035),
     "openings lost": (0, 0.03),
     "articles accepted": (0.925, 1),
-    "other pages refused": (0.85, 1),
+    "other pages refused": (0.885, 1),
+}
+NEWS_LIMITS = {
+    "news accepted": (0.955, 1),
+    "quotes in the body": (0.96, 1),
     "quotes in the body or standfirst": (0.98, 1),
-    "standfirsts kept": (0.8, 1),
+    "standfirsts kept": (0.93, 1),
 }
 
 _LEAST_PLAIN_CHARACTERS = 120
@@ -45,6 +49,15 @@ class Share:
 
     def __str__(self) -> str:
         return f"{self.value:.1%} ({self.count} of {self.total})"
+
+
+def past_limits(figures: dict[str, Share], limits: dict[str, tuple[float, float]]) -> list[str]:
+    """The figures that are out of range. A limit without a figure raises `KeyError`."""
+    return [
+        f"{name}: {figures[name]}"
+        for name, (low, high) in limits.items()
+        if not low <= figures[name].value <= high
+    ]
 
 
 def letters(text: str) -> str:

@@ -3,27 +3,21 @@
 from functools import cache
 
 from benchmarks.pages_measures import (
-    LIMITS,
+    MIXED_LIMITS,
+    NEWS_LIMITS,
     judge_mixed_pages,
     judge_news,
     letters,
     missing,
+    past_limits,
     plain_paragraphs,
 )
 from training.saved_pages import SavedPage, read_pages
 
 
-def missed(figures):
-    return {
-        name: str(share)
-        for name, share in figures.items()
-        if name in LIMITS and not LIMITS[name][0] <= share.value <= LIMITS[name][1]
-    }
-
-
 def test_held_out_articles_are_whole_and_other_pages_refused(data):
     pages = [page for page in read_pages(data, "wcxb") if page.is_held_out]
-    assert missed(judge_mixed_pages(pages, SavedPage.extract)) == {}
+    assert past_limits(judge_mixed_pages(pages, SavedPage.extract), MIXED_LIMITS) == []
 
 
 def test_on_the_other_sites_few_paragraphs_are_lost(data):
@@ -36,7 +30,7 @@ def test_on_the_other_sites_few_paragraphs_are_lost(data):
 
 def test_news_is_read_cleanly(data):
     pages, read = read_pages(data, "aeb", "fundus"), cache(SavedPage.extract)
-    assert missed(judge_news(pages, read)) == {}
+    assert past_limits(judge_news(pages, read), NEWS_LIMITS) == []
     long = [(page, read(page)) for page in pages if len(page.body) > 1200]
     accepted = [(page, article) for page, article in long if article]
     assert len(accepted) >= 0.97 * len(long)
