@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,6 +25,7 @@ from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE
 from tldrbot.bot.pipeline.recovery import Recovery
 from tldrbot.drafting import service
 from tldrbot.drafting.choosers import built_in
+from tldrbot.drafting.stories import signature_of
 from tldrbot.errors import ReadFailed, StorageError
 from tldrbot.forums.errors import LoginRefused
 from tldrbot.sandbox.clock import FakeClock
@@ -293,7 +295,7 @@ class Simulation(RuleBasedStateMachine):
 
 @pytest.fixture(autouse=True)
 def each_summary_worked_out_once(monkeypatch):
-    """Every link leads to the same article, and summarizing has its own tests."""
+    """Every link gives the same text, but each address passes for an article of its own."""
     choose, usual = built_in.choose_summary, {}
 
     def choose_once(article, **options):
@@ -303,6 +305,10 @@ def each_summary_worked_out_once(monkeypatch):
             article.title, choose(article, **options)
         )
 
+    def signature_by_address(article, corpus, *, keys):
+        return signature_of(replace(article, paragraphs=list(keys)), corpus, keys=keys)
+
+    monkeypatch.setattr(service, "signature_of", signature_by_address)
     digest = service.digest_of(sample_article(), ())
     monkeypatch.setattr(service, "digest_of", lambda *_: digest)
     monkeypatch.setattr(built_in, "choose_summary", choose_once)

@@ -8,6 +8,7 @@ import lxml.html
 import pytest
 import requests
 
+from tests.bot.rig import sample_article
 from tests.daemon.stage import PATIENCE, ended, trap
 
 TITLE = "Why do the fishing boats object to Harwick's barrier, and who pays?"
@@ -25,15 +26,15 @@ def previewed(address, **form):
 def test_all_four_callers_give_the_same_comment_for_the_same_post(stage, forum, name):
     world, community = stage.forum(forum), f"{forum}/{name}"
     stage.opt_in(world, name, "min_confidence: 0")
-    post = stage.post_sample(world, name, title=TITLE)
+    # Without a headline of its own, the page's comment shows whether the post's title was used.
+    page = "".join(f"<p>{each}</p>" for each in sample_article().paragraphs)
+    url = stage.site.add("/story", f"<html><body><article>{page}</article></body></html>".encode())
+    post = world.add_post(name, url, title=TITLE)
 
-    def summarized(*options):
-        done = stage.run("summarize", post.url, "--community", community, "--json", *options)
-        return json.loads(done.stdout)["comment"]
-
-    typed = summarized("--title", TITLE)
+    done = stage.run("summarize", url, "--community", community, "--title", TITLE, "--json")
+    typed = json.loads(done.stdout)["comment"]
     tried = json.loads(stage.run("trial", community, "--json").stdout)["posts"][0]["comment"]
-    assert typed != summarized(), "the title must matter here, or this proves nothing about it"
+    assert "fishing boats" in typed
 
     stage.settings["web"] = {"listen": "127.0.0.1:0"}
     stage.run("pause")
