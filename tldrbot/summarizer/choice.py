@@ -1,7 +1,7 @@
 """From a document to the sentences that are chosen from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tldrbot.summarizer.ranking.features import describe
 from tldrbot.summarizer.ranking.network import Chances, Model
@@ -65,6 +65,10 @@ def assess(
     chances = model.chances(document, describe(document, weights))
     dependence = chances.needs_previous + chances.needs_earlier
     coherence = Coherence(document, dependence, leave_out, names_speakers=names_speakers)
+    # Bylines and buttons above the story say nothing about whether it can be summarized.
+    servable = chances.servable.copy()
+    servable[: coherence.lead] = servable[coherence.lead :].mean()
+    chances = replace(chances, servable=servable)
     return Assessment(coherence=coherence, chances=chances, term_weights=weights)
 
 

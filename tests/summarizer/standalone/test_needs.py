@@ -224,3 +224,14 @@ def test_a_sentence_that_is_left_out_takes_its_dependants_with_it(method):
     unwanted = {STORY[4], "Insurers refuse to pay."}
     assert len(posted(text, method, 9)) == 4
     assert posted(text, method, 9, leave_out=unwanted.__contains__) == [LEAD]
+
+
+def test_the_body_may_not_open_with_a_person_whom_only_the_standfirst_names():
+    paragraphs = ["Keeper Olav Berg fell from the tower.", "The 55-year-old broke both legs."]
+    article = tldrbot.Article(title="", language="en", paragraphs=paragraphs, standfirst=1)
+    assert posted(article, "tfidf", 1) == paragraphs[:1]
+
+
+def test_buttons_above_the_story_are_not_its_lead():
+    found = standings("Share\nEmail\nThe deal with Skarv Quarry was signed on Friday.")
+    assert (found[2].bar, found[2].needs) == (None, ())

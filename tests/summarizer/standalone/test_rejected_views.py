@@ -32,6 +32,9 @@ def barred(paragraphs, language="en"):
         (VIEW, "The landing books tell a different story."),
         (VIEW, "I used to think so too."),
         (VIEW, "Rubbish."),
+        (VIEW, "That is what the trawler owners would have you believe."),
+        (VIEW, "It sounds plausible. It just isn't so."),
+        (VIEW, "I don't buy it."),
         (SCENE, "None of this has happened."),
         (SCENE, "That scene comes from an exercise that the coastguard ran on paper."),
         (SCENE, "This is fiction, for now."),
@@ -81,9 +84,12 @@ def test_a_report_is_not_taken_for_a_rejected_view(sentence):
 
 
 @pytest.mark.parametrize("method", ["ranked", "tfidf"])
-def test_an_opening_scene_with_no_clear_end_means_silence(method):
+@pytest.mark.parametrize(
+    "opener", ["Picture a foggy night.", "It is March 2041.", "Consider the following scenario."]
+)
+def test_an_opening_scene_with_no_clear_end_means_silence(method, opener):
     with pytest.raises(tldrbot.Skip) as skip:
-        posted("\n".join(["Picture a foggy night in March.", *SCENE, TEXT]), method)
+        posted("\n".join([opener, *SCENE, TEXT]), method)
     assert skip.value.reason == "rejected-view"
 
 

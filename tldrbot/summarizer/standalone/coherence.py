@@ -24,6 +24,7 @@ from tldrbot.summarizer.standalone.wording import Wording, read_wording
 from tldrbot.summarizer.statistics import Floats
 from tldrbot.summarizer.text.document import Document
 from tldrbot.summarizer.text.lexicon import opening_tokens
+from tldrbot.text import ends_sentence
 
 # Sentences that differ only in their numbers, this many times over, are rows of a table.
 TABLE_ROWS = 10
@@ -216,7 +217,8 @@ class Coherence:
         document = self._document
         for index, sentence in enumerate(document.sentences):
             fault = fault_of(self._wording(index), int(document.lengths[index]))
-            if sentence.broken or fault not in (HEADING, FURNITURE):
+            is_scrap = fault in (HEADING, FURNITURE) or (fault and not ends_sentence(sentence.text))
+            if sentence.broken or not is_scrap:
                 return index
         return 0
 

@@ -70,8 +70,12 @@ class NeedFinder:
             is_guess = len(context) > 1 or not opens_leaning(wording)
             for any_of in context:
                 yield Need(words, any_of, lack, is_guess=is_guess)
-        # The body is written to follow the headline, so its opening does not lean on a standfirst.
-        elif index != self.document.standfirst:
+        elif index == self.document.standfirst:
+            # The body is written to follow the headline, so only "the man" there needs more.
+            yield from self._nouns(
+                index, [n for n in vague_nouns(wording) if is_person(wording, n)]
+            )
+        else:
             named = wording.lexicon.lists.named_things.words
             nouns = [
                 at

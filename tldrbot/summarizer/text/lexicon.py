@@ -138,6 +138,10 @@ class WordLists:
     indefinite_articles: Phrases
     appearances: Phrases
     intensifiers: Phrases
+    hearsay: Phrases
+    everyone: Phrases
+    announcers: Phrases
+    present_openers: Phrases
 
 
 @dataclass(frozen=True, kw_only=True)
