@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.daemon.stage import Stage
 from tldrbot.drafting.choosers.model.server import ModelServer
 from tldrbot.sandbox.model import ModelStandIn
 from tldrbot.settings.model import ModelSettings
@@ -31,3 +32,10 @@ def start(stand_in, database, clock):
             return stack.enter_context(ModelServer(settings, ModelRecords(database, clock), clock))
 
         yield start
+
+
+@pytest.fixture
+def stage(tmp_path, stand_in):
+    with Stage(tmp_path) as stage:
+        stage.settings["model"] = {"url": stand_in.base, "key": "sk-very-secret"}
+        yield stage

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.daemon.stage import Stage
 from tldrbot.drafting.choosers.model.exam import exam_articles
 from tldrbot.errors import SettingsError
 from tldrbot.forums.registry import LOGINS
@@ -11,13 +10,6 @@ from tldrbot.settings.operator import load_operator_settings
 from tldrbot.store.model_usage import model_usage
 
 LABELS = {text: label for each in exam_articles() for text, label in each.labels.items()}
-
-
-@pytest.fixture
-def stage(tmp_path, stand_in):
-    with Stage(tmp_path) as stage:
-        stage.settings["model"] = {"url": stand_in.base, "key": "sk-very-secret"}
-        yield stage
 
 
 def by_the_labels(chat):

@@ -92,6 +92,7 @@ def _chosen(task: Task, pick: Pick) -> Chosen:
     return Chosen(
         summary=Summary(sentences=pick.sentences, keywords=keywords, confidence=confidence),
         by="model",
+        is_disputed=bool(pick.objections),
         explanation=_explanation(candidates, pick) if task.explain else [],
     )
 
