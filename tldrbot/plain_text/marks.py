@@ -17,6 +17,8 @@ _NOTE_STAR = re.compile(
     r"(?:[*∗†‡]{1,3}|\[[*†‡]\]| ?\([*†‡]\))(?![\w*])"
 )
 _ANY_STAR = re.compile("[*∗†‡]")
+_LONGEST_HEADLINE = 130
+_STOP = re.compile(r"[.。।](?![\w])")
 # A ticker with the day's move, which the site fills in afresh for each visitor.
 _LIVE_PRICE = re.compile(r"(?<=[A-Z]{2}),? \(?(?:[-+−]|[▲▼↑↓] ?)\d{1,3}[.,]\d\d ?%\)?")
 _MOVE = re.compile(r"[.,]\d\d ?%")
@@ -28,7 +30,8 @@ def with_unquotable_marked(text: str) -> str:
         text = _TEX.sub(NOT_TEXT, text)
     if "%" in text and _MOVE.search(text):
         text = _LIVE_PRICE.sub(NOT_TEXT, text)
-    if _ANY_STAR.search(text):
+    # A headline keeps its star, since it is shown as the title and not quoted as a sentence.
+    if _ANY_STAR.search(text) and (len(text) > _LONGEST_HEADLINE or _STOP.search(text)):
         # A starred note limits its sentence: "free*". The mark goes before the full stop, so that
         # it bars this sentence and not the next.
         text = _NOTE_STAR.sub(lambda star: star["stressed"] or NOT_TEXT + star["stop"], text)

@@ -82,6 +82,7 @@ def paragraph_from(markup):
         ('<a href="/c">cracks <span class="a11y">avautuu uuteen ikkunaan</span></a>', "cracks"),
         ('<a href="/c">a <span>new window</span> frame</a>', "a new window frame"),
         ('<a href="/c">cracks<span> (opens in a new tab) </span></a>and rust', "cracks and rust"),
+        ('<a href="/c">cracks <span>(opens in a new tab)</span></a>and rust', "cracks and rust"),
         ("rust (and a new window)", "rust (and a new window)"),
     ],
 )
@@ -110,3 +111,8 @@ def test_a_time_stamp_is_not_glued_to_the_story(stamp):
 @pytest.mark.parametrize("ending", ["*.", ".*", ".<sup>*</sup>"])
 def test_a_star_bars_its_own_sentence_and_not_the_next(ending):
     assert paragraph_from(f"{P2[:-1]}{ending} It is old.") == f"{P2[:-1]}{NOT_TEXT}. It is old."
+
+
+def test_a_star_in_a_headline_stays_a_star():
+    headline = "Harwick ferry to be free* while the bridge is closed"
+    assert read(f"<h1>{headline}</h1>{tagged(P1, P2, P3, P4)}").title == headline

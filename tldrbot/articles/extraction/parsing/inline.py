@@ -28,6 +28,7 @@ _TWO_DIGITS = re.compile(r"\d\d(?!\d)")
 _MOST_ELEMENTS = 30
 # Characters for private use. They last only until `finished_text` has the whole paragraph.
 _REMOVED, _AMPERSAND = "\ue00b", "\ue00c"
+_BEFORE_WORD = re.compile(rf" ?{_REMOVED}(?=[A-Za-zÀ-ӿ\d])")
 _AROUND_REMOVED = re.compile(rf" ?\( ?(?:{_REMOVED} ?)+\)| ?{_REMOVED}")
 
 
@@ -69,7 +70,8 @@ def _in_sentence(element: Element, text: str, before: str, *, in_link: bool) -> 
 def finished_text(text: str) -> str:
     """A whole paragraph, after the changes that need more than one element's text."""
     if _REMOVED in text:
-        text = _AROUND_REMOVED.sub("", text).strip()
+        # The element may have been all that stood between two words.
+        text = _AROUND_REMOVED.sub("", _BEFORE_WORD.sub(" ", text)).strip()
     text = with_unquotable_marked(without_link_labels(unescaped(text)))
     return text.replace(_AMPERSAND, "&")
 

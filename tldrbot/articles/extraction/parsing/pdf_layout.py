@@ -105,25 +105,20 @@ def _margin_rows(rows: list[Row]) -> dict[int, tuple[str, int]]:
 
 def _by_column(rows: list[Row]) -> list[Row]:
     """Some programs draw the first line of every column, then the second, and so on."""
-    starts = Counter(
-        round(word.left)
-        for row in rows
-        for before, word in pairwise([None, *row])
-        if before is None or _gap(before, word) >= _GUTTER * word.size
-    )
-    # Text that runs from right to left starts its lines at their right-hand edge.
-    if is_mirrored := _runs_leftwards(rows):
-        starts = Counter(
-            round(word.left)
-            for row in rows
-            for word, after in pairwise([*row, None])
-            if after is None or _gap(word, after) >= _GUTTER * word.size
-        )
+    is_mirrored = _runs_leftwards(rows)
+    starts = Counter(round(word.left) for row in rows for word in _after_gutters(row))
     edges = [x for x, count in starts.most_common(_MOST_GUTTERS) if count >= _LEAST_COLUMN_ROWS - 1]
     for edge in sorted(edges, reverse=True):
         bands = _bands(rows, edge - 1)
         rows = [row for band in bands for row in _sorted(band, edge - 1, is_mirrored=is_mirrored)]
     return rows
+
+
+def _after_gutters(row: Row) -> Iterator[Word]:
+    """The leftmost word of each part of the row that wide gaps set apart."""
+    words = sorted(row, key=lambda word: word.left)
+    yield words[0]
+    yield from (word for left, word in pairwise(words) if _gap(left, word) >= _GUTTER * word.size)
 
 
 def _runs_leftwards(rows: list[Row]) -> bool:
