@@ -159,7 +159,8 @@ class Coherence:
             which = "the next sentence" if disputed == index + 1 else f"sentence {disputed + 1}"
             return Standing(alone=wording.text, bar=f"{which} disputes it")
         if stretch := self._views.stretch_at(index):
-            bar = f"part of a view or scene that sentence {stretch.marker + 1} does not assert"
+            bar = "part of a view or scene that the writer does not assert"
+            bar += f" (see sentence {stretch.marker + 1})" * (index != stretch.marker)
             return Standing(alone=wording.text, bar=bar)
         return Standing(alone=wording.text, needs=tuple(needs))
 

@@ -64,7 +64,7 @@ class RejectedViews:
                 opener = None
             if self._closes(at, is_announced=opener is not None):
                 start = self._start_before(at) if opener is None else opener
-                found.append(Stretch(sentences=range(start, at + 1), marker=at))
+                found.append(Stretch(sentences=range(start, self._end_after(at)), marker=at))
                 opener = None
             elif opener is None and self._opens(at):
                 opener = at
@@ -132,6 +132,12 @@ class RejectedViews:
         if closer - start <= _LONGEST_STRETCH:
             return start
         return max(document.paragraph_of(closer - 1).start, closer - _LONGEST_STRETCH)
+
+    def _end_after(self, closer: int) -> int:
+        """Where a verb needs no pronoun, the closing sentence's subject may carry on unseen."""
+        document = self._document
+        carries_on = document.lexicon.drops_subjects and closer + 1 in document.paragraph_of(closer)
+        return closer + 1 + carries_on
 
     def _after(self, opener: int) -> Stretch:
         """An announced stretch with no verdict ends where a sentence sums it up: "That is ..."."""
