@@ -24,7 +24,7 @@ def demo(tmp_path_factory):
         **os.environ,
         "NOTIFY_SOCKET": address,
         "TLDRBOT_WEB__LISTEN": "127.0.0.1:0",
-        "TLDRBOT_WEB__TOKEN": "secret",
+        "TLDRBOT_WEB__TOKEN": "a-long-enough-secret",
     }
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as notifications:
         notifications.bind(address)

@@ -16,7 +16,7 @@ def test_the_rules_are_valid_and_fire_when_they_should():
 
 
 def test_the_rules_and_the_manual_name_the_metrics_that_the_daemon_has(demo):
-    answer = requests.get(demo.url + "metrics", auth=("", "secret"), timeout=20)
+    answer = requests.get(demo.url + "metrics", auth=("", "a-long-enough-secret"), timeout=20)
     served = set(re.findall(r"^# TYPE (\w+)", answer.text, re.MULTILINE))
     served -= {name for name in served if name.endswith("_created")}
     alerted, documented = (

@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from itertools import count
 from queue import SimpleQueue
 
 import lxml.html
@@ -19,6 +20,7 @@ from tldrbot.store.forum_status import ForumRecord, save_forum_record
 SAMPLE = sample_pages()[0]
 ARTICLE = extract(SAMPLE.body)
 TEXT = "\n\n".join(ARTICLE.paragraphs)
+_IDS = count(1)
 HOSTILE = '<script>alert(1)</script><img src=x onerror="alert(1)">'
 
 
@@ -89,14 +91,20 @@ class Site:
             created=then,
             permalink=f"https://forum.example/{post_id}",
         )
-        usual = {"community": "harwick", "state": State.REPLIED, "is_summary": True}
+        usual = {
+            "forum": "reddit",
+            "community": "harwick",
+            "state": State.REPLIED,
+            "is_summary": True,
+        }
+        if "summons_id" in fields:
+            usual["kind"] = "summons"
         entry = Entry(
-            forum="reddit",
+            id=next(_IDS),
             post_id=post_id,
             created=then,
             seen_at=then,
-            updated_at=then,
-            **usual | about(post) | fields,
+            **usual | {"updated_at": then} | about(post) | fields,
         )
         self.services.database.put("entries", as_columns(vars(entry)))
         return entry

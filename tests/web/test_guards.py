@@ -32,7 +32,7 @@ GUARDED = [
     ],
 )
 def test_the_page_answers_only_to_its_own_names(make_services, markdowns, listen, own, foreign):
-    web = {"listen": listen, "token": "secret", "allowed_hosts": ["bot.example"]}
+    web = {"listen": listen, "token": TOKEN * 2, "allowed_hosts": ["bot.example"]}
     client = create_app(make_services(web=web), markdowns).test_client()
     for host in own + foreign:
         answer = client.get("/healthz", environ_overrides={"HTTP_HOST": host})

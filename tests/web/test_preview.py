@@ -1,6 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from unittest.mock import patch
 
 import pytest
 
@@ -12,7 +11,7 @@ from tldrbot.drafting.steps import finish
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.summarizer import summary
-from tldrbot.web.preview_page import PREVIEWS_AT_ONCE
+from tldrbot.web.preview import PREVIEWS_AT_ONCE
 
 LINK = "https://news.example/a"
 
@@ -56,9 +55,7 @@ def test_the_communitys_settings_and_its_forums_markup_apply(site):
 
 
 def test_the_one_comment_leads_and_only_its_sentences_are_marked(site):
-    with patch.object(summary, "_summarize", wraps=summary._summarize) as computed:
-        shown = result(site.preview(text=TEXT))
-    assert computed.call_count == 3
+    shown = result(site.preview(text=TEXT))
     own, comparison, _ = shown
     assert words(own).startswith("The comment that the bot would post")
     assert len(shown.xpath(".//mark")) == len(own.xpath(".//blockquote"))
@@ -77,11 +74,11 @@ def test_the_one_comment_leads_and_only_its_sentences_are_marked(site):
     ],
 )
 def test_the_confidence_decides_as_it_would_for_the_bot(site, monkeypatch, settings, opening):
-    def explain(*args, **options):
-        real = summary.explain(*args, **options)
+    def choose_summary(*args, **options):
+        real = summary.choose_summary(*args, **options)
         return replace(real, summary=replace(real.summary, confidence=0.618))
 
-    monkeypatch.setattr("tldrbot.web.preview.explain", explain)
+    monkeypatch.setattr("tldrbot.drafting.choosers.built_in.choose_summary", choose_summary)
     site.add_community(settings=settings)
     shown = result(site.preview(text=TEXT, community="reddit/harwick"))
     assert words(shown).startswith(opening)
@@ -114,10 +111,10 @@ def test_a_result_stays_at_its_address_for_an_hour(site, clock):
     clock.sleep(3601)
     gone = site.get(path)
     assert gone.status_code == 410
-    assert "send the form again" in texts(parsed(gone), "notice")[0]
+    assert "Paste the text again" in texts(parsed(gone), "notice")[0]
 
 
-def test_pasted_text_waits_for_a_worker_and_its_deadline_is_no_verdict(serve):
+def test_pasted_text_waits_for_a_worker_and_leaves_room_for_the_health_check(serve):
     site = serve(workers=StuckReader())
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(site.preview, text="a" + "\u0301" * 49_000 + "\u0316" * 49_000)
@@ -125,7 +122,7 @@ def test_pasted_text_waits_for_a_worker_and_its_deadline_is_no_verdict(serve):
         assert site.get("healthz").status_code == 200
         job.set_exception(ReadFailed("extraction-timeout", ""))
         shown = words(result(answer.result()))
-    assert shown.startswith("The preview could not be made: extraction-timeout")
+    assert shown.startswith("The bot would stay silent: extraction-timeout")
 
 
 def test_a_tls_failure_is_told_in_plain_words(reading_site, news):
@@ -150,7 +147,9 @@ def test_a_very_long_article_is_cut_but_keeps_its_chosen_sentences(site):
 
 
 def test_the_articles_text_stays_text(site):
-    answer = site.preview(text=f"</textarea>{HOSTILE} is what the mayor wrote.\n\n{TEXT}")
+    answer = site.preview(
+        text=f"{TEXT}\n\n</textarea>{HOSTILE} is what the mayor wrote.", title=HOSTILE
+    )
     assert HOSTILE in words(result(answer))
     assert not parsed(answer).xpath("//script | //main//img")
 

@@ -24,7 +24,7 @@ def test_a_port_in_use_names_the_setting_and_the_fix(serve):
 def test_an_address_that_cannot_be_bound_names_the_setting(serve):
     # A link-local address means nothing without its interface.
     with pytest.raises(TldrbotError, match=r"not an address of this machine.*web\.listen"):
-        serve(web={"listen": "[fe80::1]:0", "token": "secret"})
+        serve(web={"listen": "[fe80::1]:0", "token": "a-long-enough-secret"})
 
 
 def test_the_stop_waits_for_no_preview_and_frees_the_port(make_services, markdowns, serve):

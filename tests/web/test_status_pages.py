@@ -24,7 +24,9 @@ def test_a_forum_shows_its_poll_queue_quota_and_rate_limit(site, clock):
     clock.sleep(10)
     page = site.page()
     assert "Last poll 10 s ago Queue 1 Quota left 0 Replies wait 5 min more" in words(page)
-    assert texts(page, "community") == ["harwick active 1 queued"]
+    assert texts(page, "community") == [
+        "harwick active 1 queued : 1 waits for the forum's rate limit"
+    ]
 
 
 def test_communities_in_trouble_come_first_and_none_is_left_out(site):
@@ -35,7 +37,10 @@ def test_communities_in_trouble_come_first_and_none_is_left_out(site):
         site.add_community("zoo", closed_reason="banned", closed_detail="the bot is banned")
         site.add_community("yard", page_problem="line 2: no such key")
     listed = texts(site.page(), "community")
-    assert listed[:2] == ["zoo banned the bot is banned", "yard active line 2: no such key"]
+    assert listed[:2] == [
+        "zoo banned the bot is banned",
+        "yard active, with 1 warning line 2: no such key",
+    ]
     assert len(listed) == 502
 
 
@@ -115,13 +120,14 @@ def test_a_community_has_a_page_with_its_readers_response(site):
     page = site.page(link.get("href"))
     assert texts(page, "response") == [
         "Readers’ response to 2 summaries"
-        " Mean score 1.5 “Good bot” 3 “Bad bot” 2 Retracted or removed 1"
+        " Mean score 1.5 “Good bot” 3 “Bad bot” 2"
+        " A score includes the bot’s own vote. Reddit does not give the votes up and down."
     ]
     assert [words(row) for row in page.xpath("//tbody/tr")] == [
         "40-49% 1 1 1 -4.0 0 2",
         "90-100% 1 1 0 7.0 3 0",
         "news.example 2 2 1 1.5 3 2",
-        "wall.example 1 paywall 1 0 0 – 0 0",
+        "wall.example 1 × The article is behind a paywall. 1 0 0 – 0 0",
     ]
     assert "Mean score 11.0" in words(site.page(link.get("href") + "?days=30"))
     assert "reddit/zoo 1 1 0 100.0" in words(site.page("report"))

@@ -34,15 +34,22 @@ def why(post: PostArgument, config: ConfigOption = None) -> None:
 
 def print_entry(entry: "Entry", settings: "OperatorSettings", database: "Database") -> None:
     from tldrbot.bot.reporting.explanations import explain_entry
+    from tldrbot.bot.reporting.reception import comment_url, thread_url, votes_in_words
     from tldrbot.bot.reporting.telemetry import label
-    from tldrbot.store.reports import outcome_of
+    from tldrbot.store.reports import date_of, shown_outcome
 
     reason = f" ({entry.reason})" if entry.reason else ""
-    say(f"{label(entry)}: {outcome_of(entry)}{reason}, {utc_text(entry.updated_at)}")
+    say(f"{label(entry)}: {shown_outcome(entry)}{reason}, {utc_text(date_of(entry))}")
     about = [entry.post.title, entry.post.url] if entry.post else []
     about += explain_entry(entry, database=database, settings=settings, clock=SystemClock())
     about += [f"The setting is `{entry.cause.setting}`."] if entry.cause.setting else []
-    about += [f"Its comment is {entry.comment_id}."] if entry.comment_id else []
+    if entry.repeat_of:
+        first = thread_url(database, entry.forum, entry.repeat_of)
+        about.append(f"For the first post, run `tldrbot why {first or entry.repeat_of}`.")
+    if entry.comment_id:
+        about.append(f"Its comment is {entry.comment_id}. {comment_url(database, entry)}")
+    if votes := votes_in_words(upvotes=entry.upvotes, downvotes=entry.downvotes, score=entry.score):
+        about.append(f"Votes: {votes}.")
     for line in filter(None, about):
         say(line, indent=2)
     if entry.state == "review":

@@ -14,6 +14,7 @@ from tldrbot.settings.scalars import OFF, folded, text, whole_number
 from tldrbot.text import one_line
 
 MAX_SECONDS = 7 * 24 * 3600
+_SHORTEST_TOKEN = 16
 
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
@@ -103,9 +104,11 @@ class WebSettings(Section):
     @model_validator(mode="after")
     def _guarded(self, info: ValidationInfo) -> Self:
         is_public = self.enabled and not is_loopback(self.host)
-        if is_public and not self.token and needs_secrets(info, "web"):
+        token = self.token.get_secret_value().strip() if self.token else ""
+        if is_public and len(token) < _SHORTEST_TOKEN and needs_secrets(info, "web"):
             raise ValueError(
-                f"other machines can reach {self.listen}, so it needs a token; "
-                f"set {variable_name('web', 'token')}, or listen on 127.0.0.1"
+                f"other machines can reach {self.listen}, so it needs a token of at least"
+                f" {_SHORTEST_TOKEN} characters; set {variable_name('web', 'token')} to what"
+                " `openssl rand -hex 16` prints, or listen on 127.0.0.1"
             )
         return self

@@ -1,69 +1,115 @@
 """Outcomes and readers' response, added up. They are numbers only, so they outlast the text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from tldrbot.store.database import Database
-from tldrbot.store.reports import OUTCOME, Selection
+from tldrbot.store.reports import DATE, IS_REMOVED, OUTCOME, Selection
+
+RECENT_HOURS = 24
 
 _IS_POST = "kind = 'post'"
 _IS_SUMMARY = "is_summary AND state IN ('replied', 'retracted')"
-_COLUMNS = f"""
-    total({_IS_POST}), total({_IS_SUMMARY}),
-    total({_IS_POST} AND state = 'skipped'), total({_IS_POST} AND state = 'failed'),
-    total(state = 'review'), total(kind = 'correction' AND state = 'corrected'),
-    total({_IS_SUMMARY} AND (state = 'retracted' OR is_removed)),
-    total(good_bot), total(bad_bot),
-    total(iif({_IS_SUMMARY}, score, 0)), total({_IS_SUMMARY} AND score IS NOT NULL)
-"""
+# What each entry adds to each sum.
+_SUMS = {
+    "posts": _IS_POST,
+    "summaries": _IS_SUMMARY,
+    "skipped": f"{_IS_POST} AND state = 'skipped'",
+    "failed": f"{_IS_POST} AND state = 'failed'",
+    "in_review": "state = 'review'",
+    "corrected": "kind = 'correction' AND state = 'corrected'",
+    "retracted": f"{OUTCOME} = 'retracted'",
+    "removed": IS_REMOVED,
+    "good_bot": "good_bot",
+    "bad_bot": "bad_bot",
+    "score": f"({_IS_SUMMARY}) * score",
+    "scored": f"{_IS_SUMMARY} AND score IS NOT NULL",
+    "upvotes": f"({_IS_SUMMARY}) * upvotes",
+    "downvotes": f"({_IS_SUMMARY}) * downvotes",
+    "with_votes": f"{_IS_SUMMARY} AND upvotes IS NOT NULL",
+    "disliked": f"{_IS_SUMMARY} AND (bad_bot > good_bot OR ifnull(upvotes < downvotes, score < 1))",
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Figures:
-    """`summaries` includes the retracted ones, and no pointer or refusal."""
+    """`summaries` includes the retracted ones, and no pointer or refusal.
 
-    posts: int = 0
-    summaries: int = 0
-    skipped: int = 0
-    failed: int = 0
-    in_review: int = 0
-    corrected: int = 0
-    retracted: int = 0
-    good_bot: int = 0
-    bad_bot: int = 0
-    mean_score: float | None = None
+    The votes are without the account's own, and None where the forum gives only a score.
+    """
+
+    posts: int
+    summaries: int
+    skipped: int
+    failed: int
+    in_review: int
+    corrected: int
+    retracted: int
+    removed: int  # Of the retracted, those that a moderator removed.
+    good_bot: int
+    bad_bot: int
+    disliked: int  # Summaries with more votes down than up, or more "bad bot" than "good bot".
+    mean_score: float | None
+    upvotes: int | None
+    downvotes: int | None
+
+    @property
+    def silent(self) -> int:
+        return self.skipped + self.failed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Subtotal:
     """The entries that are alike in all that a report groups by."""
 
     community: str  # As FORUM/NAME.
     site: str
     tenth: int | None  # Of the confidence, from 0 to 9.
+    hours_ago: int  # All that is older than `RECENT_HOURS` has that number.
     outcome: str
     reason: str
     by_forum: bool
     entries: int
-    sums: Sequence[float]
+    sums: Mapping[str, int]
 
 
-def read_subtotals(database: Database, selection: Selection) -> list[Subtotal]:
-    """One pass over the ledger serves every grouping."""
+def read_subtotals(database: Database, selection: Selection, *, now: float = 0) -> list[Subtotal]:
+    """One pass over the ledger serves every grouping. What is dated after `now` counts as new."""
+    sums = ", ".join(f"ifnull(sum({term}), 0)" for term in _SUMS.values())
     rows = database.query(
-        "SELECT forum || '/' || community, site, min(CAST(confidence * 10 AS INTEGER), 9),"
-        f" {OUTCOME}, reason, by_forum, count(*), {_COLUMNS}"
-        f" FROM entries WHERE {selection.condition} GROUP BY 1, 2, 3, 4, 5, 6",
-        vars(selection),
+        "SELECT forum || '/' || community AS place, site,"
+        " min(CAST(confidence * 10 AS INTEGER), 9) AS tenth,"
+        f" min(max(CAST((:now - {DATE}) / 3600 AS INTEGER), 0), {RECENT_HOURS}) AS hours_ago,"
+        f" {OUTCOME} AS outcome, reason, by_forum, count(*) AS entries, {sums}"
+        f" FROM entries WHERE {selection.condition} GROUP BY 1, 2, 3, 4, 5, 6, 7",
+        vars(selection) | {"now": now},
     )
     return [
-        Subtotal(community, site, tenth, outcome, reason, bool(by_forum), entries, sums)
-        for community, site, tenth, outcome, reason, by_forum, entries, *sums in rows
+        Subtotal(
+            community=row["place"],
+            site=row["site"],
+            tenth=row["tenth"],
+            hours_ago=row["hours_ago"],
+            outcome=row["outcome"],
+            reason=row["reason"],
+            by_forum=bool(row["by_forum"]),
+            entries=row["entries"],
+            sums=dict(zip(_SUMS, row[-len(_SUMS) :], strict=True)),
+        )
+        for row in rows
     ]
 
 
-def add_up(subtotals: Sequence[Subtotal]) -> Figures:
-    if not subtotals:
-        return Figures()
-    *counts, score, scored = map(sum, zip(*(each.sums for each in subtotals), strict=True))
-    return replace(Figures(*map(int, counts)), mean_score=score / scored if scored else None)
+def add_up(subtotals: Iterable[Subtotal]) -> Figures:
+    sums = Counter(dict.fromkeys(_SUMS, 0))
+    for each in subtotals:
+        sums.update(each.sums)
+    score, scored, with_votes = sums.pop("score"), sums.pop("scored"), sums.pop("with_votes")
+    upvotes, downvotes = sums.pop("upvotes"), sums.pop("downvotes")
+    return Figures(
+        **sums,
+        mean_score=score / scored if scored else None,
+        upvotes=upvotes if with_votes else None,
+        downvotes=downvotes if with_votes else None,
+    )

@@ -44,6 +44,13 @@ def keep_forum_records(database: Database, forums: Collection[str]) -> None:
         database.execute("DELETE FROM pulses WHERE forum = ?", (forum,))
 
 
+def forget_failures(database: Database) -> None:
+    """For a dry run's copy of the database, where the real run's faults would pass for its own."""
+    for record in load_forum_records(database).values():
+        save_forum_record(database, replace(record, failed_replies=0, reply_problem=""))
+    database.execute("DELETE FROM model_counts")
+
+
 def save_forum_record(database: Database, record: ForumRecord) -> None:
     steps = json.dumps(record.failing_steps)
     database.put("pulses", vars(record) | {"failing_steps": steps})

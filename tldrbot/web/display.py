@@ -1,13 +1,23 @@
-"""Filters that put values into words and markup for the templates."""
+"""What all templates share: the filters that put values into words, and the style sheets."""
 
+import base64
+import hashlib
 import re
 from collections.abc import Sequence
+from importlib.resources import files
 
+from jinja2 import Environment
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.container import container_plugin
 
+from tldrbot.bot.reporting.explanations import detail_line
+from tldrbot.bot.reporting.status import counted
+from tldrbot.clock import utc_text
+from tldrbot.reasons import reason_of
+from tldrbot.settings.lists import language_name
+from tldrbot.store.reports import date_of, shown_outcome
 from tldrbot.text import one_line
 
 _LONGEST_TEXT = 2000
@@ -29,6 +39,37 @@ _DRY_RUN_NAMES = {
 class _CommentRenderer(MarkdownIt):
     def validateLink(self, url: str) -> bool:  # noqa: N802 - the library's name
         return is_web_address(url)
+
+
+def set_up_templates(templates: Environment, *, dry_run_since: float | None) -> None:
+    templates.globals.update(dry_run_since=dry_run_since)
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.tests["web_address"] = is_web_address
+    templates.filters.update(
+        comment_html=comment_html,
+        counted=counted,
+        counted_outcome_name=counted_outcome_name,
+        date=date_of,
+        detail_line=detail_line,
+        duration=duration,
+        grouped="{:,}".format,
+        language=language_name,
+        meaning=lambda code: reason_of(code).sentence,
+        moment=utc_text,
+        outcome=shown_outcome,
+        outcome_name=outcome_name,
+        percent=percent,
+        plain=plain,
+        with_code=with_code,
+    )
+
+
+def inline_styles() -> tuple[Markup, str]:
+    """For a page that can load nothing: the styles, and a content policy that allows only them."""
+    static = files("tldrbot.web") / "static"
+    styles = "\n".join((static / name).read_text("utf-8") for name in ("base.css", "pages.css"))
+    digest = base64.b64encode(hashlib.sha256(styles.encode()).digest()).decode()
+    return Markup(styles), f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'"
 
 
 def is_web_address(url: str) -> bool:
@@ -63,6 +104,13 @@ def with_code(text: str) -> Markup:
 
 def outcome_name(outcome: str, *, dry_run: bool) -> str:
     return (_OUTCOME_NAMES | _DRY_RUN_NAMES if dry_run else _OUTCOME_NAMES).get(outcome, outcome)
+
+
+def counted_outcome_name(outcome: str, *, dry_run: bool) -> str:
+    """For a count or a filter, in which `retracted` includes the removed."""
+    if outcome == "retracted" and not dry_run:
+        return "retracted or removed"
+    return outcome_name(outcome, dry_run=dry_run)
 
 
 def percent(share: float) -> str:

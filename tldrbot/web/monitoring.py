@@ -1,19 +1,23 @@
 """`/healthz` and `/metrics`."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import get_args
 
 from flask import Response
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
+from prometheus_client.core import CounterMetricFamily
 from prometheus_client.exposition import CONTENT_TYPE_LATEST
+from prometheus_client.registry import Collector
 
 from tldrbot.bot.context import Services
 from tldrbot.bot.reporting.report import Group, Report
 from tldrbot.bot.reporting.status import ForumStatus, Status, health_problems, read_status
 from tldrbot.errors import StorageError
 from tldrbot.store.corpus import CorpusSize
+from tldrbot.store.model_usage import Cause, ModelUsage, model_usage
 from tldrbot.text import one_line
-from tldrbot.web.corpus_cache import CorpusCache
 from tldrbot.web.guards import is_authorized, plain_text
 from tldrbot.web.records import Records
 
@@ -23,6 +27,9 @@ _WEEK_GAUGES = {
     "summaries": "Summaries posted",
     "corrected": "Summaries corrected",
     "retracted": "Summaries retracted or removed",
+    "removed": "Summaries removed by a moderator",
+    "upvotes": "Readers' votes up",
+    "downvotes": "Readers' votes down",
     "good_bot": 'Replies of "good bot"',
     "bad_bot": 'Replies of "bad bot"',
     "mean_score": "The summaries' mean score",
@@ -37,20 +44,22 @@ def health(services: Services) -> Response:
         problems = [str(error)]
     if not problems:
         return plain_text("ok", 200)
-    causes = problems if is_authorized(services.settings.web) else []
+    causes = problems if is_authorized() else []
     return plain_text("\n".join(["failing", *map(one_line, causes)]), 503)
 
 
-def metrics(services: Services, records: Records, corpus: CorpusCache) -> Response:
+def metrics(services: Services, records: Records) -> Response:
     # A new registry each time, so that a state or language that is gone leaves no series behind.
     gauges = CollectorRegistry()
     with records.open() as database:
         status = read_status(database, services.settings, services.clock.now())
+        usage = model_usage(database)
+    gauges.register(_ModelTotals(usage))
     _measure_bot(gauges, status, dry_run=services.dry_run)
     _measure_forums(gauges, status.forums)
     _measure_waiting(gauges, status.forums)
     _measure_week(gauges, records.last_week())
-    _measure_corpus(gauges, corpus.sizes())
+    _measure_corpus(gauges, records.corpus_sizes())
     text = generate_latest(services.telemetry.registry) + generate_latest(gauges)
     return Response(text, content_type=CONTENT_TYPE_LATEST)
 
@@ -98,7 +107,7 @@ def _measure_waiting(registry: CollectorRegistry, forums: list[ForumStatus]) -> 
 
 def _measure_week(registry: CollectorRegistry, week: Report) -> None:
     groupings = {
-        "all": [Group("all", week.total, week.reasons)],
+        "all": [Group(name="all", figures=week.total, reasons=week.reasons)],
         "community": week.by_community[:_MOST_GROUPS],
         "site": week.by_site[:_MOST_GROUPS],
         "confidence": week.by_confidence,
@@ -117,3 +126,28 @@ def _measure_corpus(registry: CollectorRegistry, sizes: Mapping[str, CorpusSize]
     for language, size in sizes.items():
         documents.labels(language).set(size.documents)
         terms.labels(language).set(size.terms)
+
+
+@dataclass(eq=False)
+class _ModelTotals(Collector):
+    """Counters whose values come from the database, and so outlast a restart."""
+
+    usage: ModelUsage
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        usage = self.usage
+        yield CounterMetricFamily(
+            "tldrbot_model_requests", "Requests sent to the language model.", value=usage.requests
+        )
+        tokens = CounterMetricFamily(
+            "tldrbot_model_tokens", "Tokens, as the model's server counted them.", labels=["kind"]
+        )
+        tokens.add_metric(["prompt"], usage.prompt_tokens)
+        tokens.add_metric(["completion"], usage.completion_tokens)
+        yield tokens
+        fallbacks = CounterMetricFamily(
+            "tldrbot_model_fallbacks", "Articles left to the built-in method.", labels=["cause"]
+        )
+        for cause in get_args(Cause):
+            fallbacks.add_metric([cause], usage.fallbacks.get(cause, 0))
+        yield fallbacks

@@ -1,8 +1,10 @@
 """The list of posts with its filters, the look-up, and the page of one post."""
 
 import math
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 
 from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -11,24 +13,42 @@ from tldrbot.articles.urls import story_key, web_address, without_tracking
 from tldrbot.bot.context import Services
 from tldrbot.bot.reporting.explanations import explain_entry
 from tldrbot.bot.reporting.lookup import find_posts
+from tldrbot.bot.reporting.reception import comment_url, thread_url
 from tldrbot.bot.reporting.report import DAY_SECONDS
 from tldrbot.errors import Skip
 from tldrbot.forums.registry import FORUMS
-from tldrbot.reasons import Stage, all_reasons, reason_of
+from tldrbot.reasons import Reason, Stage, reason_of
 from tldrbot.store import reports
 from tldrbot.store.communities import Communities
+from tldrbot.store.database import Database
 from tldrbot.store.entries import Entry
+from tldrbot.store.inbox import reader_replies
 from tldrbot.store.ledger import Ledger
-from tldrbot.web.arguments import number_argument, text_argument
-from tldrbot.web.display import outcome_name
+from tldrbot.web.display import counted_outcome_name
 from tldrbot.web.records import Records
 
 _PAGE_SIZE = 50
+_LARGEST_NUMBER = 1_000_000
 _FILTERS = ("community", "outcome", "reason", "site", "days")
 _OUTCOMES = (
-    *("replied", "skipped", "failed", "retracted", reports.ANSWERED),
-    *("corrected", reports.NOT_CORRECTED, "review", reports.QUEUED),
+    "replied",
+    "skipped",
+    "failed",
+    "retracted",
+    reports.REMOVED,
+    reports.ANSWERED,
+    "corrected",
+    reports.NOT_CORRECTED,
+    "review",
+    reports.QUEUED,
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Section:
+    entry: Entry
+    lines: list[str]
+    comment_url: str
 
 
 @dataclass(frozen=True)
@@ -47,15 +67,15 @@ class PostPages:
             entries = reports.list_entries(database, selection, limit=_PAGE_SIZE, offset=offset)
             store = Communities(database)
             communities = [f"{forum}/{name}" for forum in FORUMS for name in store.of(forum)]
-        reasons = [(f"{r.stage}/{r.code}", f"{r.code} ({r.stage})") for r in all_reasons()]
+            reasons = _reason_options(database, selection)
         return render_template(
             "posts.html",
             now=now,
-            filters={name: value for name in _FILTERS if (value := text_argument(name))},
+            filters={name: value for name in _FILTERS if (value := _text_argument(name))},
             cause=reason_of(selection.reason, by_forum=bool(selection.by_forum)),
             communities=[(name, name) for name in communities],
-            outcomes=[(each, outcome_name(each, dry_run=dry_run)) for each in _OUTCOMES],
-            reasons=sorted(reasons, key=lambda option: option[1]),
+            outcomes=[(each, counted_outcome_name(each, dry_run=dry_run)) for each in _OUTCOMES],
+            reasons=reasons,
             entries=entries,
             first=offset + 1,
             total=total,
@@ -80,10 +100,17 @@ class PostPages:
         with self.records.open() as database:
             ledger = Ledger(database, forum, clock)
             entries, withdrawal = ledger.thread(post_id), ledger.withdrawals.reason(post_id)
-            explained = [
-                (entry, explain_entry(entry, database=database, settings=settings, clock=clock))
+            sections = [
+                _Section(
+                    entry=entry,
+                    lines=explain_entry(entry, database=database, settings=settings, clock=clock),
+                    comment_url=comment_url(database, entry),
+                )
                 for entry in entries
             ]
+            thread = thread_url(database, forum, post_id)
+            since = min((entry.created for entry in entries), default=math.inf)
+            replies = reader_replies(database, since=since, forum=forum)
         if not entries and not withdrawal:
             kept = f"Outcomes are kept for {settings.keep_outcomes_days:g} days."
             abort(404, f"The bot has no record of this post. {kept}")
@@ -96,26 +123,66 @@ class PostPages:
             post_id=post_id,
             post=latest and latest.post,
             led_to=latest and _led_to(latest, entries),
-            entries=explained,
+            sections=sections,
+            thread_url=thread,
+            replies=[reply for reply in replies if reply.post_id == post_id],
+            list_url=_list_url(),
             withdrawal=withdrawal,
             is_withdrawal_explained=any(entry.reason == withdrawal for entry in entries),
         )
 
     def _selection(self, now: float) -> reports.Selection:
         """`reason` is a code, or STAGE/CODE to tell a forum's refusal from a site's."""
-        forum, _, community = text_argument("community").rpartition("/")
-        stage, _, code = text_argument("reason").rpartition("/")
+        forum, _, community = _text_argument("community").rpartition("/")
+        stage, _, code = _text_argument("reason").rpartition("/")
         is_ambiguous = stage and reason_of(code) != reason_of(code, by_forum=True)
         days = self.records.days_shown(number_argument("days") or math.inf, now)
         return reports.Selection(
             since=now - days * DAY_SECONDS,
             forum=forum,
             community=community,
-            site=text_argument("site"),
-            outcome=text_argument("outcome"),
+            site=_text_argument("site"),
+            outcome=_text_argument("outcome"),
             reason=code,
             by_forum=stage == Stage.FORUM if is_ambiguous else None,
         )
+
+
+def number_argument(name: str) -> int | None:
+    """From the query string. A wrong one ends the request."""
+    if not (typed := _text_argument(name)):
+        return None
+    number = request.args.get(name, 0, type=int)
+    if not 1 <= number <= _LARGEST_NUMBER:
+        wanted = f"a whole number from 1 to {_LARGEST_NUMBER:,}"
+        abort(400, f"“{name}” must be {wanted}, not “{typed[:20]}”.")
+    return number
+
+
+def _text_argument(name: str) -> str:
+    return request.args.get(name, "").strip().lower()
+
+
+def _reason_options(database: Database, selection: reports.Selection) -> list[tuple[str, str]]:
+    """The reasons that have posts under the other filters, commonest first."""
+    counts = Counter[Reason]()
+    others = replace(selection, reason="", by_forum=None)
+    for code, by_forum, count in reports.reasons_within(database, others):
+        counts[reason_of(code, by_forum=by_forum)] += count
+    options = []
+    for reason, count in counts.most_common():
+        source = "" if reason == reason_of(reason.code) else ", by the forum"
+        options.append((f"{reason.stage}/{reason.code}", f"{reason.code}{source} ({count:,})"))
+    return options
+
+
+def _list_url() -> str:
+    """The list that the visitor came from, with its filters and page. Empty if there was none."""
+    with suppress(ValueError):
+        came_from = urlsplit(request.referrer or "")
+        if came_from.path.rstrip("/") in (url_for("posts"), url_for("find")):
+            return f"{came_from.path}?{came_from.query}".rstrip("?")
+    return ""
 
 
 def _led_to(latest: Entry, entries: list[Entry]) -> str:

@@ -1,19 +1,24 @@
-"""What the bot would make of a link or a pasted text, by each method. It only reads."""
+"""What the bot would make of a link or a pasted text, by each method. Nothing is posted."""
 
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from markupsafe import Markup
 
+from tldrbot.bot.context import Services
+from tldrbot.drafting import rules
 from tldrbot.drafting.request import Request
-from tldrbot.drafting.rules import needs_review
 from tldrbot.drafting.service import Drafter
-from tldrbot.drafting.steps import Steps
-from tldrbot.errors import Skip
+from tldrbot.drafting.steps import Steps, finish
+from tldrbot.errors import ReadFailed, Skip
+from tldrbot.forums.values import Post
 from tldrbot.summarizer.summary import ExplainedSentence
 from tldrbot.values import Article, BuiltInMethod, Method
 from tldrbot.web.display import comment_html, plain
 
+PREVIEWS_AT_ONCE = 2
+_LONGEST_WAIT_SECONDS = 60
+_MODEL_TIMEOUTS = 4  # An article takes up to three requests, after a wait for its turn.
 _SHOWN_SENTENCES = 300
 
 
@@ -22,7 +27,7 @@ class Attempt:
     """One method's result. With `skip`, a comment is only what the bot was too unsure to post."""
 
     method: Method
-    chosen_by: Method | None = None
+    chosen_by: Method | None = None  # Another method, if that stood in for the model.
     skip: Skip | None = None
     markup: str = ""
     html: Markup = field(default_factory=Markup)
@@ -40,19 +45,78 @@ class Attempt:
 class Preview:
     title: str
     language: str
-    own: Attempt  # By the community's method.
+    wanted: Method  # The community's method.
+    own: Attempt  # By that method, or by `ranked` if it is the model and that was not asked.
     others: list[Attempt]
     sentences_left_out: int
 
 
-def make_preview(
-    drafter: Drafter, request: Request, article: Article, *, asks_model: bool = False
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """One of the three is set."""
+
+    preview: Preview | None = None
+    silence: Skip | ReadFailed | None = None
+    # The preview's own work failed. It does several times the bot's work, so that is no verdict.
+    failure: ReadFailed | None = None
+
+
+def run_preview(services: Services, request: Request, *, text: str, asks_model: bool) -> Outcome:
+    """It blocks until the work is done. `text` is used if the request has no link."""
+    try:
+        article = _read(services, request, text)
+    except (Skip, ReadFailed) as silence:
+        return Outcome(silence=silence)
+    model_seconds = _MODEL_TIMEOUTS * services.settings.model.timeout_seconds if asks_model else 0
+    try:
+        steps = _compare(services.drafter, request, article, asks_model=asks_model)
+        return Outcome(preview=finish(steps, seconds=_LONGEST_WAIT_SECONDS + model_seconds))
+    except Skip as skip:
+        return Outcome(silence=skip)
+    except ReadFailed as failure:
+        return Outcome(failure=failure)
+    except TimeoutError:
+        return Outcome(failure=ReadFailed("", "the bot is too busy; try again"))
+
+
+def _read(services: Services, request: Request, text: str) -> Article:
+    """Raises `Skip` or `ReadFailed`, as the bot's own reading would."""
+    drafter, fetch = services.drafter, services.settings.fetch
+    seconds = min(fetch.timeout_seconds + fetch.extraction_seconds, _LONGEST_WAIT_SECONDS)
+    try:
+        if not request.url:
+            return finish(drafter.read_pasted(text), seconds=seconds)
+        _check_link_and_title(request)
+        # Read afresh, as for a redo, so that an earlier fault is not reported as the present one.
+        return finish(drafter.read(replace(request, is_redo=True)), seconds=seconds).article
+    except TimeoutError:
+        raise ReadFailed("timeout", f"it was not read in {seconds:g} s; try again") from None
+
+
+def _check_link_and_title(request: Request) -> None:
+    """The rules about a post, without those that need its flair, its author or a summons."""
+    post = Post(
+        id="",
+        community="",
+        kind="link",
+        title=request.title,
+        url=request.url,
+        author=None,
+        created=request.now,
+        permalink="",
+    )
+    settings = request.venue.settings.model_copy(update={"allow_flairs": ()})
+    rules.check_post(post, settings, is_asked=True)
+
+
+def _compare(
+    drafter: Drafter, request: Request, article: Article, *, asks_model: bool
 ) -> Steps[Preview]:
     """Raises `Skip` if no method would be tried. Only `asks_model` sends the text away."""
     yield from drafter.check(request, article)
-    wanted = dict.fromkeys((request.venue.settings.method, *get_args(BuiltInMethod), "model"))
+    wanted = request.venue.settings.method
     attempts = []
-    for method in wanted:
+    for method in dict.fromkeys((wanted, *get_args(BuiltInMethod), "model")):
         if method != "model" or asks_model:
             attempts.append((yield from _attempt(drafter, request, article, method)))
     shown = {*range(1, _SHOWN_SENTENCES + 1), *(n for each in attempts for n in each.chosen)}
@@ -60,6 +124,7 @@ def make_preview(
     return Preview(
         title=plain(article.title),
         language=article.language,
+        wanted=wanted,
         own=own,
         others=others,
         sentences_left_out=len(attempts[0].sentences) - len(own.sentences),
@@ -79,7 +144,9 @@ def _attempt(
         confidence = draft.summary.confidence
         html = comment_html(draft.body)
         attempt = replace(attempt, markup=draft.body, html=html, confidence=confidence)
-        return replace(attempt, is_held=needs_review(confidence, request.venue.settings))
+        settings = request.venue.settings
+        is_held = rules.needs_review(confidence, settings, is_disputed=chosen.is_disputed)
+        return replace(attempt, is_held=is_held)
     except Skip as skip:
         return replace(attempt, skip=skip)
 

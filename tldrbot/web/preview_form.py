@@ -30,6 +30,7 @@ class Form:
     text: str = ""
     title: str = ""  # Of the post.
     community: str = ""  # As FORUM/NAME; empty for the defaults.
+    asks_model: bool = False
     form_token: str = ""
 
     def link(self) -> str:
@@ -58,6 +59,7 @@ def sent_form() -> Form:
         text=sent.get("text", "").replace("\r\n", "\n").strip(),
         title=sent.get("title", "").strip()[:MAX_TITLE_CHARACTERS],
         community=sent.get("community", "").strip().lower(),
+        asks_model=sent.get("ask_model") == "yes",
         form_token=sent.get("form_token", ""),
     )
 

@@ -4,6 +4,8 @@ import hmac
 import secrets
 import threading
 from collections.abc import Mapping
+from concurrent.futures import Future, wait
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from cachetools import TTLCache
@@ -11,34 +13,30 @@ from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Forbidden, Gone, HTTPException
 
-from tldrbot.articles.urls import is_media
 from tldrbot.bot.communities.registry import settings_of
 from tldrbot.bot.context import Services, account_name
 from tldrbot.drafting.request import Request, Venue
-from tldrbot.drafting.steps import finish
-from tldrbot.errors import ReadFailed, Skip
 from tldrbot.forums.protocol import Markdown
 from tldrbot.settings.community import effective_settings
 from tldrbot.store.communities import Communities
-from tldrbot.values import Article
-from tldrbot.web.preview import Preview, make_preview
+from tldrbot.store.entries import link_hash
+from tldrbot.store.reports import entries_where
+from tldrbot.web.guards import is_browser
+from tldrbot.web.preview import PREVIEWS_AT_ONCE, Outcome, run_preview
 from tldrbot.web.preview_form import MAX_CHARACTERS, FieldError, Form, sent_form
-from tldrbot.web.throttle import Throttle
+from tldrbot.web.throttle import PreviewThrottle
 
-PREVIEWS_AT_ONCE = 2
 _PREVIEWS_PER_MINUTE = 20
-_LONGEST_WAIT_SECONDS = 60
+_SECONDS_WITHOUT_A_SIGN = 1  # After that, a browser is shown that the work goes on.
 _KEPT_RESULTS = 20
 _KEPT_SECONDS = 3600
 
 
-@dataclass(frozen=True)
-class _Result:
+@dataclass(frozen=True, kw_only=True)
+class _Job:
     form: Form
-    preview: Preview | None = None
-    silence: Skip | ReadFailed | None = None
-    # The preview's own job failed. It does thrice the bot's work, so that is no verdict.
-    failure: ReadFailed | None = None
+    started_at: float
+    outcome: Future[Outcome]
 
 
 class PreviewPage:
@@ -46,13 +44,12 @@ class PreviewPage:
         self._services = services
         self._markdowns = markdowns
         self._communities = Communities(services.database)
-        self._throttle = Throttle(
+        self._has_model = bool(services.settings.model.url)
+        self._throttle = PreviewThrottle(
             services.clock, per_minute=_PREVIEWS_PER_MINUTE, at_once=PREVIEWS_AT_ONCE
         )
-        self._results = TTLCache[str, _Result](
-            _KEPT_RESULTS, _KEPT_SECONDS, services.clock.monotonic
-        )
-        self._results_lock = threading.Lock()
+        self._jobs = TTLCache[str, _Job](_KEPT_RESULTS, _KEPT_SECONDS, services.clock.monotonic)
+        self._jobs_lock = threading.Lock()
         # Other sites cannot read the page, so they cannot learn this.
         self._form_token = secrets.token_urlsafe()
 
@@ -61,48 +58,65 @@ class PreviewPage:
         try:
             form = sent_form()
             if request.method == "POST":
-                return redirect(self._address_of(self._run(form)), 303)
-            return self._page(self._kept(request.args.get("result", "")) or _Result(form))
+                return self._answer_form(form)
+            if key := request.args.get("result"):
+                return self._show(key, form)
+            return self._page(form)
         except HTTPException as error:
-            page = self._page(_Result(form), error)
             # Without this, going Back to the answer to a form is a browser error.
             headers = [*error.get_headers(), ("Cache-Control", "private, no-cache")]
-            return Response(page, error.code, headers)
+            return Response(self._page(form, error=error), error.code, headers)
 
-    def _run(self, form: Form) -> _Result:
+    def _answer_form(self, form: Form) -> ResponseReturnValue:
         if not hmac.compare_digest(form.form_token.encode(), self._form_token.encode()):
             raise Forbidden("The form is out of date, as after a restart; send it again.")
-        url = form.link()
-        services = self._services
-        venue = self._venue(form.community)
-        asked = Request(venue=venue, now=services.clock.now(), url=url, title=form.title)
-        with self._throttle.turn():
-            try:
-                article = self._read(asked, form.text)
-            except (Skip, ReadFailed) as silence:
-                return _Result(form, silence=silence)
-            try:
-                steps = make_preview(services.drafter, asked, article)
-                return _Result(form, finish(steps, seconds=_LONGEST_WAIT_SECONDS))
-            except Skip as skip:
-                return _Result(form, silence=skip)
-            except ReadFailed as failure:
-                return _Result(form, failure=failure)
-            except TimeoutError:
-                return _Result(form, failure=ReadFailed("", "the workers are busy; try again"))
+        key, job = secrets.token_urlsafe(9), self._start(form)
+        with self._jobs_lock:
+            self._jobs[key] = job
+        # A program follows no refresh, so it waits here. The throttle bounds these threads too.
+        wait([job.outcome], _SECONDS_WITHOUT_A_SIGN if is_browser() else None)
+        return redirect(_address_of(key, job), 303)
 
-    def _read(self, asked: Request, text: str) -> Article:
-        """Raises `Skip` or `ReadFailed`, as the bot's own reading would."""
-        drafter, fetch = self._services.drafter, self._services.settings.fetch
-        seconds = min(fetch.timeout_seconds + fetch.extraction_seconds, _LONGEST_WAIT_SECONDS)
-        if asked.url and is_media(asked.url):
-            raise Skip("media")
-        try:
-            if asked.url:
-                return finish(drafter.read(asked), seconds=seconds).article
-            return finish(drafter.read_pasted(text), seconds=seconds)
-        except TimeoutError:
-            raise ReadFailed("timeout", f"it was not read in {seconds:g} s; try again") from None
+    def _start(self, form: Form) -> _Job:
+        services, url = self._services, form.link()
+        asked = Request(
+            venue=self._venue(form.community),
+            now=services.clock.now(),
+            url=url,
+            title=form.title,
+            left_out=self._struck(form.community, url),
+        )
+        job = _Job(form=form, started_at=services.clock.monotonic(), outcome=Future())
+        asks_model = form.asks_model and self._has_model
+        turn = ExitStack()
+        turn.enter_context(self._throttle.turn())
+
+        def work() -> None:
+            try:
+                with turn:
+                    outcome = run_preview(services, asked, text=form.text, asks_model=asks_model)
+            except Exception as error:  # noqa: BLE001 - raised again by the page that shows it
+                job.outcome.set_exception(error)
+            else:
+                job.outcome.set_result(outcome)
+
+        threading.Thread(target=work, name="preview", daemon=True).start()
+        return job
+
+    def _show(self, key: str, remembered: Form) -> ResponseReturnValue:
+        with self._jobs_lock:
+            job = self._jobs.get(key)
+        if job is None and remembered.url:
+            raise Gone("This preview is no longer kept. Its link is below; send the form again.")
+        if job is None:
+            raise Gone("This preview is no longer kept, and nor is its text. Paste the text again.")
+        if not job.outcome.done():
+            seconds = self._services.clock.monotonic() - job.started_at
+            page = render_template("preview_working.html", form=job.form, seconds=seconds)
+            return page, 202, {"Refresh": "1"}
+        if "working" in request.args:
+            return redirect(_address_of(key, job), 303)
+        return self._page(job.form, outcome=job.outcome.result())
 
     def _venue(self, community: str) -> Venue:
         operator = self._services.settings
@@ -116,28 +130,40 @@ class PreviewPage:
         account = account_name(self._services.database, operator, forum)
         return Venue(settings=settings, markdown=self._markdowns[forum], account=account)
 
-    def _address_of(self, result: _Result) -> str:
-        """It names the link and the community too, to fill the form once the result is gone."""
-        key, form = secrets.token_urlsafe(9), result.form
-        with self._results_lock:
-            self._results[key] = result
-        url, community = form.url or None, form.community or None
-        return url_for("preview", result=key, url=url, community=community, _anchor="result")
+    def _struck(self, community: str, url: str) -> frozenset[str]:
+        """The sentences that were struck out of this link's summaries, which the bot leaves out."""
+        forum, _, name = community.partition("/")
+        has_this_link = "forum = ? AND source_hash = ? AND +community = ?"
+        entries = entries_where(self._services.database, has_this_link, forum, link_hash(url), name)
+        return frozenset(each for entry in entries for each in entry.left_out.split())
 
-    def _kept(self, key: str) -> _Result | None:
-        with self._results_lock:
-            result = self._results.get(key)
-        if key and result is None:
-            raise Gone("This preview is no longer kept; send the form again.")
-        return result
-
-    def _page(self, result: _Result, error: HTTPException | None = None) -> str:
+    def _page(
+        self, form: Form, *, outcome: Outcome | None = None, error: HTTPException | None = None
+    ) -> str:
         return render_template(
             "preview.html",
-            **vars(result),
+            form=form,
+            outcome=outcome,
             error=error,
             wrong_field=error.field if isinstance(error, FieldError) else "",
             form_token=self._form_token,
             max_characters=MAX_CHARACTERS,
             communities={forum: sorted(self._communities.of(forum)) for forum in self._markdowns},
+            has_model=self._has_model,
+            is_model_local=self._services.settings.model.is_on_this_machine,
         )
+
+
+def _address_of(key: str, job: _Job) -> str:
+    """It names all but the pasted text, to fill the form once the result is gone."""
+    form, is_done = job.form, job.outcome.done()
+    return url_for(
+        "preview",
+        result=key,
+        url=form.link() or None,
+        title=form.title or None,
+        community=form.community or None,
+        # A browser does not load an address again for a refresh if only its anchor is new.
+        working=None if is_done else 1,
+        _anchor="result" if is_done else None,
+    )

@@ -15,8 +15,8 @@ from tldrbot.errors import TldrbotError
 from tldrbot.forums.protocol import Markdown
 from tldrbot.settings.sections import WebSettings
 from tldrbot.web.app import create_app
+from tldrbot.web.preview import PREVIEWS_AT_ONCE
 from tldrbot.web.preview_form import MAX_FORM_BYTES
-from tldrbot.web.preview_page import PREVIEWS_AT_ONCE
 
 # Previews cannot take the other four, so /healthz still answers.
 _THREADS = PREVIEWS_AT_ONCE + 4
@@ -43,6 +43,8 @@ def serving(services: Services, markdowns: Mapping[str, Markdown]) -> Iterator[s
             threads=_THREADS,
             ident="tldrbot",
             channel_timeout=30,
+            # `X-Forwarded-For` tells guessers of the token apart, and is trusted no further.
+            clear_untrusted_proxy_headers=False,
             max_request_header_size=32_768,
             # Twice the form's limit, so that a text somewhat too long still gets a helpful page.
             max_request_body_size=2 * MAX_FORM_BYTES,

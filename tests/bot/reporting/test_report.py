@@ -1,4 +1,4 @@
-from tldrbot.bot.reporting.report import read_report, read_tally
+from tldrbot.bot.reporting.report import read_report
 from tldrbot.errors import ReadFailed, Skip
 from tldrbot.sandbox.faults import Fault
 
@@ -19,7 +19,7 @@ def test_a_sites_refusal_is_counted_apart_from_the_forums(reddit):
     reddit.post()
     reddit.world.faults.inject("reply", Fault("forbidden"))
     reddit.run()
-    tally = read_tally(reddit.database, reddit.clock.now())
+    tally = read_report(reddit.database, reddit.clock.now(), days=1)
     assert {(each.stage, each.count) for each in tally.reasons} == {("fetching", 1), ("forum", 1)}
     assert len({each.sentence for each in tally.reasons}) == 2
     assert tally.skip_reasons == {"forbidden": 2}

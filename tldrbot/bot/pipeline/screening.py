@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS, Manners
 from tldrbot.bot.pipeline.outcomes import Expired
+from tldrbot.bot.reporting.waits import Cause, Obstacles
 from tldrbot.clock import Clock
 from tldrbot.drafting import rules
 from tldrbot.errors import Skip
@@ -52,7 +53,7 @@ class Screening:
             raise Skip("rejected")
 
     def must_wait(self, entry: Entry) -> bool:
-        """While the post's summary may exist already, or a summons can soon point to it."""
+        """Whether another entry of the same post goes first, so that there is one summary."""
         return entry.kind != "correction" and any(
             self._goes_first(other, entry)
             for other in self.ledger.thread(entry.post_id)
@@ -79,27 +80,34 @@ class Screening:
 
     def expiry(self, entry: Entry) -> Expired:
         """The outcome of an entry that is too old, which names what kept it waiting."""
-        if entry.state is State.REVIEW:
-            return Expired("lapsed", entry.fault or "nobody approved it within a day")
-        if entry.awaits == "comments":
-            return Expired("few-comments", "")
         limit = f"the limit is {self.manners.lifetime(entry) // 60} minutes"
-        record = self.status.record
-        if hold := self.communities.hold(entry.community):
-            return Expired("too-old", f"{limit}, and it waited ({hold.reason}): {hold.detail}")
-        if entry.state is State.WAITING and entry.failed_reads and entry.post:
-            return Expired(entry.reason, entry.detail, State.FAILED)
-        if entry.post and entry.fault:
-            return Expired("forum-error", entry.fault, State.FAILED)
-        if entry.post is None or (entry.state is State.WAITING and not entry.is_screened):
-            return Expired("too-old", limit)
-        if not self.manners.room_this_hour(entry.community):
-            limit += ", and it waited for the community's hourly cap"
-        elif record.reply_problem and record.last_failed_reply_at >= entry.seen_at:
-            return Expired("forum-error", record.reply_problem, State.FAILED)
-        elif record.limited_at >= entry.seen_at:
-            limit += ", and it waited for the forum's rate limit"
+        wait = next(self._obstacles(entry.community).waits(entry))
+        # The queue cannot be blamed for a post that never joined it.
+        has_queued = entry.post and (entry.is_screened or entry.state is not State.WAITING)
+        match wait.cause:
+            case Cause.REVIEW:
+                return Expired("lapsed", entry.fault or "nobody approved it within a day")
+            case Cause.COMMENTS:
+                return Expired("few-comments", "")
+            case Cause.LINK_FAULT:
+                return Expired(entry.reason, entry.detail, State.FAILED)
+            case Cause.FORUM_FAULT if has_queued or entry.fault:
+                return Expired("forum-error", wait.fault, State.FAILED)
+        if wait.cause is Cause.HOLD or (has_queued and wait.cause is not Cause.TURN):
+            return Expired("too-old", f"{limit}, and it waited for {wait.what}")
         return Expired("too-old", limit)
+
+    def _obstacles(self, community: str) -> Obstacles:
+        now, gap = self.clock.now(), self.manners.gap(community)
+        recent = self.ledger.unasked_sent_at(community, since=now - gap)
+        return Obstacles(
+            now=now,
+            forum=self.status.record,
+            settings=self.communities.settings(community),
+            hold=self.communities.hold(community),
+            is_capped=not self.manners.room_this_hour(community),
+            gap_ends_at=max(recent, default=0) + gap,
+        )
 
     def _goes_first(self, other: Entry, entry: Entry) -> bool:
         if other.is_summary and other.state in (State.SENDING, State.REVIEW):

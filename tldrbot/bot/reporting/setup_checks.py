@@ -9,7 +9,7 @@ from tldrbot.bot.communities.files import Layer, parse_layer, read_layer
 from tldrbot.bot.retries import Retries
 from tldrbot.clock import Clock
 from tldrbot.errors import SettingsError, StorageError
-from tldrbot.forums.errors import CommunityClosed, ForumError, RateLimited, Refused
+from tldrbot.forums.errors import CommunityClosed, ForumError, RateLimited, Refused, Unavailable
 from tldrbot.forums.protocol import Forum
 from tldrbot.forums.registry import FORUMS, LOGIN_KEYS
 from tldrbot.forums.values import Finding
@@ -88,7 +88,7 @@ def _community_findings(
             place = f"{name}: {page.place}"
             layers.append(parse_layer(page.text, place))
             findings += _layer_findings(settings, place, page.text, layers[-1])
-    except SettingsError as error:
+    except (SettingsError, Unavailable) as error:
         findings.append(Finding("error", str(error)))
     except (CommunityClosed, Refused):
         pass  # The forum's own check reports it, with the fix.

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from tldrbot.store.entries import Entry, State
+from tldrbot.store.reports import outcome_of, shown_outcome
 
 log = logging.getLogger(__name__)
 
@@ -31,21 +32,20 @@ class Telemetry:
         self._on_outcome = on_outcome
 
     def record(self, entry: Entry) -> None:
-        self._outcomes.labels(entry.forum, entry.state, entry.reason).inc()
+        self._outcomes.labels(entry.forum, outcome_of(entry), entry.reason).inc()
         fields = {
             "forum": entry.forum,
             "community": entry.community,
             "post": entry.post_id,
             "summons": entry.summons_id,
-            "outcome": entry.state,
+            "outcome": outcome_of(entry),
             "reason": entry.reason,
         }
         level = logging.WARNING if entry.state is State.FAILED else logging.INFO
         cause = f" ({entry.reason})" if entry.reason else ""
         detail = f": {entry.detail}" if entry.detail else ""
-        log.log(
-            level, "%s %s%s%s", label(entry), entry.state, cause, detail, extra={"fields": fields}
-        )
+        outcome = f"{shown_outcome(entry)}{cause}{detail}"
+        log.log(level, "%s %s", label(entry), outcome, extra={"fields": fields})
         self._on_outcome(entry)
 
 
