@@ -315,18 +315,16 @@ def test_the_model_is_asked_only_on_request_and_then_shown_beside_the_built_in(r
         assert (first.draft.chosen.by, first.other.draft.chosen.by) == methods
         assert repeat.other is None
         assert not any("The same again" in chat.texts[0] for chat in model.chats)
-        assert f"got {len(model.chats)} request(s)" in trial.notes[-1]
         assert len(html.fromstring(trial_page(trial)).xpath("//article//*[@class='comment']")) == 2
 
 
-def test_a_model_that_fails_or_is_missing_is_not_credited(rig, model):
+def test_a_model_that_fails_is_not_credited_and_a_missing_one_is_an_error(rig, model):
     rig.post()
     model.usual = Response(500, b"")
     trial = try_out(rig, {"method": "model"})
-    assert "no usable answer for 1 article(s)" in trial.notes[-1]
+    assert "For 1 draft(s) the language model gave no usable answer" in trial.notes[-1]
     assert "No answer, so the built-in method chose" in trial_page(trial)
     del rig.operator["model"]
     rig.start()
-    trial = try_out(rig, {"method": "model"})
-    assert "set model.url" in trial.notes[0]
-    assert trial.verdicts[0].draft.chosen.by == "ranked"
+    with pytest.raises(SettingsError, match=r"set model\.url"):
+        try_out(rig, {"method": "model"})

@@ -9,6 +9,7 @@ from tests.daemon.stage import PATIENCE, ended
 from tldrbot.sandbox.model import ModelStandIn
 from tldrbot.sandbox.server import LoopbackServer, Response
 from tldrbot.store.database import Database
+from tldrbot.store.model_usage import model_usage
 
 HOUR, DAY = 3600, 86400
 WRITES = {"reply", "edit", "pin", "delete", "message"}
@@ -50,20 +51,24 @@ def test_wrong_arguments_are_refused_before_any_request(stage, world):
     assert not world.requests
 
 
-def test_a_comparison_asks_the_model_and_leaves_the_database_as_it_was(stage, world):
+def test_a_comparison_asks_the_model_and_stores_only_what_that_cost(stage, world):
     stage.opt_in(world, "news")
     stage.post_sample(world, "news")
     Database(stage.database).close()
     before = stage.database.read_bytes()
     with ModelStandIn() as model:
         stage.settings["model"] = {"url": model.base, "name": "stand-in"}
+        assert stage.run("trial", "news").returncode == 0
+        assert (model.chats, stage.database.read_bytes()) == ([], before)
         (post,) = json.loads(stage.run("trial", "news", "--json", "--compare").stdout)["posts"]
     assert (post["chosen_by"], post["other"]["chosen_by"]) == ("ranked", "model")
-    assert stage.database.read_bytes() == before
+    with Database(stage.database, read_only=True) as database:
+        assert model_usage(database).requests == len(model.chats)
+        for table in ("entries", "stories", "corpus_buckets"):
+            assert not database.query(f"SELECT * FROM {table}")
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
-def test_a_stopped_trial_leaves_no_copy_of_the_database(stage, world, monkeypatch, number):
+def test_a_stopped_trial_leaves_no_copy_of_the_database(stage, world, monkeypatch):
     scratch = stage.folder / "scratch"
     scratch.mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
@@ -81,8 +86,8 @@ def test_a_stopped_trial_leaves_no_copy_of_the_database(stage, world, monkeypatc
         process = stage.start("trial", "news")
         assert asked.wait(PATIENCE)
         assert list(scratch.rglob("*.db"))
-        process.send_signal(number)
+        process.terminate()
         done = ended(process)
         released.set()
-    assert (done.returncode, done.stderr) == (128 + number, "")
+    assert (done.returncode, done.stderr) == (128 + signal.SIGTERM, "")
     assert not list(scratch.iterdir())

@@ -46,7 +46,7 @@ def trial(
     as_json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Show what the bot would have said in a community. It posts and stores nothing."""
+    """Show what the bot would have said in a community. It posts nothing."""
     from tldrbot.bot.communities.files import read_layer
     from tldrbot.bot.trial.replay import run_trial
 
@@ -121,7 +121,9 @@ def _reading_only(settings: "OperatorSettings", name: str) -> Iterator[tuple["Se
     database = settings.database
     with (
         scratch_copy(database) as copy,
-        open_services(settings.model_copy(update={"database": copy}), dry_run=True) as services,
+        open_services(
+            settings.model_copy(update={"database": copy}), dry_run=True, original=settings
+        ) as services,
     ):
         # A client keeps its login token beside the database. Where the bot has files already that
         # saves a login, and elsewhere the trial leaves none behind.

@@ -20,7 +20,6 @@ from tldrbot.settings.model import NO_SERVER
 from tldrbot.settings.overrides import parse_overrides
 from tldrbot.store.communities import Communities
 from tldrbot.store.corpus import CorpusSize
-from tldrbot.store.model_usage import ModelUsage, model_usage
 from tldrbot.values import Method
 
 _HOUR = 3600
@@ -50,13 +49,15 @@ def run_trial(
     else:
         layers = {"the proposed settings": proposed}
     settings = effective_settings(services.settings, *layers.values())
+    if settings.method == "model" and not services.settings.model.url:
+        raise SettingsError(NO_SERVER)
     notes += _notes_on_settings(services, settings, list(layers.values()))
     until = services.clock.now()
     since = until - days * 24 * _HOUR
     posts, gap = history.posts(community, since=since)
 
-    corpus_before, usage_before = services.corpus.sizes(), model_usage(services.database)
-    other_method = _other_method(services, settings, compare=compare)
+    corpus_before = services.corpus.sizes()
+    other_method = _other_method(settings, compare=compare)
     judge = Judge(
         services,
         forum=forum.name,
@@ -66,7 +67,10 @@ def run_trial(
     )
     verdicts = judge.judge_all(posts)
     notes += _notes_on_verdicts(verdicts, settings, corpus_before)
-    notes += _notes_on_model(usage_before, model_usage(services.database))
+    if settings.method == "model":
+        notes += _notes_on_model(verdicts)
+    elif compare:
+        notes += _notes_on_model([verdict.other for verdict in verdicts if verdict.other])
     return Trial(
         forum=forum.name,
         community=community,
@@ -83,12 +87,8 @@ def run_trial(
     )
 
 
-def _other_method(
-    services: Services, settings: CommunitySettings, *, compare: bool
-) -> Method | None:
+def _other_method(settings: CommunitySettings, *, compare: bool) -> Method | None:
     """No text goes to the model unless the community or the operator asked for that."""
-    if not services.settings.model.url:
-        return None
     if settings.method == "model":
         return "ranked"
     return "model" if compare else None
@@ -121,8 +121,6 @@ def _notes_on_settings(
         yield "The settings switch the bot off. The trial shows it switched on."
     if lowered := clamped_keys(services.settings, *layers):
         yield f"The operator's ceilings lower {', '.join(lowered)}."
-    if settings.method == "model" and not services.settings.model.url:
-        yield f"The built-in method chose the sentences, because {NO_SERVER}."
     if settings.min_comments:
         yield (
             "For min_comments the trial counts the comments that each post has today."
@@ -145,14 +143,10 @@ def _notes_on_verdicts(
             )
 
 
-def _notes_on_model(before: ModelUsage, after: ModelUsage) -> Iterator[str]:
-    if requests := after.requests - before.requests:
-        tokens = after.prompt_tokens + after.completion_tokens
-        tokens -= before.prompt_tokens + before.completion_tokens
-        yield f"The language model got {requests:,} request(s), and used {tokens:,} tokens."
-    if fallbacks := Counter(after.fallbacks) - Counter(before.fallbacks):
-        causes = ", ".join(f"{cause}: {count}" for cause, count in fallbacks.most_common())
+def _notes_on_model(by_model: list[Verdict]) -> Iterator[str]:
+    drafts = filter(None, (verdict.draft or verdict.unsure_draft for verdict in by_model))
+    if fallbacks := sum(draft.chosen.by != "model" for draft in drafts):
         yield (
-            f"The language model gave no usable answer for {fallbacks.total()} article(s)"
-            f" ({causes}), so the built-in method chose in its place."
+            f"For {fallbacks} draft(s) the language model gave no usable answer, so the built-in"
+            " method chose in its place."
         )
