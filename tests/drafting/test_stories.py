@@ -23,6 +23,8 @@ TEMPLATES = [
      ["Veltro"], ["Ormond"]),
     ("en", "Profit rises", "Profit at {0} rose to {1} million this quarter." + BOILERPLATE,
      ["Veltro", 212], ["Ormond", 96]),
+    ("en", "A good quarter for {0}", "Profit rose." + BOILERPLATE + " {0} reports again in May.",
+     ["Veltro"], ["Ormond"]),
     ("zh", "{0}仓库发生火灾", "周二晚间，{0}一座仓库发生火灾，消防员连夜扑救，火势于凌晨得到控制。"
      "消防部门表示，火灾没有造成人员伤亡，附近居民已被疏散。起火原因正在调查中，周边道路仍然封闭。",
      ["青岚县"], ["白沙镇"]),

@@ -48,10 +48,10 @@ def signature_of(article: Article, corpus: Background, *, keys: Collection[str])
     terms = [term for term in dict.fromkeys(headline + stems) if term not in grammar]
     terms = terms[:_VOCABULARY]
 
-    uses = Counter(headline + stems)
-    repeated = {stem for stem in stems[:_LEAD_WORDS] if uses[stem] > 1}
-    subjects = repeated - grammar - _stop_terms(language)
     lead = {*headline, *stems[:_LEAD_WORDS]}
+    uses = Counter([*set(headline), *stems])
+    repeated = {term for term in terms if term in lead and uses[term] > 1}
+    subjects = repeated - _stop_terms(language)
     weights = _weights(terms, headline=headline, stems=stems, corpus=corpus, language=language)
     # In a script without capitals, the subjects have to do for the names.
     names = _names(text, words, stems) if _has_capitals(words) else subjects
