@@ -21,7 +21,14 @@ from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 
 import tldrbot
-from benchmarks.pages_measures import MIXED_LIMITS, NEWS_LIMITS, judge_mixed_pages, judge_news, past_limits, quoted
+from benchmarks.pages_measures import (
+    MIXED_LIMITS,
+    NEWS_LIMITS,
+    judge_mixed_pages,
+    judge_news,
+    past_limits,
+    quoted,
+)
 from tldrbot.language import detect_language
 from training.saved_pages import SavedPage, read_pages
 

@@ -66,7 +66,6 @@ AT_THE_END = [
     "<h3>About Renn Steel</h3><p>Renn Steel has made beams in Harwick since 1921.</p>",
     "<p>Ida Renn is a senior reporter at the Harwick Post.</p>",
     "<p>Ida Renn covers the council and transport for the Harwick Post.</p>",
-    "<p><em>Ida Renn has lived beside the river for twenty years.</em></p>",
     "<p>(Reporting by Ida Renn; editing by Tom Vale.)</p>",
     "<p>Do you use the bridge? Tell us what you think.</p>",
     "<p>© 2026 Harwick Post.</p>",

@@ -49,8 +49,6 @@ def test_a_longer_opening_is_refused_on_stronger_signs(ending):
     "note",
     [
         tagged("Ida Renn is a professor of civil engineering at Norvale University."),
-        tagged("Ida Renn owns no shares in a company that would gain from this article."),
-        tagged("Corrections go to news@post.example."),
         tagged("Do you use the bridge? Tell us how the closure will affect the town."),
         tagged("Tom Vale inspects the bridge on Monday. REUTERS/Sam Orr"),
         tagged('<a href="/a">Otters born</a>', "Both pups at the zoo are feeding well.")

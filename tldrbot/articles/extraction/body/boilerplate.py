@@ -40,6 +40,7 @@ def boilerplate_among(
     mark("caption", _few(rest(), filter(_is_beside_picture, rest())))
     mark("ending", _under_endings(rest(), blocks, phrases))
     mark("insert", _inserts(rest()))
+    mark("advert", _closing_teasers(rest(), blocks))
     mark("note", _biography(rest(), phrases))
     mark("repeat", _repeats(rest(), title))
     return kinds
@@ -151,6 +152,16 @@ def _inserts(story: list[Block]) -> Iterator[Block]:
         is_table = tag in ("td", "th", "pre") and 2 * tags[tag] < len(story)
         if block.index < first if tag == "li" else is_boxed or is_table:
             yield block
+
+
+def _closing_teasers(story: list[Block], blocks: list[Block]) -> list[Block]:
+    """Blurbs under linked titles, at the story's foot. A list article links its headings instead."""
+
+    def is_blurb(block: Block) -> bool:
+        return blocks[block.index - 1].is_link and not blocks[block.index - 1].is_heading
+
+    blurbs = list(takewhile(is_blurb, story[:2:-1]))
+    return blurbs if len(blurbs) > 1 else []
 
 
 def _biography(story: list[Block], phrases: Phrases) -> Iterator[Block]:

@@ -5,6 +5,7 @@ import re
 from tldrbot.articles.extraction.parsing.layout import Block
 from tldrbot.articles.extraction.parsing.metadata import Claims
 from tldrbot.articles.extraction.prose import clean_text, letters_of, stems_of
+from tldrbot.values import NOT_TEXT
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—·•»/]|::|--)\s+|\s*[|｜]\s*")
 _SEPARATOR_KEPT = re.compile(f"({_SEPARATOR.pattern})")
@@ -40,7 +41,10 @@ def find_headline(blocks: list[Block], claims: Claims) -> tuple[str, Block | Non
     best = max(headings, key=merit, default=None)
     if best is None or merit(best) <= 0 or _is_site_name(best.text, claims, titles):
         return titles[0] if titles else "", None
-    return without_site_name(_without_kicker(best, titles), site_name, guess=False), best
+    title = without_site_name(_without_kicker(best, titles), site_name, guess=False)
+    if NOT_TEXT in title:
+        title = titles[0] if titles else title.replace(NOT_TEXT, "…")
+    return title, best
 
 
 def _without_kicker(heading: Block, titles: list[str]) -> str:

@@ -1,7 +1,8 @@
 """Asking trafilatura which of a page's blocks are its main text.
 
 Each block's number is written into the tree and read back from trafilatura's result. So the
-choice is trafilatura's, and the wording is the walk's, which knows the inline markup.
+choice is trafilatura's, and the wording is the walk's, which knows the inline markup. On about half of
+all news pages one box holds the prose, and there is nothing to ask.
 """
 
 import re
@@ -23,7 +24,8 @@ with warnings.catch_warnings(action="ignore"):
 
 _NUMBER = re.compile(r"⟦(\d{1,7})⟧")
 _LEAST_STORY_SIZE = 300
-# With these two, the training pages lose no more text than with trafilatura's whole work.
+# With these three, the training pages lose no more text than with trafilatura's whole work.
+_NEARLY_ALL = 0.85
 _ENOUGH_OF_PROSE = 0.7
 _MAX_TEASER_SIZE = 1000
 _OPENING_BLOCKS = 12
@@ -31,12 +33,15 @@ _STORY_ROLES = {None, "story", "standfirst"}
 
 
 def main_text(root: Element, layout: Layout, headline: Block | None) -> list[Block]:
-    """The blocks of text that trafilatura takes for the page's body. This spoils the tree."""
+    """The blocks of text that make the page's body. This spoils the tree."""
     around = list(headline.box.lineage()) if headline else []
     foreign = {*_comments_and_dialogs(layout, around), *_later_stories(layout, headline, around)}
     text = [block for block in layout.blocks if block.is_text and block is not headline]
     if foreign:
         text = [block for block in text if foreign.isdisjoint(block.box.lineage())]
+    plain = list(filter(_is_plain, text))
+    if headline and (only := _only_box(plain)):
+        return _completed({b for b in text if only.start <= b.index < only.end}, text, headline)
     _write_numbers(text)
     needless = foreign.union(_without_text(layout, [*text, *([headline] if headline else [])]))
     for element in (*layout.unread, *(box.element for box in needless)):
@@ -45,12 +50,24 @@ def main_text(root: Element, layout: Layout, headline: Block | None) -> list[Blo
         if box.tag in ("aside", "nav", "footer", "dialog"):
             box.element.tag = "div"
     # One call removes them all in linear time, and spares trafilatura copying them.
-    etree.strip_elements(root, *names("wordless_tags") - {"br", "img"}, with_tail=False)
+    etree.strip_elements(root, "head", *names("wordless_tags") - {"br"}, with_tail=False)
     chosen = _completed(_choice(root, text, fast=True), text, headline)
     # Its slower methods double the time, and help only where the quick one left much out.
-    if total_size(chosen) < _ENOUGH_OF_PROSE * total_size(filter(_is_plain, text)):
+    if total_size(chosen) < max(_ENOUGH_OF_PROSE * total_size(plain), _LEAST_STORY_SIZE):
         chosen = _completed(_choice(root, text, fast=False), text, headline)
     return chosen
+
+
+def _only_box(plain: list[Block]) -> Box | None:
+    """The box whose own paragraphs are nearly all of the page's prose, which leaves no choice."""
+    sizes: Counter[Box] = Counter()
+    for block in plain:
+        sizes[block.holder] += block.size * (block.box.tag == "p")
+    for box, size in sizes.most_common(1):
+        is_sure = size > _MAX_TEASER_SIZE and size >= _NEARLY_ALL * total_size(plain)
+        if is_sure and box.tag != "body":
+            return box
+    return None
 
 
 def _choice(root: Element, text: list[Block], *, fast: bool) -> set[Block]:

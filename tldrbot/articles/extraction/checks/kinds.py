@@ -88,7 +88,7 @@ def _is_made_of_cards(page: Page) -> bool:
         return False
     if sum(is_teaser(block, blocks) for block in body) >= max(2, 0.7 * len(body)):
         return True
-    if page.has_subject or page.claims.is_article:
+    if page.has_subject or page.claims.is_article or page.is_labelled("round_up"):
         return False
     titles = [block for block in blocks if block.is_heading and block.is_link]
     posts = {box for b in titles if (box := b.box.parent) and box.tag == "article"}

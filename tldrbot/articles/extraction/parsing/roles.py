@@ -14,6 +14,7 @@ from tldrbot.articles.extraction.parsing.formats import Element
 Role = Literal[
     "hidden", "comments", "notice", "caption", "quote", "advert", "aside", "standfirst", "story"
 ]
+_ROLE_ORDER = get_args(Role)
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid", "data-component")
 _TELLING_ATTRIBUTES = frozenset(_NAMING_ATTRIBUTES) | {
     "amp-access-hide",
@@ -51,7 +52,8 @@ class RoleReader:
         self._shown = set(next(root.iter("main"), root).iterancestors())
         self._tag_roles = _roles("tags")
         # Most of a page's elements have the same tag and attributes as an earlier one.
-        self._reading = cache(self._read)
+        self._readings: dict[tuple[object, ...], tuple[bool, Role | None]] = {}
+        self._role_of_name = cache(_role_of_name)
 
     def role_of(self, element: Element) -> Role | None:
         """None for an element that nothing marks out."""
@@ -59,20 +61,22 @@ class RoleReader:
         telling = tuple([item for item in element.items() if item[0] in _TELLING_ATTRIBUTES])
         if not telling or tag in ("html", "body"):
             return self._tag_roles.get(tag)
-        is_hidden, role = self._reading(tag, telling)
+        if (reading := self._readings.get((tag, telling))) is None:
+            attributes = dict(telling)
+            reading = self._is_hidden(attributes), self._role_if_shown(tag, attributes)
+            self._readings[tag, telling] = reading
+        is_hidden, role = reading
         return "hidden" if is_hidden and element not in self._shown else role
-
-    def _read(self, tag: str, telling: tuple[tuple[str, str], ...]) -> tuple[bool, Role | None]:
-        """Whether such an element is hidden, and its role if it is not."""
-        attributes = dict(telling)
-        return self._is_hidden(attributes), self._role_if_shown(tag, attributes)
 
     def _role_if_shown(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
         if attributes.get("itemprop") == "articleBody":
             return "story"
         role = None
         for name in _NAMING_ATTRIBUTES:
-            if name in attributes and (role := _role_of_names(attributes[name])):
+            if name in attributes and any(
+                roles := set(map(self._role_of_name, attributes[name].split()))
+            ):
+                role = _first_role(roles)
                 break
         if role and role != "story":
             return role
@@ -108,18 +112,18 @@ def _roles(table: str) -> dict[str, Role]:
     return {name: role for role, listed in _markup()[table].items() for name in listed.split()}
 
 
-def _role_of_names(given: str) -> Role | None:
-    known, found = _roles("words"), set()
-    words = " ".join(_NAME_WORD.findall(given)).lower().split()
-    if known.keys().isdisjoint([*words, *map(add, words, words[1:])]):
+def _role_of_name(name: str) -> Role | None:
+    known = _roles("words")
+    words = " ".join(_NAME_WORD.findall(name)).lower().split()
+    if known.keys().isdisjoint(words) and known.keys().isdisjoint(map(add, words, words[1:])):
         return None
-    for name in given.split():
-        words = [word.lower() for word in _NAME_WORD.findall(name)]
-        pairs = zip(["", *words], words, strict=False)
-        roles = {known.get(first + second) or known.get(second) for first, second in pairs} - {None}
-        if roles and not _DESCRIPTIVE_NAME.search(name):
-            found |= roles
-    return next((role for role in get_args(Role) if role in found), None) if found else None
+    pairs = zip(["", *words], words, strict=False)
+    roles = {known.get(first + second) or known.get(second) for first, second in pairs}
+    return None if _DESCRIPTIVE_NAME.search(name) else _first_role(roles)
+
+
+def _first_role(roles: set[Role | None]) -> Role | None:
+    return min(filter(None, roles), key=_ROLE_ORDER.index, default=None)
 
 
 def _hides(declarations: str) -> bool:

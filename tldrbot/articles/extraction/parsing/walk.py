@@ -61,9 +61,11 @@ class _Walk:
                 if not is_skipping:
                     self._leave(element)
                 is_skipping = False
-                self._add(element.tail, element, is_tail=True)
+                if tail := element.tail:
+                    self._add(tail, element, is_tail=True)
             elif self._enter(element):
-                self._add(element.text, element)
+                if text := element.text:
+                    self._add(text, element)
             else:
                 events.skip_subtree()
                 is_skipping = True
@@ -76,6 +78,8 @@ class _Walk:
         tag = str(element.tag)
         if tag in _WORDLESS_TAGS or not (element.text or len(element)):
             self._pass_over(tag, element)
+            if tag != "br":
+                self._layout.unread.append(element)
             return False
         if len(self._marks) > MAX_DEPTH:
             raise Skip("too-large", f"the page nests elements more than {MAX_DEPTH} deep")

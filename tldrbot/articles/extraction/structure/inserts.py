@@ -15,6 +15,7 @@ _REACH = 6
 _CONTEXT = 30
 # An editor writes these into a story, whereas a site's template uses other tags.
 _WRITTEN_TAGS = ("p", "h2", "h3", "h4")
+_ADVERTISER = re.compile("spons|part[en]|advert|patrocin|parceir|\\.[a-z]{2}")
 _NAME = re.compile(r"\b[A-ZÀ-Þ][\w&'’]{3,}")
 
 
@@ -45,8 +46,8 @@ def _is_sponsors_note(line: Line, label: re.Match[str]) -> bool:
     is_labelled = bool(re.match(r"[^.,]{0,30}[:|]", line.text[label.end() :]))
     return (
         is_labelled
-        or words.endswith(" by")
-        and words.startswith(("this ", "today", "sponsor", "brought"))
+        or (words.endswith(" by")
+        and words.startswith(("this ", "today", "sponsor", "brought")))
     )
 
 
@@ -54,7 +55,7 @@ def _own_box(lines: list[Line], at: int, half: float) -> range | None:
     """The box that the line opens or closes, if it holds prose but not most of the story."""
     for box in lines[at].boxes:
         others = [lines[place] for place in box if place != at]
-        if any(line.is_story for line in others):
+        if any(line.is_story or len(line.text) > _MAX_LABEL_CHARACTERS / 2 for line in others):
             is_edge = at - box.start <= 1 or box.stop - at <= 2
             # A story may be cut into like boxes, each with an empty slot for an advert.
             looks = {line.look for line in others if line.is_story}
@@ -70,6 +71,9 @@ def _advert(lines: list[Line], at: int, phrases: Phrases, *, sponsor: str, half:
     label = lines[at]
     nearby = range(at + 1, min(at + 1 + _REACH, len(lines)))
     is_named = any(map(str.isalpha, sponsor))
+    if is_named and sponsor.islower() and not _ADVERTISER.search(label.opening):
+        # `A message from the past` names no firm.
+        return range(0)
     # Most bare labels mark a slot for a script to fill, and the story goes on below them.
     is_slot = not is_named and (label.is_aside or label.tag not in _WRITTEN_TAGS)
     box = _own_box(lines, at, half)
@@ -85,7 +89,7 @@ def _advert(lines: list[Line], at: int, phrases: Phrases, *, sponsor: str, half:
     story = lines[max(at - _CONTEXT, 0) : at] + lines[nearby.stop : nearby.stop + _CONTEXT]
     known = " ".join(line.text for line in story if line.is_story).lower()
     brands = _new_names(sponsor, known)
-    is_owed = not is_slot and len(label.text) <= _MAX_LABEL_CHARACTERS
+    is_owed = not (is_slot or label.is_aside) and len(label.text) <= _MAX_LABEL_CHARACTERS
     end = at + 1
     for place in nearby:
         line = lines[place]

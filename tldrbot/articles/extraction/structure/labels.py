@@ -22,7 +22,7 @@ _KINDS: dict[Kind, tuple[str, set[str]]] = {
     "press-release": ("press_release", {"pressrelease"}),
 }
 _SECTION_BREAK = re.compile(r"\s*[,;>›»/|•·:]\s*")
-_MAX_NOTE_CHARACTERS = 300
+_NOTE_LENGTHS = range(20, 300)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +53,7 @@ def labelled_kinds(signs: Signs, lines: list[Line], phrases: Phrases) -> set[Kin
     }
     story = [line for line in lines if line.is_story]
     notes = [x for x in lines if not x.is_story or x in story[-1:]]
-    closing = [own_words(x.text) for x in notes if len(x.text) <= _MAX_NOTE_CHARACTERS]
+    closing = [own_words(x.text) for x in notes if len(x.text) in _NOTE_LENGTHS]
     is_satire = any(phrases.find("says_satire", fold(text)) for text in signs.about_site) or any(
         phrases.find("this_story", text) and phrases.find("says_satire", text) for text in closing
     )

@@ -10,6 +10,7 @@ from tldrbot.errors import Skip
 from tldrbot.text import ends_sentence, fold
 from tldrbot.values import Passage
 
+_TITLE_BREAK = re.compile(r"[:：|()\[\]【】–—]| - ")
 _NOTICE_NAME = re.compile("retract|correction|editors?.?note|update.?(?:note|box|notice|banner)")
 # A notice without a label or a look of its own stands this near the story's top or foot.
 _EDGE_PARAGRAPHS = 2
@@ -21,9 +22,8 @@ _SAME_POINT = 0.5
 
 def find_updates(lines: list[Line], titles: list[str], phrases: Phrases) -> list[Passage]:
     """The notices that leave the story standing. Raises `Skip` for one that does not."""
-    for title in titles:
-        label = phrases.find("notice_label", fold(title))
-        if label and phrases.find("withdrawn", label[0]):
+    for part in (part.strip() for title in titles for part in _TITLE_BREAK.split(fold(title))):
+        if phrases.is_only("notice_label", part) and phrases.find("withdrawn", part):
             raise Skip("retracted", "the headline says that the story is retracted")
     lead = next((line.text for line in lines if line.is_story and not line.rank), "")
     subject = stems_of(titles[0] if titles else lead)

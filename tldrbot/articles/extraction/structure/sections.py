@@ -103,12 +103,18 @@ def _if_unrelated(
     if not (is_even and _LEAST_ITEMS <= len(items) <= _MOST_ITEMS):
         return None
     # A list article opens by saying what unites its entries.
-    opening = " ".join(line.text for line in lines[: headed[0].start] if line.is_story)
+    opening = " ".join(
+        line.text for line in lines[: headed[0].start] if line.is_story and not line.rank
+    )
     subject = stems_of(title)
     is_introduced = bool(opening) and 3 * len(subject & stems_of(opening)) >= len(subject)
     is_promised = bool(phrases.find("several", fold(title)))
+    # In text copied from a browser, bylines and buttons look like headings too.
     is_headlined = all(item.label.count(" ") >= 2 for item in headed)
-    signs = is_promised + (not is_introduced and (is_headlined or not opening))
+    is_marked = all(lines[item.start].tag for item in headed)
+    if not (is_marked or is_promised or all(" " in item.label for item in headed)):
+        return None
+    signs = is_promised + (not is_introduced and (is_headlined or (is_marked and not opening)))
     if _shared_words(parts) > _MOST_SHARED[signs]:
         return None
     return Items(items, is_round_up=signs > 0 or len(items) > len(headed))
