@@ -49,9 +49,11 @@ def signature_of(article: Article, corpus: Background, *, keys: Collection[str])
     terms = terms[:_VOCABULARY]
 
     lead = {*headline, *stems[:_LEAD_WORDS]}
-    uses = Counter([*set(headline), *stems])
-    repeated = {term for term in terms if term in lead and uses[term] > 1}
-    subjects = repeated - _stop_terms(language)
+    uses = Counter(headline + stems)
+    repeated = {stem for stem in stems[:_LEAD_WORDS] if uses[stem] > 1} - _stop_terms(language)
+    capitalised = {stem for word, stem in zip(words, stems, strict=True) if word[0].isupper()}
+    headline_names = capitalised.intersection(headline) - _stop_terms(language)
+    subjects = (repeated | headline_names).intersection(terms)
     weights = _weights(terms, headline=headline, stems=stems, corpus=corpus, language=language)
     # In a script without capitals, the subjects have to do for the names.
     names = _names(text, words, stems) if _has_capitals(words) else subjects

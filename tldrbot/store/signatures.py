@@ -43,7 +43,7 @@ class Signature:
     early_phrases: list[int]
     # The first names and numbers, each with a hash of the two words around it.
     details: dict[int, int]
-    # The terms of the lead that the article repeats.
+    # The headline's names, and those of the text's first words that the article repeats.
     subjects: list[int]
     # A Bloom filter of the terms.
     vocabulary: int
