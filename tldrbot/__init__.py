@@ -7,9 +7,9 @@ from tldrbot.errors import Skip
 from tldrbot.values import Article, Summary
 
 if TYPE_CHECKING:
+    from tldrbot.api import summarize
     from tldrbot.articles.extraction.extract import extract
     from tldrbot.summarizer.corpus import Corpus
-    from tldrbot.summarizer.summary import summarize
 
 __all__ = ["Article", "Corpus", "Skip", "Summary", "extract", "summarize"]
 
@@ -17,7 +17,7 @@ __all__ = ["Article", "Corpus", "Skip", "Summary", "extract", "summarize"]
 _HEAVY_MODULES = {
     "Corpus": "tldrbot.summarizer.corpus",
     "extract": "tldrbot.articles.extraction.extract",
-    "summarize": "tldrbot.summarizer.summary",
+    "summarize": "tldrbot.api",
 }
 
 if not TYPE_CHECKING:

@@ -38,11 +38,18 @@ def test_plain_text_from_a_file_or_standard_input(run, tmp_path):
     assert run(file).stdout == run("-", stdin=TEXT).stdout == expected
 
 
-def test_a_fact_check_comes_with_a_warning(run):
-    marked = run("-", stdin=PAGE.replace(b"<title>", b"<title>Fact check: "))
-    assert "may lack its verdict" in marked.stderr
-    assert marked.stdout == run("-", stdin=PAGE).stdout
-    assert not run("-", stdin=PAGE).stderr
+def test_a_fact_check_is_quoted_only_by_the_bare_methods_and_with_a_warning(run):
+    marked = PAGE.replace(b"<title>", b"<title>Fact check: ")
+    assert json.loads(run("-", "--json", stdin=marked).stdout)["reason"] == "fact-check"
+    assert "may lack its verdict" in run("-", "--method", "tfidf", stdin=marked).stderr
+    assert not run("-", "--method", "tfidf", stdin=PAGE).stderr
+
+
+def test_the_title_of_a_plain_text_can_show_that_it_is_a_fact_check(run):
+    title = "Fact check: did the council vote for a barrier?"
+    assert json.loads(run("-", "--json", "--title", title, stdin=TEXT).stdout)["skipped"]
+    with pytest.raises(tldrbot.Skip, match="fact-check"):
+        tldrbot.summarize(TEXT, title=title)
 
 
 def test_a_page_from_a_file_standard_input_or_a_link(run, tmp_path, monkeypatch):
@@ -58,6 +65,7 @@ def test_a_page_from_a_file_standard_input_or_a_link(run, tmp_path, monkeypatch)
                 "title": article.title,
                 "language": "en",
                 "method": "ridf",
+                "chosen_by": "ridf",
                 "sentences": summary.sentences,
                 "keywords": summary.keywords,
                 "confidence": None,

@@ -31,11 +31,6 @@ def test_all_four_callers_give_the_same_comment_for_the_same_post(stage, forum, 
     url = stage.site.add("/story", f"<html><body><article>{page}</article></body></html>".encode())
     post = world.add_post(name, url, title=TITLE)
 
-    done = stage.run("summarize", url, "--community", community, "--title", TITLE, "--json")
-    typed = json.loads(done.stdout)["comment"]
-    tried = json.loads(stage.run("trial", community, "--json").stdout)["posts"][0]["comment"]
-    assert "fishing boats" in typed
-
     stage.settings["web"] = {"listen": "127.0.0.1:0"}
     stage.run("pause")
     has_polled = trap(world, "list")
@@ -47,6 +42,11 @@ def test_all_four_callers_give_the_same_comment_for_the_same_post(stage, forum, 
     shown = previewed(address, url=post.url, title=TITLE, community=community)
     daemon.send_signal(signal.SIGTERM)
     ended(daemon)
+
+    done = stage.run("summarize", url, "--community", community, "--title", TITLE, "--json")
+    typed = json.loads(done.stdout)["comment"]
+    tried = json.loads(stage.run("trial", community, "--json").stdout)["posts"][0]["comment"]
+    assert "fishing boats" in typed
 
     stage.run("resume")
     stage.run("run", "--once")

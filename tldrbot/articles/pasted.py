@@ -14,21 +14,21 @@ from tldrbot.text import is_html
 from tldrbot.values import Article
 
 
-def read_pasted(text: str, *, title: str = "") -> Article:
+def read_pasted(text: str, *, title: str = "", may_have_headline: bool = True) -> Article:
     """The article in a plain text, in Markdown or in the source of a page.
 
-    A headline above the text is its title, unless `title` is given. Every other line stays a
+    A headline above the text is its title, and else `title` is. Every other line stays a
     paragraph, so that the summarizer can say why it passed over it. The source of a page gets all
     the checks of `extract`. Raises `Skip` for a text that is too large or has been retracted.
     """
     if is_html(text):
         page = extract(text.encode(errors="replace"), content_type="text/html; charset=utf-8")
-        return replace(page, title=title or page.title)
+        return replace(page, title=page.title or title)
     if len(text) > MAX_TEXT_CHARACTERS:
         raise Skip("too-large", f"the text has more than {MAX_TEXT_CHARACTERS:,} characters")
     cleaned = (each._replace(text=clean_text(unescaped(each.text))) for each in paragraphs_in(text))
     paragraphs = [paragraph for paragraph in cleaned if paragraph.text]
-    if not title and (place := headline_place(paragraphs)) is not None:
+    if may_have_headline and (place := headline_place(paragraphs)) is not None:
         title = paragraphs.pop(place).text
     article = article_of(paragraphs, title=title)
     described = describe(replace(article, language=detect_language(article.paragraphs)))

@@ -60,7 +60,7 @@ def read_past(file: Path, limit: int) -> bytes:
         return stream.read(limit + 1)
 
 
-def article_in(content: bytes, suffix: str) -> Article:
+def article_in(content: bytes, suffix: str, *, title: str = "") -> Article:
     """A page or PDF must pass the bot's checks on what an article is. Text must be UTF-8."""
     # These are slow to load, and `--help` imports this module.
     from tldrbot.articles.extraction.extract import extract
@@ -68,7 +68,7 @@ def article_in(content: bytes, suffix: str) -> Article:
 
     if suffix in PAGE_SUFFIXES or is_pdf(content) or is_html(content.decode(errors="replace")):
         return extract(content)
-    return read_pasted(content.decode("utf-8-sig"))
+    return read_pasted(content.decode("utf-8-sig"), title=title)
 
 
 def describe_fault(place: str, fault: Exception) -> str:

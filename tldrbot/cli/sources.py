@@ -70,10 +70,10 @@ def read_bytes(source: str) -> bytes:
     return content
 
 
-def article_in(content: bytes, source: str, language: str | None) -> Article:
-    """`language` is a code that replaces the detected one."""
+def article_in(content: bytes, source: str, language: str | None, *, title: str = "") -> Article:
+    """`language` replaces the detected one. `title` serves a text that has no headline."""
     try:
-        article = files.article_in(content, files.suffix_of(Path(source)))
+        article = files.article_in(content, files.suffix_of(Path(source)), title=title)
     except UnicodeDecodeError as error:
         raise _unreadable(source, error) from None
     return replace(article, language=language) if language else article

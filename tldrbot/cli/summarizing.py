@@ -122,7 +122,9 @@ def _summarize(source: str, options: Options, drafter: Drafter) -> Steps[Result]
         )
     )
     if not url:
-        job = drafter.workers.submit(article_in, read_bytes(source), source, options.language)
+        job = drafter.workers.submit(
+            article_in, read_bytes(source), source, options.language, title=options.title
+        )
         article = yield from result_of(job)
     elif request:
         article = (yield from drafter.read(request)).article

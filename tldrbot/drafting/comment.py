@@ -80,7 +80,8 @@ def summary_comment(request: Request, article: Article, chosen: Chosen) -> str:
 def related_line(markdown: Markdown, threads: Sequence[Post], language: str) -> str:
     """Links to the threads, each named by the site that it links to. Empty if there are none."""
     links = [
-        markdown.link(host_of(post.url).removeprefix("www."), post.permalink) for post in threads
+        markdown.link(host_of(post.url).removeprefix("www."), post.link_for_readers)
+        for post in threads
     ]
     return _words(language).related.format(links=", ".join(links)) if links else ""
 

@@ -41,7 +41,7 @@ def request_for(post: Post, venue: Venue, *, now: float) -> Request:
     return Request(
         venue=venue,
         now=now,
-        url=post.url if post.kind == "link" else post.permalink,
+        url=post.url if post.kind == "link" else post.link_for_readers,
         title=post.title,
         text=post.text,
         blurb=post.blurb,

@@ -51,9 +51,9 @@ class Drafter:
             return Source(article=story.article, final_url=story.url)
         return (yield from result_of(self.workers.submit(_remembered, story, self.corpus)))
 
-    def read_pasted(self, text: str) -> Steps[Article]:
-        """Text or HTML that a person gave in place of a link."""
-        return (yield from result_of(self.workers.submit(_pasted, text)))
+    def read_pasted(self, text: str, *, title: str = "") -> Steps[Article]:
+        """Text or HTML that a person gave in place of a link. `title` is the post's."""
+        return (yield from result_of(self.workers.submit(_pasted, text, title=title)))
 
     def fetch(self, url: str, *, fresh: bool = False) -> Steps[Story]:
         """The page alone, under no community's rules."""
@@ -100,14 +100,15 @@ class Drafter:
 
 
 def _own_text(request: Request) -> Article:
-    return _pasted(request.venue.markdown.prose(request.text), request.title)
+    prose = request.venue.markdown.prose(request.text)
+    return _pasted(prose, title=request.title, may_have_headline=False)
 
 
-def _pasted(text: str, title: str = "") -> Article:
+def _pasted(text: str, *, title: str, may_have_headline: bool = True) -> Article:
     # Imported here, so that only the workers load the extraction libraries.
     from tldrbot.articles.pasted import read_pasted
 
-    return read_pasted(text, title=title)
+    return read_pasted(text, title=title, may_have_headline=may_have_headline)
 
 
 def _remembered(story: Story, corpus: CorpusFile | None) -> Source:
