@@ -27,18 +27,23 @@ class Reason:
 
 
 _NOT_AN_ARTICLE = "the link does not lead to an article that I can read."
-# What someone who called the bot is told, by code or else by stage. They are never told whom the
+# What the sender of a summons is told, by code or else by stage. They are never told whom the
 # moderators filter, or who has opted out.
 _FOR_READERS = {
     "media": _NOT_AN_ARTICLE,
     "unsupported-type": _NOT_AN_ARTICLE,
     "already-summarized": "there is one already.",
-    "withdrawn": "the summary of this post was withdrawn.",
+    "withdrawn": "the summary of this article was withdrawn.",
     "robots": "the site asks bots not to read it.",
     "timeout": "the site took too long to answer.",
     "paywall": "the article is behind a paywall.",
     "live-blog": "the page is a live blog, and a quote from it would go stale.",
     "fact-check": "it is a fact check, and a quote could repeat the claim without the verdict.",
+    "interview": "it is an interview, and a quote would lack its speaker or its question.",
+    "round-up": "it holds several stories, and quotes could mix them up.",
+    "rejected-view": "it sets out a view or a scene that it does not assert.",
+    "retracted": "the publisher has retracted or overturned the story.",
+    "model-declined": "I found no sentences that make a fair summary.",
     "too-short": "the article is already short.",
     "little-saved": "a summary would be nearly as long as the article.",
     "comment-too-long": "it would be too long.",

@@ -33,7 +33,9 @@ def test_a_headline_above_the_text_is_its_title(read, above, title):
 
 
 def test_a_known_title_leaves_the_first_line_in_the_text():
-    article = read_pasted(f"Some background first\n\n{TEXT}", title=HEADLINE)
+    article = read_pasted(
+        f"Some background first\n\n{TEXT}", title=HEADLINE, may_have_headline=False
+    )
     assert (article.title, article.paragraphs[0]) == (HEADLINE, "Some background first")
 
 

@@ -22,7 +22,9 @@ LEMMY_NEWS = "news@lemmy.example"
 def test_the_demo_prints_its_comments_and_the_skipped_page(forum, tmp_path):
     command = [sys.executable, "-m", "tldrbot", "demo", "--once", "--forum", forum]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert done.stdout.count("**TL;DR**") == 5
+    assert done.stdout.count("**TL;DR**") == 6
+    assert "skipped (repeat)" in done.stdout
+    assert "Also here on this story" in done.stdout
     assert "skipped (paywall)" in done.stdout
     assert not list(tmp_path.iterdir())
 

@@ -181,7 +181,8 @@ def test_loopback_needs_no_token(load, listen, address):
 
 def test_the_page_can_be_off_or_public(load):
     assert not load("web: {listen: off}").web.enabled
-    assert load(WEB__LISTEN="0.0.0.0:80", WEB__TOKEN="007").web.token.get_secret_value() == "007"
+    token = "0070000000000007"
+    assert load(WEB__LISTEN="0.0.0.0:80", WEB__TOKEN=token).web.token.get_secret_value() == token
 
 
 def test_commands_that_need_no_login_need_no_secrets(load):

@@ -36,8 +36,8 @@ def run(
 def print_written(entry: "Entry") -> None:
     """The comment, draft or correction that an outcome brought, if any."""
     from tldrbot.bot.reporting.telemetry import label
-    from tldrbot.daemon.running import EARLIER_COMMENTS
 
-    if entry.state in _WRITTEN and entry.body and entry.reason not in EARLIER_COMMENTS:
+    is_earlier = entry.reason == "recovered" or entry.is_removed
+    if entry.state in _WRITTEN and entry.body and not is_earlier:
         held = ", held for review" if entry.state == "review" else ""
         print_comment(f"{label(entry)}{held}", entry.body)

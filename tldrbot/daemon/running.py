@@ -19,13 +19,12 @@ from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.communities import Communities
 from tldrbot.store.database import Database
 from tldrbot.store.entries import SILENT_STATES, Entry, State
-from tldrbot.store.forum_status import keep_forum_records, load_forum_records
+from tldrbot.store.forum_status import forget_failures, keep_forum_records, load_forum_records
 from tldrbot.store.lock import exclusive_use
+from tldrbot.store.reports import shown_outcome
 
 log = logging.getLogger(__name__)
 
-# With these reasons, `replied` means that the bot found a comment from an earlier run.
-EARLIER_COMMENTS = ("recovered", "removed-by-moderator")
 _MOST_WAITS = 5
 _LONGEST_WAIT_SECONDS = 65
 
@@ -76,6 +75,8 @@ def run_daemon(
             open_services(settings, count, dry_run=dry_run, original=original)
         )
         services.database.verify()
+        if dry_run:
+            forget_failures(services.database)
         keep_forum_records(services.database, [forum.name for forum in forums])
         kind = _PatientBot if once and dry_run else Bot
         bots = [kind(services, forum, once=once) for forum in forums]
@@ -112,13 +113,12 @@ def _warn_if_idle(database: Database, settings: OperatorSettings, bots: list[Bot
 
 
 def _outcome_word(entry: Entry, dry_run: bool) -> str:
-    if entry.state is State.REPLIED and entry.reason in EARLIER_COMMENTS:
+    if entry.reason == "recovered":
         return "answered before"
     if entry.state is State.REVIEW:
         return "held for review"
-    if dry_run and entry.state not in SILENT_STATES:
-        return f"{entry.state} (not sent)"
-    return entry.state
+    is_pretended = dry_run and entry.state not in SILENT_STATES and not entry.is_removed
+    return f"{shown_outcome(entry)} (not sent)" if is_pretended else shown_outcome(entry)
 
 
 def _report_end(services: Services, outcomes: Counter[str]) -> None:
