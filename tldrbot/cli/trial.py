@@ -2,7 +2,6 @@
 
 import glob
 import json
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,7 +56,6 @@ def trial(
         raise SettingsError("--compare needs a language model's server; set model.url")
     if html:
         _check_target(html)
-    _clean_up_when_stopped()
     with _reading_only(settings, forum_name) as (services, forum), progress_bar() as progress:
         result = run_trial(
             services, forum, name, days=days, proposed=layer, progress=progress, compare=compare
@@ -93,29 +91,10 @@ def _community_meant(typed: str, settings: "OperatorSettings") -> tuple[str, str
     )
 
 
-def _clean_up_when_stopped() -> None:
-    """By default these signals end the process at once, and leave the database's copy behind."""
-    signals = [
-        number
-        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
-        if signal.getsignal(number) is not signal.SIG_IGN
-    ]
-
-    def stop(received: int, _frame: object) -> None:
-        # A second signal must not interrupt the cleaning up.
-        for number in signals:
-            signal.signal(number, signal.SIG_IGN)
-        raise SystemExit(128 + received)
-
-    for number in signals:
-        signal.signal(number, stop)
-
-
 @contextmanager
 def _reading_only(settings: "OperatorSettings", name: str) -> Iterator[tuple["Services", "Forum"]]:
     from tldrbot.bot.dry_run import DryRunForum
-    from tldrbot.daemon.running import scratch_copy
-    from tldrbot.daemon.wiring import open_services
+    from tldrbot.daemon.wiring import open_services, scratch_copy
     from tldrbot.forums.registry import FORUMS
 
     database = settings.database

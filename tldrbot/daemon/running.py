@@ -2,10 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable
+from contextlib import ExitStack
 
 from tldrbot.bot.bot import Bot
 from tldrbot.bot.context import Services
@@ -14,7 +12,7 @@ from tldrbot.clock import SystemClock
 from tldrbot.daemon.logs import start_logging
 from tldrbot.daemon.supervisor import Supervisor
 from tldrbot.daemon.undone import work_left
-from tldrbot.daemon.wiring import make_forums, open_services
+from tldrbot.daemon.wiring import make_forums, open_services, scratch_copy
 from tldrbot.settings.operator import OperatorSettings
 from tldrbot.store.communities import Communities
 from tldrbot.store.database import Database
@@ -89,17 +87,6 @@ def run_daemon(
         Supervisor(services, bots, once=once).run()
         if once or dry_run:
             _report_end(services, outcomes)
-
-
-@contextmanager
-def scratch_copy(database: Path) -> Iterator[Path]:
-    """A place for a database that starts with what the bot knows, and is thrown away."""
-    with TemporaryDirectory(prefix="tldrbot-") as folder:
-        copy = Path(folder, "dry-run.db")
-        if database.exists():
-            with Database(database, read_only=True) as original:
-                original.copy_to(copy)
-        yield copy
 
 
 def _warn_if_idle(database: Database, settings: OperatorSettings, bots: list[Bot]) -> None:

@@ -1,7 +1,10 @@
 """Building the parts from the operator's settings."""
 
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tldrbot.bot.context import Services, corpus_window
 from tldrbot.bot.reporting.telemetry import Telemetry
@@ -68,3 +71,36 @@ def open_services(
             dry_run=dry_run,
             telemetry=Telemetry(on_outcome),
         )
+
+
+@contextmanager
+def scratch_copy(database: Path) -> Iterator[Path]:
+    """A place for a database that starts with what the bot knows, and is thrown away.
+
+    Call it from the main thread.
+    """
+    _clean_up_when_stopped()
+    with TemporaryDirectory(prefix="tldrbot-") as folder:
+        copy = Path(folder, "dry-run.db")
+        if database.exists():
+            with Database(database, read_only=True) as original:
+                original.copy_to(copy)
+        yield copy
+
+
+def _clean_up_when_stopped() -> None:
+    """By default these signals end the process at once, and leave the database's copy behind."""
+    signals = [
+        number
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
+        if signal.getsignal(number) is not signal.SIG_IGN
+    ]
+
+    def stop(received: int, _frame: object) -> None:
+        # A second signal must not interrupt the cleaning up.
+        for number in signals:
+            signal.signal(number, signal.SIG_IGN)
+        raise SystemExit(128 + received)
+
+    for number in signals:
+        signal.signal(number, stop)

@@ -62,10 +62,11 @@ class Manners:
         with self.ledger.transaction():
             for entry in self.ledger.awaiting():
                 awaits = self.awaited(entry, entry.post) if entry.post else entry.awaits
-                if awaits != entry.awaits:
-                    self.ledger.note(
-                        entry, awaits=awaits, released_at=None if awaits else self.clock.now()
-                    )
+                if awaits == entry.awaits:
+                    continue
+                # Time for which the bot was stopped is no wait that the moderators asked for.
+                ended_at = self._delay_end(entry) if entry.awaits == "delay" else self.clock.now()
+                self.ledger.note(entry, awaits=awaits, released_at=None if awaits else ended_at)
 
     def is_in_gap(self, community: str) -> bool:
         """Whether it is too soon for another comment that nobody asked for."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS, fresh_seconds
 from tldrbot.bot.pipeline.outcomes import Outcomes
-from tldrbot.bot.pipeline.own_comments import is_blanked, is_summary
+from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE, is_blanked, is_summary
 from tldrbot.bot.reporting.telemetry import label
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, ForumError, Refused, Unavailable
@@ -69,7 +69,8 @@ class Recovery:
                 changes |= {"is_summary": is_summary(comment), "body": "", "confidence": None}
                 changes |= {"chosen_by": "", "quoted": "", "awaits": ""}
             if is_blanked(comment):
-                changes |= {"is_blanked": True, "is_outdated": True}
+                # If a sentence was struck, nothing says which, so that summary is not written anew.
+                changes |= {"is_blanked": True, "is_outdated": comment.body == OUTDATED_NOTE}
             changes["reason"] = (entry.reason if was_sent_here else "") or "recovered"
             if adopted := self.outcomes.finish(entry, State.REPLIED, **changes):
                 self.note_disappearance(adopted, comment)
