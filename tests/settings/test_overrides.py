@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tldrbot.domains import matching_domain
 from tldrbot.errors import SettingsError
 from tldrbot.settings.community import CommunitySettings
+from tldrbot.settings.document import read_document
 from tldrbot.settings.overrides import parse_overrides
 
 PAGE = "sentences: 2\ndeny_domains:\n  - a.example\n  - b.example\nnsfw: true\n"
@@ -94,7 +95,7 @@ def test_the_way_a_page_was_typed_or_saved_does_not_matter(text):
         ("deny_flairs:\n- Law, Crime\n- Fix: old\n- [OC]", ["law, crime", "fix: old", "[oc]"]),
         ("deny_title_words: [true, 2024, null, 1.10, C#]", ["true", "2024", "null", "1.10", "c#"]),
         ("header: {title}", "{title}"),
-        ("header: TL;DR: {Title} ({reduction}% less) # why", "TL;DR: {title} ({reduction}% less)"),
+        ("header: TL;DR: {Title} ({reduction}% less)", "TL;DR: {title} ({reduction}% less)"),
         ("header: “In short: {title}”", "In short: {title}"),
         ('header: "{title}" in short', '"{title}" in short'),
         ("header: 'We''re #1'", "We're #1"),
@@ -208,3 +209,34 @@ def test_any_text_is_either_refused_or_gives_settings_that_can_be_stored(key, pi
         return
     assert message.startswith("line ")
     assert message.isprintable()
+
+
+@pytest.mark.parametrize("text", ["See rule #4", "## Summary", "#news {title}"])
+def test_a_hash_in_a_header_or_footer_is_text(text):
+    assert parse_overrides(f"header: {text}\nfooter: {text}") == {"header": text, "footer": text}
+
+
+@pytest.mark.parametrize("line", ["footer: Rule # 4", "header: # Summary", "deny_flairs: Rule #4"])
+def test_a_hash_that_could_be_text_or_a_note_is_refused(line):
+    with pytest.raises(SettingsError, match=r"line 1: .* in quotes"):
+        parse_overrides(line)
+
+
+@pytest.mark.parametrize("text", ["See rule #4", "## Summary"])
+def test_the_operators_footer_is_not_cut_in_silence(text):
+    with pytest.raises(SettingsError, match=r"line 2: footer: .* in quotes"):
+        read_document(f"defaults:\n  footer: {text}\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "value"),
+    [
+        ("deny_kinds: Opinion, press release", ["opinion", "press-release"]),
+        ("deny_kinds: []", []),
+        ("deny_kinds: none", []),
+        ("comment_gap_seconds: default", None),
+        ("comment_gap_seconds: 2 minutes", 120),
+    ],
+)
+def test_kinds_and_gaps_are_read_as_people_type_them(line, value):
+    assert list(parse_overrides(line).values()) == [value]

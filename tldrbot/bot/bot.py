@@ -127,6 +127,7 @@ class Bot:
 
     def _watch(self) -> None:
         self._attempt("scores", self._stages.upkeep.watch)
+        self._attempt("digests", self._stages.digests.send_due)
 
     def _reply_for_a_while(self) -> None:
         deadline = self._clock.monotonic() + _REPLY_SLICE_SECONDS

@@ -1,12 +1,16 @@
 """One forum's stages, each built with the parts that it uses and no others."""
 
+from tldrbot.bot.commands.answers import Answers
+from tldrbot.bot.commands.dispatch import Dispatcher
+from tldrbot.bot.commands.drafts import DraftCommands
+from tldrbot.bot.commands.inbox import Inbox
+from tldrbot.bot.commands.permissions import Permissions
+from tldrbot.bot.commands.switches import Switches
+from tldrbot.bot.commands.threads import ThreadCommands
+from tldrbot.bot.communities.digests import Digests
 from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.communities.settings_pages import SettingsPages
 from tldrbot.bot.context import Services
-from tldrbot.bot.inbox.answers import Answers
-from tldrbot.bot.inbox.messages import Inbox
-from tldrbot.bot.inbox.private import PrivateCommands
-from tldrbot.bot.inbox.replies import ThreadCommands
 from tldrbot.bot.pipeline.clearance import Clearance
 from tldrbot.bot.pipeline.corrections import Corrections
 from tldrbot.bot.pipeline.intake import Intake
@@ -24,14 +28,10 @@ from tldrbot.bot.pipeline.upkeep import Upkeep
 from tldrbot.bot.rate_limits import RateLimits
 from tldrbot.forums.protocol import Forum
 from tldrbot.store.communities import Communities
-from tldrbot.store.figures import Figures, add_up, read_subtotals
 from tldrbot.store.forum_status import ForumStatus
 from tldrbot.store.inbox import InboxRecords
 from tldrbot.store.ledger import Ledger
-from tldrbot.store.reports import Selection
 from tldrbot.store.stories import StoryRecords
-
-_WEEK_SECONDS = 7 * 24 * 3600
 
 
 class Stages:
@@ -43,20 +43,17 @@ class Stages:
         settings, database, clock = services.settings, services.database, services.clock
         poll, telemetry, markdown = settings.poll_seconds, services.telemetry, forum.markdown
 
-        def week_of(community: str) -> Figures:
-            since = clock.now() - _WEEK_SECONDS
-            week = Selection(since=since, forum=forum.name, community=community)
-            return add_up(read_subtotals(database, week))
-
         self.ledger = ledger = Ledger(database, forum.name, clock, only_post=only_post)
         self.status = status = ForumStatus(database, forum.name)
-        records = InboxRecords(database, forum.name, clock)
+        self._records = records = InboxRecords(database, forum.name, clock)
         stories = StoryRecords(database, forum.name)
         self.communities = communities = CommunityRegistry(
             settings, Communities(database), forum.name, clock
         )
         self.limits = limits = RateLimits(forum, status, communities.records, clock, poll, once)
-        self.pages = pages = SettingsPages(forum, ledger, communities, limits, clock)
+        self.pages = pages = SettingsPages(
+            forum=forum, ledger=ledger, communities=communities, limits=limits, clock=clock
+        )
         self.outcomes = outcomes = Outcomes(
             ledger=ledger, markdown=markdown, telemetry=telemetry, clock=clock, poll_seconds=poll
         )
@@ -162,19 +159,60 @@ class Stages:
             limits=limits,
             clock=clock,
         )
-        answers = Answers(forum, records, communities, clock)
-        private = PrivateCommands(
-            forum.name, ledger, records, communities, outcomes, answers, week_of, clock
+        self.digests = Digests(forum=forum, database=database, communities=communities, clock=clock)
+        self.inbox = self._inbox(services, forum)
+
+    def _inbox(self, services: Services, forum: Forum) -> Inbox:
+        settings, clock = services.settings, services.clock
+        ledger, records, communities = self.ledger, self._records, self.communities
+        permissions = Permissions(forum=forum, communities=communities, clock=clock)
+        answers = Answers(forum=forum, records=records, permissions=permissions, clock=clock)
+        drafts = DraftCommands(
+            services=services,
+            ledger=ledger,
+            records=records,
+            communities=communities,
+            permissions=permissions,
+            outcomes=self.outcomes,
+            answers=answers,
+            status=self.status,
+        )
+        switches = Switches(
+            services=services,
+            forum=forum,
+            records=records,
+            communities=communities,
+            permissions=permissions,
+            answers=answers,
         )
         threads = ThreadCommands(
-            forum,
-            ledger,
-            records,
-            communities,
-            outcomes,
-            recovery,
-            answers,
-            settings.summons,
-            clock,
+            forum=forum,
+            ledger=ledger,
+            records=records,
+            communities=communities,
+            permissions=permissions,
+            outcomes=self.outcomes,
+            recovery=self.recovery,
+            answers=answers,
+            limits=settings.summons,
+            clock=clock,
         )
-        self.inbox = Inbox(forum, records, communities, private, threads, answers, status, clock)
+        dispatcher = Dispatcher(
+            permissions=permissions,
+            drafts=drafts,
+            switches=switches,
+            threads=threads,
+            answers=answers,
+        )
+        return Inbox(
+            forum=forum,
+            ledger=ledger,
+            records=records,
+            communities=communities,
+            permissions=permissions,
+            dispatcher=dispatcher,
+            answers=answers,
+            status=self.status,
+            clock=clock,
+            memory_seconds=settings.keep_outcomes_days * 86400,
+        )

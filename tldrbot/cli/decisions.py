@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tldrbot.bot.commands import table
 from tldrbot.cli import records
 from tldrbot.cli.options import ConfigOption, load_settings_with_any_logins
 from tldrbot.cli.posts import print_entry
@@ -33,21 +34,18 @@ class _Target:
     post: "FoundPost"
 
 
+@table.APPROVE.describes
 def approve(post: PostArgument, config: ConfigOption = None) -> None:
-    """Post a draft that waits for review, exactly as `why` shows it."""
-    from tldrbot.bot.pipeline import review
+    from tldrbot.bot.commands import actions
 
     with _opened(post, config) as target:
-        draft = _open_draft(target)
-        if draft.state == "review":
-            review.approve(target.ledger, SystemClock(), draft)
-        say(f"Draft {draft.draft_id} is approved.")
+        say(actions.approve(target.ledger, SystemClock(), _open_draft(target)))
         _carry_out(target, "post it")
 
 
+@table.REJECT.describes
 def reject(post: PostArgument, config: ConfigOption = None) -> None:
-    """End a draft that waits for review."""
-    from tldrbot.bot.pipeline import review
+    from tldrbot.bot.commands import actions
     from tldrbot.bot.pipeline.outcomes import Outcomes
     from tldrbot.bot.reporting.telemetry import Telemetry
     from tldrbot.forums.registry import FORUMS
@@ -62,19 +60,17 @@ def reject(post: PostArgument, config: ConfigOption = None) -> None:
             clock=SystemClock(),
             poll_seconds=poll_seconds,
         )
-        review.reject(outcomes, draft)
-        say(f"Draft {draft.draft_id} is rejected, and will not be posted.")
+        say(actions.reject(outcomes, draft))
         if draft.kind == "correction" and target.ledger.withdrawals.reason(draft.post_id):
             _carry_out(target, "delete the outdated summary")
 
 
+@table.REDO.describes
 def redo(post: PostArgument, config: ConfigOption = None) -> None:
-    """Read the page again, and edit the summary in place or write a new draft."""
-    from tldrbot.bot.pipeline import corrections
+    from tldrbot.bot.commands import actions
 
     with _opened(post, config) as target:
-        corrections.redo(target.ledger, SystemClock(), target.post.post_id, asked_by="operator")
-        say("The page is queued to be read again.")
+        say(actions.redo(target.ledger, SystemClock(), target.post.post_id, asked_by="operator"))
         _carry_out(target, "read it")
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tldrbot.bot.commands import table
 from tldrbot.cli import records
 from tldrbot.cli.options import ConfigOption, load_settings
 from tldrbot.cli.terminal import say, warn
@@ -16,8 +17,8 @@ CommunityArgument = Annotated[
 ]
 
 
+@table.PAUSE.describes
 def pause(community: CommunityArgument = None, config: ConfigOption = None) -> None:
-    """Stop posting. Polling and retraction go on."""
     from tldrbot.store.communities import EVERYWHERE, Communities
     from tldrbot.store.database import Database
 
@@ -35,8 +36,8 @@ def pause(community: CommunityArgument = None, config: ConfigOption = None) -> N
     say(f"Posting is paused {_where(place)}. Posts wait until they are too old.")
 
 
+@table.RESUME.describes
 def resume(community: CommunityArgument = None, config: ConfigOption = None) -> None:
-    """Post again, after `pause`."""
     from tldrbot.forums.registry import FORUMS
     from tldrbot.store.communities import EVERYWHERE, Communities
 

@@ -7,7 +7,15 @@ from typing import Annotated, Literal, Protocol, get_args
 from pydantic import BeforeValidator, ConfigDict
 
 from tldrbot.settings.document import ParsedYaml
-from tldrbot.settings.lists import Authors, Domains, Languages, Phrases, UrlPatterns, list_of
+from tldrbot.settings.lists import (
+    LIST_SCHEMA,
+    Authors,
+    Domains,
+    Languages,
+    Phrases,
+    UrlPatterns,
+    list_of,
+)
 from tldrbot.settings.problems import Section, validate
 from tldrbot.settings.scalars import OFF, Flag, Template, choice, folded, one_of, whole_number
 from tldrbot.values import Kind, Method
@@ -18,7 +26,7 @@ _MINUTES = {
     **dict.fromkeys(("d", "day", "days"), 24 * 60),
 }
 _SECONDS = {
-    **dict.fromkeys(("s", "second", "seconds"), 1),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
     **{unit: minutes * 60 for unit, minutes in _MINUTES.items()},
 }
 _KINDS = {
@@ -28,10 +36,18 @@ _KINDS = {
     for spelling in (word, f"{word}s")
 }
 
+
+def _without_none(value: object) -> object:
+    """`deny_kinds: none` is the empty list, whether it was read as a text or as a list of one."""
+    only = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return () if isinstance(only, str) and folded(only) in OFF else value
+
+
 Kinds = Annotated[
     tuple[Kind, ...],
     list_of(partial(choice, choices=get_args(Kind), aliases=_KINDS), phrases=True),
-    BeforeValidator(lambda value: () if isinstance(value, str) and folded(value) in OFF else value),
+    BeforeValidator(_without_none),
+    LIST_SCHEMA,
 ]
 Gap = Annotated[int | None, whole_number(0, 24 * 3600, units=_SECONDS, may_be_default=True)]
 Digest = Annotated[
@@ -77,7 +93,7 @@ class CommunitySettings(Section):
     min_reduction: Percent = 50
     """A summary must be this many percent shorter than its article."""
     max_post_age_minutes: AgeMinutes = 60
-    """Older posts are left alone, unless someone mentions the bot."""
+    """Older posts are left alone, except for a summons."""
     max_comments_per_hour: CommentsPerHour = 20
     """Past this, posts wait their turn until they are too old."""
     comment_gap_seconds: Gap = None

@@ -17,9 +17,16 @@ MAX_CHARACTERS = 100_000
 MAX_VALUES = 10_000
 MAX_DEPTH = 4
 
+TEMPLATE_KEYS = ("header", "footer")
+UNCLEAR_HASH = (
+    "the # could be part of the text or start a note; put the text in quotes, with any note after"
+    " them"
+)
+
 Location = tuple[str | int, ...]
 
 _NULLS = ("", "~", "null", "Null", "NULL")
+_NOTE = re.compile(r":?[ \t]+#")
 _QUOTE_IT = "put text that has special characters in quotes"
 
 
@@ -41,6 +48,11 @@ class ParsedYaml:
 def key_name(typed: str) -> str:
     """`Deny-Domains` and `deny domains` are both `deny_domains`."""
     return re.sub(r"[\s-]+", "_", typed.strip().lower())
+
+
+def takes_a_note(template: str) -> bool:
+    """Whether a header or footer is one of the words after which a # can only start a note."""
+    return template.lower() in ("default", "off", "none", "no", "false", "null", "~")
 
 
 def split_lines(text: str) -> list[str]:
@@ -81,6 +93,7 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self.document = ParsedYaml()
         self.line = 1
+        self._text = text
         self._events = self._checked(YAML(typ="base", pure=True).parse(text))
 
     def read(self) -> None:
@@ -115,6 +128,13 @@ class _Reader:
             items.append(self._value(event, (*location, len(items))))
         return items
 
+    def _check_whole(self, key: events.ScalarEvent, value: events.Event) -> None:
+        """YAML would cut `footer: See rule #4` short, and say nothing."""
+        if isinstance(value, events.ScalarEvent) and not value.style:
+            end = (value if value.value else key).end_mark.index
+            if _NOTE.match(self._text, end) and not takes_a_note(value.value):
+                raise self._refusal(f"{key_name(key.value)}: {UNCLEAR_HASH}")
+
     def _fill(self, values: dict[str, object], location: Location) -> dict[str, object]:
         while not isinstance(event := next(self._events), events.MappingEndEvent):
             if not isinstance(event, events.ScalarEvent):
@@ -123,7 +143,10 @@ class _Reader:
             if key in values:
                 self.document.repeats.append(((*location, key), f"line {self.line}"))
             self.document.origins.setdefault((*location, key), f"line {self.line}")
-            values.setdefault(key, self._value(next(self._events), (*location, key)))
+            first = next(self._events)
+            if key in TEMPLATE_KEYS:
+                self._check_whole(event, first)
+            values.setdefault(key, self._value(first, (*location, key)))
         return values
 
     def _refusal(self, message: str) -> SettingsError:

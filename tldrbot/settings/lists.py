@@ -20,7 +20,7 @@ MAX_ENTRY_CHARACTERS = 300
 _LABELS = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
 _AUTHOR = re.compile(r"(?:/?u(?:ser)?/)?@?([\w.-]+(?:@[\w.:-]+)?)/?")
 _PROFILE_LINK = re.compile(r"https?://([^/]+)/u(?:ser)?/([^/?#]+).*")
-_SCHEMA = WithJsonSchema(
+LIST_SCHEMA = WithJsonSchema(
     {"type": ["array", "string", "null"], "items": {"type": ["string", "number", "boolean"]}}
 )
 
@@ -129,9 +129,9 @@ def _language(typed: str) -> str:
     )
 
 
-Domains = Annotated[tuple[str, ...], list_of(_domain), _SCHEMA]
-UrlPatterns = Annotated[tuple[str, ...], list_of(_url_pattern), _SCHEMA]
-Hosts = Annotated[tuple[str, ...], list_of(_host), _SCHEMA]
-Authors = Annotated[tuple[str, ...], list_of(_author), _SCHEMA]
-Languages = Annotated[tuple[str, ...], list_of(_language), _SCHEMA]
-Phrases = Annotated[tuple[str, ...], list_of(folded, phrases=True), _SCHEMA]
+Domains = Annotated[tuple[str, ...], list_of(_domain), LIST_SCHEMA]
+UrlPatterns = Annotated[tuple[str, ...], list_of(_url_pattern), LIST_SCHEMA]
+Hosts = Annotated[tuple[str, ...], list_of(_host), LIST_SCHEMA]
+Authors = Annotated[tuple[str, ...], list_of(_author), LIST_SCHEMA]
+Languages = Annotated[tuple[str, ...], list_of(_language), LIST_SCHEMA]
+Phrases = Annotated[tuple[str, ...], list_of(folded, phrases=True), LIST_SCHEMA]

@@ -9,13 +9,14 @@ import re
 
 from tldrbot.errors import SettingsError
 from tldrbot.settings.community import CommunitySettings
-from tldrbot.settings.document import key_name
+from tldrbot.settings.document import TEMPLATE_KEYS, UNCLEAR_HASH, key_name, takes_a_note
 from tldrbot.settings.problems import closest, shown
 
+_PHRASE_KEYS = ("allow_flairs", "deny_flairs", "deny_title_words")
 _KEY = re.compile(r"""["'`*]{0,2}([A-Za-z][\w -]{0,40}?)["'`*]{0,2} {0,40}[:=：](?!//) *(.*)""")
 _BULLET = re.compile(r"(?:[-•–]|[*+](?= )|\d{1,4}\.(?= )) *(.*)")
 _BLOCK_TEXT = re.compile(r"[|>][-+]?(?: +#.*)?")
-_NOTE_FOR_VALUE = re.compile(r"^([^:]*:) +#.*")
+_NOTE_FOR_VALUE = re.compile(r"^([^:]*:) +# .*")
 _NOT_WRAPPED = re.compile(r" *(?:#|[a-z_]+: )")  # A comment, or a misspelt key.
 _COMMENT = re.compile(r"(?:^| )#.*")
 _AUTOLINK = re.compile(r"\[([^\[\] ]{1,300})\]\(https?://[^() ]{1,300}\)")
@@ -81,6 +82,7 @@ class _Repairer:
 
     def __init__(self) -> None:
         self._key_indent = 0
+        self._key = ""
         self._in_list = False
         self._in_brackets = False
         self._in_block_text = False
@@ -92,6 +94,7 @@ class _Repairer:
             return line
         if not text or text.startswith("#"):
             return ""
+        self._check_phrases(text)
         if self._in_brackets and not is_setting(text):
             return f"  {self._bracketed(text)}"
         # Under a list's key, `localhost:8080` is an entry and not a key that lacks its space.
@@ -107,12 +110,23 @@ class _Repairer:
         advice = f"write it as `{guess or 'key'}: value`, or start the line with # if it is a note"
         raise ValueError(f"{shown(text)} is not a setting; {advice}")
 
+    def _check_phrases(self, text: str) -> None:
+        """A flair or a title can hold `#4`, which YAML would drop as a note."""
+        if (key := _KEY.fullmatch(text)) and is_setting(text):
+            self._key = key_name(key[1])
+        unquoted = re.sub(f"{_QUOTED}|{_CURLY}", "", text).partition(" # ")[0]
+        if self._key in _PHRASE_KEYS and re.search(r"[ \[]#\w", unquoted):
+            raise ValueError(f"{self._key}: {UNCLEAR_HASH}")
+
     def _setting(self, key: str, value: str) -> str:
         bare = _COMMENT.sub("", value).strip()
         self._in_list = not bare
         self._in_block_text = bool(_BLOCK_TEXT.fullmatch(value))
         self._in_brackets = False
-        if key in ("header", "footer") or _YAML_SYNTAX.fullmatch(bare):
+        if key in TEMPLATE_KEYS and not (self._in_block_text or _WHOLLY_QUOTED.fullmatch(value)):
+            self._in_list = False
+            return f"{key}: {_template(key, value)}"
+        if key in TEMPLATE_KEYS or _YAML_SYNTAX.fullmatch(bare):
             return f"{key}: {_scalar(value)}"
         value = _AUTOLINK.sub(r"\1", value)
         if value.startswith("["):
@@ -135,6 +149,16 @@ class _Repairer:
         self._in_brackets = not entries.endswith("]")
         # The end of a line also ends an entry.
         return f"{entries}," if entries.endswith(('"', "'")) else entries
+
+
+def _template(key: str, value: str) -> str:
+    """In a header or a footer, `#4` and `#news` are text. A # with spaces around it is unclear."""
+    bare = _COMMENT.sub("", value).strip()
+    if bare == value or takes_a_note(bare):
+        return _scalar(value)
+    if " # " in f" {value} ":
+        raise ValueError(f"{key}: {UNCLEAR_HASH}")
+    return _quote_bare(value)
 
 
 def _scalar(value: str) -> str:

@@ -81,19 +81,26 @@ def whole_number(
         raise ValueError(
             f"{shown(value)} will not do; write a whole number from {low} to {high}"
             + (", or off" if may_be_off else "")
+            + (", or default" if may_be_default else "")
         )
 
     typed_as = Annotated[int, WithJsonSchema({"type": "integer", "minimum": low, "maximum": high})]
-    with_unit = Annotated[str, WithJsonSchema(_schema_of_words(factors, may_be_off))]
+    words = _schema_of_words(factors, may_be_off=may_be_off, may_be_default=may_be_default)
+    in_words = Annotated[str, WithJsonSchema(words)]
     return BeforeValidator(
-        read, json_schema_input_type=typed_as | with_unit if units or may_be_off else typed_as
+        read, json_schema_input_type=typed_as | in_words if units or may_be_off else typed_as
     )
 
 
-def _schema_of_words(factors: Mapping[str, int], may_be_off: bool) -> dict[str, object]:
+def _schema_of_words(
+    factors: Mapping[str, int], *, may_be_off: bool, may_be_default: bool
+) -> dict[str, object]:
     if may_be_off:
         return {"enum": [*OFF, False, None]}
-    return {"type": "string", "pattern": f"^[0-9]+ ?({'|'.join(filter(None, factors))})$"}
+    with_unit = f"[0-9]+ ?({'|'.join(filter(None, factors))})"
+    if may_be_default:
+        return {"type": ["string", "null"], "pattern": f"^(default|{with_unit})$"}
+    return {"type": "string", "pattern": f"^{with_unit}$"}
 
 
 def _template(value: object) -> str | None:

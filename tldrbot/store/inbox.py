@@ -41,6 +41,7 @@ def reader_replies(
 
 
 def forget_old_messages(database: Database, *, before: float) -> None:
+    database.execute("DELETE FROM handled_messages WHERE handled_at < ?", (before,))
     database.execute("DELETE FROM reader_replies WHERE created < ?", (before,))
     database.execute("DELETE FROM shown_drafts WHERE shown_at < ?", (before,))
 
@@ -54,6 +55,10 @@ class InboxRecords:
     def is_handled(self, message_id: str) -> bool:
         sql = "SELECT 1 FROM handled_messages WHERE forum = ? AND id = ?"
         return bool(self._database.query(sql, (self._forum, message_id)))
+
+    def has_handled_any(self) -> bool:
+        sql = "SELECT 1 FROM handled_messages WHERE forum = ? LIMIT 1"
+        return bool(self._database.query(sql, (self._forum,)))
 
     def is_left_unread(self, message_id: str) -> bool:
         sql = "SELECT 1 FROM handled_messages WHERE forum = ? AND id = ? AND left_unread"
@@ -92,7 +97,8 @@ class InboxRecords:
             for draft_id in draft_ids:
                 self._database.execute(
                     "INSERT OR IGNORE INTO shown_drafts VALUES (?, ?, ?, ?)",
-                    (self._forum, _hashed(to), draft_id, self._clock.now()),
+                    # Reddit dates a message to the whole second.
+                    (self._forum, _hashed(to), draft_id, int(self._clock.now())),
                 )
 
     def shown(self, *, to: str, by: float) -> set[str]:

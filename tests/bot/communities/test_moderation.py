@@ -88,13 +88,79 @@ def test_without_good_settings_the_community_waits(rig, broken):
     assert len(rig.comments(post)) == 1
 
 
-def test_a_page_edited_by_a_stranger_is_ignored(reddit):
-    reddit.world.edit_settings("news", "enabled: no", editor="vandal")
-    assert sentences_now(reddit) == 3
+def test_a_stranger_can_restrain_the_bot_until_a_moderator_saves_but_never_free_it(reddit):
     reddit.world.edit_settings("news", "sentences: 1")
     assert sentences_now(reddit) == 1
     reddit.world.edit_settings("news", "sentences: 2", editor="vandal")
     assert sentences_now(reddit) == 1
+    reddit.world.edit_settings("news", "enabled: no", editor="vandal")
+    assert sentences_now(reddit) == 0
+    reddit.world.edit_settings("news", "enabled: yes", editor="vandal")
+    assert sentences_now(reddit) == 0
+    reddit.world.edit_settings("news", "sentences: 2")
+    assert sentences_now(reddit) == 2
+    [letter] = reddit.world.letters
+    assert "is not a moderator" in letter.body
+
+
+@pytest.mark.parametrize("memory", ["of the page", "of no page", "lost"])
+@pytest.mark.parametrize("page", ["review: all", "enabled: no"])
+def test_a_page_whose_editor_has_left_the_team_does_not_fall_to_the_defaults(reddit, page, memory):
+    moderators = reddit.world.communities["news"].moderators
+    moderators.append("ada")
+    reddit.run()
+    reddit.world.edit_settings("news", page, editor="ada")
+    if memory != "of no page":
+        reddit.run(LATER)
+    moderators.remove("ada")
+    if memory == "lost":
+        reddit.lose_database()
+    assert sentences_now(reddit) == 0
+    assert "is not a moderator" in reddit.world.letters[0].body
+
+
+def test_a_file_that_is_absent_for_a_while_keeps_its_pause_and_last_good_settings(rig):
+    rig.opt_in("news", "sentences: 1")
+    rig.write("moderator", "pause news")
+    rig.run()
+    rig.file(rig.news).unlink()
+    rig.restart()
+    rig.opt_in("news", "sentences: [")
+    assert sentences_now(rig) == 0
+    rig.write("moderator", "resume news")
+    assert sentences_now(rig) == 1
+
+
+def test_an_invited_community_keeps_the_settings_of_a_file_that_is_absent(reddit):
+    reddit.accept_invitations = True
+    reddit.opt_in("news", "sentences: 1")
+    reddit.world.invite_bot("news")
+    reddit.run()
+    reddit.file("news").unlink()
+    assert sentences_now(reddit) == 1
+    reddit.opt_in("news")
+    assert sentences_now(reddit) == 3
+
+
+def test_a_digest_comes_once_a_week_and_only_if_it_is_wanted(rig):
+    rig.opt_in("news", "digest: weekly")
+    rig.opt_in("quiet")
+    counts = []
+    for _ in range(5):
+        rig.restart(after=4 * 86400)
+        rig.restart()
+        counts.append(len(rig.world.letters))
+    assert counts == [0, 0, 1, 1, 2]
+
+
+def test_a_digest_that_cannot_be_sent_follows_later(rig):
+    rig.opt_in("news", "digest: weekly")
+    rig.run()
+    rig.world.faults.inject("message", Fault("write-limit"))
+    rig.run(after=7 * 86400)
+    rig.run(after=600)
+    rig.run(after=600)
+    assert len(rig.world.letters) == 1
 
 
 def test_an_unreadable_page_is_not_a_missing_page(reddit):

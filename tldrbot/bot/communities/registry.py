@@ -96,6 +96,16 @@ class CommunityRegistry:
     def open_names(self) -> list[str]:
         return sorted(name for name, record in self.records.items() if not record.closed_reason)
 
+    def named(self, typed: str) -> str:
+        """The community that someone means, or "". Its server may be left out if only one fits."""
+        short = typed.rstrip("/").rpartition("/")[2].removeprefix("!")
+        if short in self.records or "@" in short:
+            return short if short in self.records else ""
+        names = [name for name in self.records if name.startswith(f"{short}@")]
+        # In an address, the server comes first.
+        names = [name for name in names if f"//{name.partition('@')[2]}/" in typed] or names
+        return names[0] if len(names) == 1 else ""
+
     def change(self, name: str, **changes: Any) -> None:
         """A community that has no record gets back its former one, or else a new one."""
         before = self.records.get(name)

@@ -18,7 +18,8 @@ from tldrbot.store.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
-# At two requests a check, this is 30 of Reddit's 100 a minute, and 50 communities take 200 s.
+# A check costs two requests, so this uses 30 of the 100 that Reddit allows in a minute.
+# At that rate, 50 communities are all checked within 200 seconds.
 _CHECKS_PER_MINUTE = 15
 _CHECKS_AT_ONCE = 5
 _CHECKS_IN_A_SINGLE_PASS = 50
@@ -26,22 +27,23 @@ _LONGEST_PERIOD_SECONDS = 240
 _PERIOD_POLLS = 8
 _CLOSED_PERIODS = 4
 _FRESH_SECONDS = 60  # No comment goes out on older settings.
+_CANNOT_USE = "tldrbot cannot use its settings"
 
 
 @dataclass(frozen=True)
 class _Check:
-    at: float  # Monotonic.
+    at: float  # By the monotonic clock.
     outage: str = ""
 
 
-@dataclass
+@dataclass(kw_only=True)
 class SettingsPages:
     forum: Forum
     ledger: Ledger
     communities: CommunityRegistry
     limits: RateLimits
     clock: Clock
-    _checks: dict[str, _Check] = field(default_factory=dict)  # Each one's last in this run.
+    _checks: dict[str, _Check] = field(default_factory=dict)  # The latest of each community.
     _all_read_at: float = -math.inf
 
     def __post_init__(self) -> None:
@@ -50,7 +52,7 @@ class SettingsPages:
         self.period = min(_LONGEST_PERIOD_SECONDS, _PERIOD_POLLS * self.limits.poll_seconds)
 
     def check_due(self) -> None:
-        """The longest unchecked first, within a budget that does not grow with their number."""
+        """Check the communities that have waited longest, within a fixed budget of requests."""
         now, records = self.clock.monotonic(), self.communities.records
         earned = (now - self._budget_at) / 60 * _CHECKS_PER_MINUTE
         self._budget = max(self._budget, min(self._budget + earned, _CHECKS_AT_ONCE))
@@ -78,7 +80,7 @@ class SettingsPages:
         return self._is_tried(name)
 
     def refresh(self, name: str) -> str:
-        """Just before a comment. Returns the outage that leaves the settings unknown, if any."""
+        """Bring the settings up to date before a comment. Returns why that failed, if it did."""
         now = self.clock.monotonic()
         if now - self._files_read_at > _FRESH_SECONDS:
             self._files_read_at = now
@@ -133,8 +135,9 @@ class SettingsPages:
         except Unavailable as error:
             outage = f"cannot read the settings: {error}"
             self._keep_last_good(name, outage, or_no_page=False)
-        # A check out of turn is paid for too, and a slow one by the second, since it holds up the
-        # replies. The debt puts off routine checks for up to a minute.
+        # Every check is taken from the budget, including those that `refresh` and `catch_up` ask
+        # for. A slow one costs a check for each second, because the replies wait meanwhile.
+        # The budget can go negative, which delays the routine checks by a minute at most.
         cost = 1 if self.limits.once else max(1, self.clock.monotonic() - started_at)
         self._budget = max(self._budget - cost, -_CHECKS_PER_MINUTE)
         self._note_check(name, outage)
@@ -147,21 +150,49 @@ class SettingsPages:
         if page is None:
             self.communities.change(name, page_settings={}, page_problem="", told_revision="")
         elif not page.trusted:
-            # Waiting here would let anyone who can edit the page silence the bot.
-            problem = f"{page.place} is ignored, because its last editor is not a moderator"
-            self._keep_last_good(name, problem, or_no_page=True)
+            self._distrust(name, page)
         else:
             try:
                 self._take(name, page, parse_overrides(page.text))
             except SettingsError as error:
                 self._refuse(name, page, error)
 
+    def _distrust(self, name: str, page: SettingsPage) -> None:
+        """Its last editor may be a stranger, or a moderator who has left the team since.
+
+        The forum cannot say which. So the page can restrain the bot, but never free it.
+        """
+        last_good = self.communities.records[name].page_settings
+        if last_good is None:
+            meanwhile = "I will post nothing there until a moderator saves it again."
+        else:
+            last_good = {**last_good, **self._restraints(name, page)}
+            meanwhile = (
+                "Until a moderator saves it again I keep the last good settings, and take from the"
+                " page only what switches me off or asks for more review."
+            )
+        problem = f"the last editor of {page.place} is not a moderator; one must save it again"
+        self.communities.change(name, page_settings=last_good, page_problem=problem)
+        opening = f"The last editor of {page.place} of {name} is not a moderator."
+        self._tell_once(name, "untrusted", subject=_CANNOT_USE, lines=[opening, meanwhile])
+
+    def _restraints(self, name: str, page: SettingsPage) -> dict[str, object]:
+        try:
+            overrides = parse_overrides(page.text)
+        except SettingsError:
+            return {}
+        restraints: list[tuple[str, object]] = [("enabled", False), ("review", "all")]
+        if self.communities.settings(name).review == "off":
+            restraints.append(("review", "unsure"))
+        return {key: value for key, value in restraints if overrides.get(key) == value}
+
     def _take(self, name: str, page: SettingsPage, overrides: dict[str, object]) -> None:
         advice = advice_on(page.text)
         self.communities.change(name, page_settings=overrides, page_problem=advice)
         if advice:
-            lines = f"The settings in {page.place} of {name} are in force.", f"But {advice}."
-            self._tell_once(name, short_hash(advice), "tldrbot has a tip on its settings", *lines)
+            lines = [f"The settings in {page.place} of {name} are in force.", f"But {advice}."]
+            subject = "tldrbot has a tip on its settings"
+            self._tell_once(name, short_hash(advice), subject=subject, lines=lines)
         else:
             self.communities.change(name, told_revision="")
 
@@ -172,8 +203,8 @@ class SettingsPages:
             if self.communities.hold(name)
             else "The last good settings stay in force until it is mended."
         )
-        lines = f"I cannot use {page.place} of {name}.", str(error), meanwhile
-        self._tell_once(name, page.revision, "tldrbot cannot use its settings", *lines)
+        lines = [f"I cannot use {page.place} of {name}.", str(error), meanwhile]
+        self._tell_once(name, page.revision, subject=_CANNOT_USE, lines=lines)
 
     def _keep_last_good(self, name: str, problem: str, *, or_no_page: bool) -> None:
         last_good = self.communities.records[name].page_settings
@@ -181,12 +212,12 @@ class SettingsPages:
             last_good = {}
         self.communities.change(name, page_settings=last_good, page_problem=problem)
 
-    def _tell_once(self, name: str, revision: str, subject: str, *paragraphs: str) -> None:
+    def _tell_once(self, name: str, revision: str, *, subject: str, lines: list[str]) -> None:
         told_before = self.communities.records[name].told_revision
         if told_before == revision:
             return
-        markup = "\n\n".join(map(self.forum.markdown.escape, (*paragraphs, "I am a bot.")))
-        # Recorded first: a message that is lost is better than one that is repeated.
+        markup = "\n\n".join(map(self.forum.markdown.escape, [*lines, "I am a bot."]))
+        # It is recorded first, since a message that is lost is better than one that is repeated.
         self.communities.change(name, told_revision=revision)
         try:
             self.forum.tell_moderators(name, subject, markup)

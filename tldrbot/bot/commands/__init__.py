@@ -1,0 +1,1 @@
+"""What people tell the bot, by message or on the command line."""

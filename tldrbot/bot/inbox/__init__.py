@@ -1,1 +1,0 @@
-"""What people write to the bot."""
