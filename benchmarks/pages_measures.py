@@ -14,10 +14,10 @@ Extractor = Callable[[SavedPage], tldrbot.Article | None]
 
 # The range in which each figure must stay: from just under its measured value to the best there is.
 MIXED_LIMITS = {
-    "paragraphs lost": (0, 0.035),
-    "openings lost": (0, 0.03),
-    "articles accepted": (0.925, 1),
-    "other pages refused": (0.885, 1),
+    "paragraphs lost": (0, 0.024),
+    "openings lost": (0, 0.022),
+    "articles accepted": (0.92, 1),
+    "other pages refused": (0.89, 1),
 }
 NEWS_LIMITS = {
     "news accepted": (0.955, 1),

@@ -155,7 +155,7 @@ def _inserts(story: list[Block]) -> Iterator[Block]:
 
 
 def _closing_teasers(story: list[Block], blocks: list[Block]) -> list[Block]:
-    """Blurbs under linked titles, at the story's foot. A list article links its headings instead."""
+    """Blurbs under linked titles, at the story's foot. A list article links its headings."""
 
     def is_blurb(block: Block) -> bool:
         return blocks[block.index - 1].is_link and not blocks[block.index - 1].is_heading

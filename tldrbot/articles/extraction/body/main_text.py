@@ -1,8 +1,8 @@
 """Asking trafilatura which of a page's blocks are its main text.
 
 Each block's number is written into the tree and read back from trafilatura's result. So the
-choice is trafilatura's, and the wording is the walk's, which knows the inline markup. On about half of
-all news pages one box holds the prose, and there is nothing to ask.
+choice is trafilatura's, and the wording is the walk's, which knows the inline markup.
+On about half of all news pages one box holds the prose, and there is nothing to ask.
 """
 
 import re

@@ -44,10 +44,8 @@ def _is_sponsors_note(line: Line, label: re.Match[str]) -> bool:
     """`Sponsored by Hale: ...` is one. `A message from the mayor was read out.` is story."""
     words = label[0].strip()
     is_labelled = bool(re.match(r"[^.,]{0,30}[:|]", line.text[label.end() :]))
-    return (
-        is_labelled
-        or (words.endswith(" by")
-        and words.startswith(("this ", "today", "sponsor", "brought")))
+    return is_labelled or (
+        words.endswith(" by") and words.startswith(("this ", "today", "sponsor", "brought"))
     )
 
 
@@ -136,8 +134,8 @@ def _summary(lines: list[Line], at: int, phrases: Phrases, is_early: bool) -> ra
     is_heading = lines[at].rank or lines[at].text.endswith(":") or heading == at - 1
     if not is_heading and is_early and story_size(lines[:at]) and at <= _REACH:
         return range(at + 1)
-    below = [place for place in range(at + 1, min(at + 1 + _REACH, len(lines)))]
-    below = [place for place in below if lines[place].is_story]
+    nearby = range(at + 1, min(at + 1 + _REACH, len(lines)))
+    below = [place for place in nearby if lines[place].is_story]
     if not below or not (is_heading or is_early):
         return range(at, at + 1)
     if (end := next_heading(lines, below[0])) <= below[-1]:

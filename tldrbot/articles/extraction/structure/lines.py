@@ -18,7 +18,8 @@ _MAX_LABEL_SIZE = 60
 _OPENING_CHARACTERS = 100
 _MAX_BOX_LINES = 12
 _SET_IN_STYLE = re.compile(
-    r"(?:margin|padding)-(?:left|inline(?:-start)?) ?: ?(?:[2-9]\d|\d{3}|[1-9][\d.]*(?:r?em|%|in|cm))"
+    r"(?:margin|padding)-(?:left|inline(?:-start)?) ?: ?"
+    r"(?:[2-9]\d|\d{3}|[1-9][\d.]*(?:r?em|%|in|cm))"
     r"|(?:margin|padding) ?: ?\S+ (?:[2-9]\dpx|[2-9][\d.]*r?em)|border-left ?: ?[1-9]"
     r"|font-style ?: ?italic|monospace|courier",
     re.IGNORECASE,

@@ -33,14 +33,15 @@ def find_turns(lines: list[Line], phrases: Phrases, *, is_labelled: bool) -> lis
 
 def named_turns(lines: list[Line], phrases: Phrases) -> list[Passage]:
     spoken = [(at, line) for at, line in enumerate(lines) if not line.is_aside]
-    labelled = {at: name for at, line in spoken if (name := _speaker(line, phrases))}
+    said = [(at, line) for at, line in spoken if line.is_story or line.asks]
+    labelled = {at: name for at, line in said if (name := _speaker(line, phrases))}
     dashed = {
-        at: m[1].rstrip(" —–-") for at, line in spoken if (m := _DASHED_SPEAKER.match(line.text))
+        at: m[1].rstrip(" —–-") for at, line in said if (m := _DASHED_SPEAKER.match(line.text))
     }
     # Datelines and initials look the same, but ask no questions.
     dashed = dashed if sum(lines[at].asks for at in dashed) >= 2 else {}
     above = {
-        at: line.text
+        at: line.text.rstrip(":：")
         for (at, line), (_, below) in pairwise(spoken)
         if line.rank and len(line.text) <= 30 and below.is_story and _is_name(line.text, phrases)
     }
@@ -130,9 +131,9 @@ def _questions(lines: list[Line]) -> dict[int, str]:
     for at, line in enumerate(lines):
         text = line.bold if line.bold.endswith(("?", "？")) else line.text
         is_quoted = text.startswith(_QUOTATION_OPENERS) and not line.bold
-        if text.endswith(("?", "？", "؟")) and len(text) <= _MAX_QUESTION_CHARACTERS:
-            if not (line.is_aside or is_quoted):
-                found.setdefault((line.look, text == line.text), {})[at] = text
+        is_question = text.endswith(("?", "？", "؟")) and len(text) <= _MAX_QUESTION_CHARACTERS
+        if is_question and not (line.is_aside or is_quoted):
+            found.setdefault((line.look, text == line.text), {})[at] = text
     if not found:
         return {}
     (look, is_whole), questions = max(found.items(), key=lambda item: len(item[1]))
