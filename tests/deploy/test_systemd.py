@@ -63,4 +63,4 @@ def test_each_example_secret_is_a_setting():
     settings = load_operator_settings(
         None, {**rest, **dict.fromkeys(names, "secret")}, forums=LOGINS
     )
-    assert repr(settings).count("SecretStr") == len(names) == 5
+    assert repr(settings).count("SecretStr") == len(names) == 6

@@ -23,7 +23,7 @@ def markdowns():
 
 @pytest.fixture
 def make_services(tmp_path, clock):
-    def make(*, reader=None, workers=None, web=None, dry_run=False, **settings):
+    def make(*, reader=None, workers=None, chooser=None, web=None, dry_run=False, **settings):
         web = {"listen": "127.0.0.1:0", **(web or {})}
         return Services(
             settings=OperatorSettings.model_validate({"web": web, **settings}),
@@ -32,6 +32,7 @@ def make_services(tmp_path, clock):
             corpus=StoredCorpus(database, window=Window(30, 50_000), clock=clock),
             reader=reader or StuckReader(),
             workers=workers or InlineWorkers(),
+            model=chooser,
             dry_run=dry_run,
         )
 

@@ -3,9 +3,26 @@ import shutil
 import pytest
 
 from tests.web.helper import ARTICLE, HOSTILE, TEXT
+from tldrbot.articles.story_cache import Story
+from tldrbot.bot.reporting.reception import read_reception
+from tldrbot.bot.reporting.report import period, read_report
+from tldrbot.store.entries import State
 from tldrbot.values import Article
+from tldrbot.web.report_pages import report_file
 
 TOKEN = "secret"
+LINK = "https://news.example/a"
+# The options that are wider than their list, less its padding and its arrow.
+CLIPPED_OPTIONS = """lists => lists.flatMap(list => {
+    const pen = document.createElement("canvas").getContext("2d");
+    const style = getComputedStyle(list);
+    const room = list.clientWidth - 2 * parseFloat(style.paddingLeft) - 20;
+    pen.font = style.font;
+    return [...list.options].map(option => option.text)
+        .filter(text => pen.measureText(text).width > room);
+})"""
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -105,3 +122,78 @@ def test_a_form_error_takes_the_focus_and_back_returns_to_each_answer(browser, s
     page.click("nav a[href='/']")
     page.go_back()
     assert page.inner_text(".own") == comment
+
+
+def test_back_never_puts_one_text_above_the_result_of_another(browser, site):
+    page = browser.new_page()
+    page.goto(site.url + "preview")
+    for text in (TEXT, "Too short to summarize."):
+        page.fill("textarea", text)
+        press(page, "button")
+    page.go_back()
+    assert page.locator(".own blockquote").count() > 0
+    assert page.input_value("textarea") == TEXT
+    assert TEXT[:40] in page.inner_text("#subject")
+
+
+def test_a_slow_link_shows_work_then_its_result_and_later_a_filled_form(browser, site, clock):
+    page = browser.new_page()
+    page.goto(site.url + "preview")
+    page.fill("textarea", LINK)
+    page.fill("[name=title]", "A title")
+    page.click("button")
+    page.get_by_text(f"Working on {LINK}").wait_for()
+    assert site.get("healthz").status_code == 200
+    site.services.reader.submitted.get(timeout=10).set_result(Story(ARTICLE, LINK, ()))
+    page.locator(".own blockquote").first.wait_for()
+    assert page.url.endswith("#result")
+    clock.sleep(3601)
+    page.reload()
+    assert "send the form again" in page.inner_text("#problem")
+    assert [page.input_value(f"[name={name}]") for name in ("url", "title")] == [LINK, "A title"]
+
+
+def test_a_phone_shows_reasons_filters_and_languages_whole_and_the_way_back(browser, site):
+    site.add_forum("lemmy")
+    site.add_community("worldnews@lemmy.example", "lemmy")
+    site.add_entry("a", state=State.SKIPPED, reason="language-not-allowed")
+    for language in ("pt", "id"):
+        site.services.corpus.add(Article(title="", language=language, paragraphs=["Porto novo."]))
+    page = browser.new_page(viewport={"width": 320, "height": 700})
+    page.goto(site.url + "posts?outcome=skipped")
+    assert "is not one that the community allows" in page.inner_text(".post")
+    assert page.eval_on_selector_all("select", CLIPPED_OPTIONS) == []
+    assert len({each.bounding_box()["y"] for each in page.locator(".masthead a").all()}) == 1
+    press(page, ".post a")
+    press(page, ".back")
+    assert page.url == site.url + "posts?outcome=skipped"
+    press(page, "nav a[href='/corpus']")
+    assert max(each.bounding_box()["height"] for each in page.locator(".choice").all()) < 30
+
+
+def test_the_pages_that_load_nothing_are_styled_and_say_what_they_are(browser, serve, tmp_path):
+    site = serve(web={"token": TOKEN})
+    site.add_entry("a", score=-2)
+    database, now = site.services.database, site.services.clock.now()
+    file = tmp_path / "report.html"
+    file.write_text(
+        report_file(
+            report=read_report(database, now, days=7),
+            reception=read_reception(database, period(now, days=7)),
+            usage=None,
+            place="",
+            now=now,
+            kept_days=30,
+        ),
+        "utf-8",
+    )
+    page = browser.new_page(viewport={"width": 320, "height": 700})
+    # A browser shows this page once its user cancels the prompt, which a headless one cannot do.
+    locked = site.get(headers={"Accept": "text/html"})
+    headers = {name: locked.headers[name] for name in ("Content-Type", "Content-Security-Policy")}
+    page.route(site.url, lambda route: route.fulfill(body=locked.text, headers=headers))
+    for url, heading in ((site.url, "tldrbot’s status page"), (file.as_uri(), "tldrbot in all")):
+        page.goto(url)
+        assert heading in page.inner_text("h1")
+        assert page.evaluate("getComputedStyle(document.body).margin") == "0px"
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

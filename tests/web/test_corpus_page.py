@@ -65,3 +65,19 @@ def test_an_axis_spans_its_values_with_few_ticks(low, span):
 )
 def test_ticks_are_round(low, high, names):
     assert [name for _, name in linear_axis(low, high, least_step=0.1).marks()] == names.split()
+
+
+def test_a_high_dot_that_is_no_keyword_is_hollow_and_the_page_says_why(site):
+    with site.services.database.transaction():
+        for number in range(50):
+            add(
+                site,
+                f"report{'x' * number}"
+                + " boycott" * 5 * (number < 2)
+                + " zed" * 30 * (number < 1),
+            )
+    page = site.page("corpus")
+    assert "zed" in texts(page, "hollow")
+    assert "zed" not in texts(page, "numbers")[1]
+    assert "boycott" not in texts(page, "hollow")
+    assert "occur in fewer than 2 articles" in words(page)

@@ -139,3 +139,22 @@ def test_an_unknown_post_is_not_found(serve):
     answer = serve(keep_outcomes_days=45).get("posts/reddit/a")
     assert answer.status_code == 404
     assert "kept for 45 days" in answer.text
+
+
+def test_the_filter_offers_only_reasons_that_have_posts(site):
+    for name in "ab":
+        site.add_entry(name, state=State.SKIPPED, reason="paywall")
+    site.add_entry("c", state=State.FAILED, reason="forbidden", by_forum=True, community="zoo")
+
+    def offered(query):
+        return site.page(f"posts?{query}").xpath("//select[@name='reason']/option/text()")[1:]
+
+    assert offered("reason=extraction/paywall") == ["paywall (2)", "forbidden, by the forum (1)"]
+    assert offered("community=reddit/harwick") == ["paywall (2)"]
+
+
+def test_the_way_back_never_leaves_the_page(site):
+    site.add_entry("a")
+    for referrer in ("https://evil.example/", "https://evil.example//posts", "http://["):
+        page = parsed(site.get("posts/reddit/a", headers={"Referer": referrer}))
+        assert page.find_class("back")[0].get("href") == "/posts"

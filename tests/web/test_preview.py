@@ -3,14 +3,17 @@ from dataclasses import replace
 
 import pytest
 
-from tests.bot.rig import InlineWorkers
+from tests.bot.rig import InlineWorkers, open_rig
 from tests.web.helper import ARTICLE, HOSTILE, SAMPLE, TEXT, StuckReader, parsed, texts, words
 from tldrbot.articles.reader import Reader, Story
+from tldrbot.bot.pipeline.corrections import redo
 from tldrbot.drafting.request import Request, Venue
 from tldrbot.drafting.steps import finish
 from tldrbot.errors import ReadFailed, Skip
+from tldrbot.forums.reddit.markdown import RedditMarkdown
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.summarizer import summary
+from tldrbot.web.app import create_app
 from tldrbot.web.preview import PREVIEWS_AT_ONCE
 
 LINK = "https://news.example/a"
@@ -236,3 +239,40 @@ def test_a_wrong_form_is_told_the_fix_at_its_field(site, fields, status, field, 
 
 def test_the_size_limit_is_stated_beforehand(site):
     assert "up to 100,000 characters" in words(site.page("preview").forms[0])
+
+
+def test_the_preview_shows_the_comment_that_the_daemon_posts(clock, tmp_path):
+    with open_rig("reddit", clock, tmp_path) as rig:
+        rig.run()
+        post = rig.post(title="The barrier will cost more than planned")
+        markdowns = {"reddit": RedditMarkdown()}
+        client = create_app(rig.services, markdowns).test_client()
+        form = {"url": post.url, "title": post.title, "community": "reddit/news"}
+        form["form_token"] = parsed(client.get("/preview")).forms[0].fields["form_token"]
+
+        def previewed():
+            page = parsed(client.post("/preview", data=form, follow_redirects=True))
+            return page.xpath("//pre/text()")[0]
+
+        first = previewed()
+        rig.run()
+        assert rig.comments(post)[0].body == first
+        struck = rig.ledger.get(post.id).quoted.split()[-1:]
+        redo(rig.ledger, clock, post.id, asked_by="moderator", without=struck)
+        second = previewed()
+        rig.run()
+        assert rig.comments(post)[0].body == second != first
+
+
+def test_a_denied_title_is_met_with_silence_but_rules_that_need_a_thread_are_not(site):
+    settings = {"deny_title_words": ["rumour"], "allow_flairs": ["News"], "trigger": "mention"}
+    site.add_community(settings=settings)
+    answer = site.preview(url=LINK, title="A rumour", community="reddit/harwick")
+    assert "stay silent: title-word-denied" in words(result(answer))
+
+
+def test_a_link_that_was_dead_is_read_again(reading_site, news):
+    url = f"{news.url}{SAMPLE.path}"
+    assert "dead-link" in words(result(reading_site.preview(url=url)))
+    news.add(SAMPLE.path, SAMPLE.body)
+    assert result(reading_site.preview(url=url)).xpath(".//blockquote")

@@ -162,3 +162,15 @@ def test_other_peoples_text_stays_text(site, path):
     assert not main.xpath(".//script | .//img")
     own = ("https://", "/posts", "/communities/", "?days=")
     assert all(href.startswith(own) or href == "/" for href in main.xpath(".//@href"))
+
+
+def test_the_heading_is_not_green_while_the_bot_is_kept_out(site):
+    site.add_forum()
+    site.add_community(closed_reason="banned", closed_detail="the bot is banned")
+    site.add_community("zoo")
+    assert texts(site.page(), "health") == ["Running, with 1 warning"]
+    site.add_community("zoo", paused_by_moderators=True)
+    assert texts(site.page(), "health") == ["Cannot comment anywhere"]
+    assert site.get("healthz").status_code == 200
+    site.add_community(settings={"enabled": False})
+    assert texts(site.page(), "health") == ["Healthy, but paused"]

@@ -21,8 +21,15 @@ if TYPE_CHECKING:
 _SHOWN_SITES = 20
 _SHOWN_REPLIES = 20
 _FIGURES = (
-    *("posts", "summaries", "silent", "retracted or removed"),
-    *("up", "down", "score", "good bot", "bad bot"),
+    "posts",
+    "summaries",
+    "silent",
+    "retracted or removed",
+    "up",
+    "down",
+    "score",
+    "good bot",
+    "bad bot",
 )
 
 

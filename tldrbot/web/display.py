@@ -46,6 +46,7 @@ def set_up_templates(templates: Environment, *, dry_run_since: float | None) -> 
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.tests["web_address"] = is_web_address
     templates.filters.update(
+        breakable=breakable,
         comment_html=comment_html,
         counted=counted,
         counted_outcome_name=counted_outcome_name,
@@ -95,6 +96,11 @@ def plain(text: str) -> str:
     """Other people's text, cut to a length and without control or direction characters."""
     line = one_line(text[:_LONGEST_TEXT])
     return line if len(text) <= _LONGEST_TEXT else f"{line} …"
+
+
+def breakable(name: str) -> Markup:
+    """A community's name, which may wrap before its @ rather than in the middle of a word."""
+    return Markup("<wbr>@").join(plain(name).split("@"))
 
 
 def with_code(text: str) -> Markup:

@@ -66,14 +66,15 @@ class PostPages:
             offset = (page - 1) * _PAGE_SIZE
             entries = reports.list_entries(database, selection, limit=_PAGE_SIZE, offset=offset)
             store = Communities(database)
-            communities = [f"{forum}/{name}" for forum in FORUMS for name in store.of(forum)]
+            # A name on Lemmy has an @, so the forum's name need not take up room in the list.
+            communities = [(f"{f}/{name}", name) for f in FORUMS for name in sorted(store.of(f))]
             reasons = _reason_options(database, selection)
         return render_template(
             "posts.html",
             now=now,
             filters={name: value for name in _FILTERS if (value := _text_argument(name))},
             cause=reason_of(selection.reason, by_forum=bool(selection.by_forum)),
-            communities=[(name, name) for name in communities],
+            communities=communities,
             outcomes=[(each, counted_outcome_name(each, dry_run=dry_run)) for each in _OUTCOMES],
             reasons=reasons,
             entries=entries,

@@ -85,7 +85,7 @@ def _read(services: Services, request: Request, text: str) -> Article:
     seconds = min(fetch.timeout_seconds + fetch.extraction_seconds, _LONGEST_WAIT_SECONDS)
     try:
         if not request.url:
-            return finish(drafter.read_pasted(text), seconds=seconds)
+            return finish(drafter.read_pasted(text, title=request.title), seconds=seconds)
         _check_link_and_title(request)
         # Read afresh, as for a redo, so that an earlier fault is not reported as the present one.
         return finish(drafter.read(replace(request, is_redo=True)), seconds=seconds).article

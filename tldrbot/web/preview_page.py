@@ -133,8 +133,12 @@ class PreviewPage:
     def _struck(self, community: str, url: str) -> frozenset[str]:
         """The sentences that were struck out of this link's summaries, which the bot leaves out."""
         forum, _, name = community.partition("/")
-        has_this_link = "forum = ? AND source_hash = ? AND +community = ?"
-        entries = entries_where(self._services.database, has_this_link, forum, link_hash(url), name)
+        in_its_threads = (
+            "(forum, post_id) IN (SELECT forum, post_id FROM entries"
+            " WHERE forum = ? AND source_hash = ? AND +community = ?)"
+        )
+        database = self._services.database
+        entries = entries_where(database, in_its_threads, forum, link_hash(url), name)
         return frozenset(each for entry in entries for each in entry.left_out.split())
 
     def _page(

@@ -1,5 +1,12 @@
+import re
+
+import pytest
+
+from tests.bot.rig import other_story
 from tldrbot.bot.reporting.report import read_report
+from tldrbot.bot.reporting.week import week_in_words
 from tldrbot.errors import ReadFailed, Skip
+from tldrbot.forums.registry import FORUMS
 from tldrbot.sandbox.faults import Fault
 
 
@@ -50,3 +57,44 @@ def test_the_report_groups_by_community_site_and_confidence(reddit):
     one = read_report(reddit.database, now, days=7, forum="reddit", community=sport)
     assert (one.outcomes, one.reasons, one.total.bad_bot) == ({"replied": 1}, [], 1)
     assert read_report(reddit.database, now + 8 * 86400, days=7).total.posts == 0
+
+
+# Reddit shows a removal only to moderators.
+@pytest.mark.parametrize("rig", ["lemmy-0.19"], indirect=True)
+def test_an_old_summary_that_is_removed_or_retracted_is_no_new_reply(rig):
+    removed, disliked = rig.post(), rig.post()
+    rig.run()
+    rig.clock.sleep(30 * 3600)
+    rig.comments(removed)[0].removed = True
+    rig.comments(disliked)[0].score = -50
+    rig.links.story_at = other_story
+    rig.post()
+    rig.run()
+    now = rig.clock.now()
+    assert read_report(rig.database, now, days=1).outcomes == {"replied": 1}
+    assert read_report(rig.database, now, days=7).outcomes == {"retracted": 2, "replied": 1}
+    labels = {"forum": "lemmy", "outcome": "retracted", "reason": "removed-by-moderator"}
+    assert rig.services.telemetry.registry.get_sample_value("tldrbot_outcomes_total", labels)
+
+
+def test_the_weeks_message_has_the_votes_and_links_to_the_worst_summary(rig):
+    liked, disliked = rig.post(), rig.post()
+    rig.run()
+    [good], [bad] = rig.comments(liked), rig.comments(disliked)
+    good.score, bad.score, bad.downvotes = 5, 0, 3
+    rig.run(after=600)
+    message = "\n\n".join(
+        week_in_words(
+            rig.database,
+            FORUMS[rig.forum_name].markdown(),
+            forum=rig.forum_name,
+            community=rig.news,
+            now=rig.clock.now(),
+        )
+    )
+    is_lemmy = rig.forum_name == "lemmy"
+    assert "2 posts, 2 summaries" in message
+    assert ("without my own: 6 up, 3 down" if is_lemmy else "includes my own vote") in message
+    [(url, votes)] = re.findall(r"\]\((\S+)\): (.*)", message)
+    assert url.rstrip("/").endswith(f"/{bad.id}")
+    assert votes == ("2 up, 3 down" if is_lemmy else "score 0")
