@@ -49,32 +49,6 @@ class Explanation:
     sentences: list[ExplainedSentence]
 
 
-def summarize(
-    text_or_article: str | Article,
-    *,
-    title: str | None = None,
-    language: str | None = None,
-    corpus: Background | None = None,
-    method: BuiltInMethod = "ranked",
-    sentences: int = 3,
-    max_characters: int | None = None,
-) -> Summary:
-    """Quote up to `sentences` sentences, in their order, of `max_characters` at most in all.
-
-    `language` is an ISO 639-1 code, detected when absent. The corpus is only read, and may be
-    empty or absent. `ranked` gives sentences that stand alone; `tfidf` and `ridf` give the
-    highest scores and apply no other rule.
-
-    Raises `Skip` when no sentence is usable, or when `ranked` finds the article unsafe to quote, as
-    a fact check is. Raises `TypeError` or `ValueError` for a wrong argument, such as
-    a text of more than 5,000,000 characters.
-    """
-    article = as_article(text_or_article, title=title, language=language)
-    limits = _checked(corpus, method, sentences, max_characters)
-    summary, _, _ = _summarize(article, corpus, method, limits, standalone=False)
-    return summary
-
-
 def choose_summary(
     article: Article,
     *,
@@ -91,35 +65,34 @@ def choose_summary(
 
     `ranked` stands alone whatever `standalone` is. `title` is the forum post's. `leave_out` is
     given each sentence as it would be quoted: one for which it is true is never chosen, nor is one
-    that depends on it.
+    that depends on it. Raises `Skip` if no sentence is usable, or if the stand-alone rules apply
+    and the article is unsafe to quote, as a fact check is.
     """
     limits = _checked(corpus, method, sentences, max_characters)
     article = as_article(article)
-    summary, choice, written = _summarize(
-        article,
-        corpus,
-        method,
-        limits,
-        standalone=standalone,
-        post_title=title,
-        leave_out=leave_out,
+    standalone = standalone or method == "ranked" or leave_out is not None
+    if standalone and article.kind in _UNSAFE_KINDS:
+        raise Skip(article.kind, _UNSAFE_KINDS[article.kind])
+    written = split_sentences(article.paragraphs, article.language)
+    quotable = shorten(written, lexicon_for(article.language)) if standalone else written
+    document = build_document(quotable, article, one_line(title or ""))
+    if not document.terms:
+        raise Skip(NO_USABLE_SENTENCE, "the text has no words")
+    counts = (corpus or Corpus()).counts(article.language, document.terms)
+    model = packaged_model()
+    if method == "ranked":
+        choice = choose_ranked(document, limits, model, leave_out, counts=counts)
+    else:
+        assessment = assess(document, model, leave_out) if standalone else None
+        choice = choose(document, classic_scores(document, counts, method), assessment, limits)
+    _check_choice(choice)
+    chances = choice.scores.chances
+    summary = Summary(
+        sentences=[choice.shown(index) for index in choice.chosen],
+        keywords=keywords_of(document, counts),
+        confidence=confidence(chances, choice.chosen, model) if chances else None,
     )
-    shortened = {index for index in choice.chosen if choice.shown(index) != written[index].text}
-    verdicts = Verdicts(choice)
-    return Explanation(
-        summary=summary,
-        sentences=[
-            ExplainedSentence(
-                text=sentence.text,
-                paragraph=sentence.paragraph,
-                score=float(choice.scores.sentences[index]),
-                terms=leading_words(choice.document, index, choice.scores.terms),
-                chosen=index in choice.chosen,
-                verdict=verdicts.of(index, shortened=index in shortened),
-            )
-            for index, sentence in enumerate(written if explain else ())
-        ],
-    )
+    return Explanation(summary=summary, sentences=_explained(choice, written) if explain else [])
 
 
 def _checked(corpus: object, method: object, sentences: int, max_characters: int | None) -> Limits:
@@ -135,41 +108,26 @@ def _checked(corpus: object, method: object, sentences: int, max_characters: int
     return Limits(sentences, max_characters or math.inf)
 
 
-def _summarize(
-    article: Article,
-    corpus: Background | None,
-    method: BuiltInMethod,
-    limits: Limits,
-    *,
-    standalone: bool,
-    post_title: str | None = None,
-    leave_out: Callable[[str], bool] | None = None,
-) -> tuple[Summary, Choice, list[Sentence]]:
-    """Also how the summary was chosen, and the sentences as they were before any shortening."""
-    standalone = standalone or method == "ranked" or leave_out is not None
-    if standalone and article.kind in _UNSAFE_KINDS:
-        raise Skip(article.kind, _UNSAFE_KINDS[article.kind])
-    written = split_sentences(article.paragraphs, article.language)
-    sentences = shorten(written, lexicon_for(article.language)) if standalone else written
-    document = build_document(sentences, article, one_line(post_title or ""))
-    if not document.terms:
-        raise Skip(NO_USABLE_SENTENCE, "the text has no words")
-    counts = (corpus or Corpus()).counts(article.language, document.terms)
-    if method == "ranked":
-        choice = choose_ranked(document, limits, packaged_model(), leave_out, counts=counts)
-    else:
-        assessment = assess(document, packaged_model(), leave_out) if standalone else None
-        choice = choose(document, classic_scores(document, counts, method), assessment, limits)
+def _check_choice(choice: Choice) -> None:
     if choice.assessment and choice.assessment.coherence.has_unbounded_view:
         raise Skip("rejected-view", "it opens with a view or a scene whose end cannot be told")
     if not choice.chosen:
-        raise Skip(
-            NO_USABLE_SENTENCE, f"no sentence can be quoted ({Verdicts(choice).commonest()})"
+        commonest = Verdicts(choice).commonest()
+        raise Skip(NO_USABLE_SENTENCE, f"no sentence can be quoted ({commonest})")
+
+
+def _explained(choice: Choice, written: list[Sentence]) -> list[ExplainedSentence]:
+    """`written` are the sentences as they were before any shortening."""
+    verdicts = Verdicts(choice)
+    shortened = {index for index in choice.chosen if choice.shown(index) != written[index].text}
+    return [
+        ExplainedSentence(
+            text=sentence.text,
+            paragraph=sentence.paragraph,
+            score=float(choice.scores.sentences[index]),
+            terms=leading_words(choice.document, index, choice.scores.terms),
+            chosen=index in choice.chosen,
+            verdict=verdicts.of(index, shortened=index in shortened),
         )
-    chances = choice.scores.chances
-    summary = Summary(
-        sentences=[choice.shown(index) for index in choice.chosen],
-        keywords=keywords_of(document, counts),
-        confidence=confidence(chances, choice.chosen, packaged_model()) if chances else None,
-    )
-    return summary, choice, written
+        for index, sentence in enumerate(written)
+    ]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
+from tldrbot.api import summarize
 from tldrbot.clock import Clock
 from tldrbot.drafting.choosers.model.client import Message, NoAnswer, SchemaRefused
 from tldrbot.drafting.choosers.model.conversation import Pick, Question, converse
@@ -17,7 +18,6 @@ from tldrbot.drafting.steps import finish
 from tldrbot.errors import Skip
 from tldrbot.settings.community import CommunitySettings
 from tldrbot.summarizer.selection import Limits
-from tldrbot.summarizer.summary import summarize
 from tldrbot.values import Article, JobRunner
 
 # The share of the articles that a model must get right, besides beating the built-in method.
