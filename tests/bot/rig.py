@@ -132,7 +132,7 @@ class Rig:
     def drafts(self):
         """The ids that the moderators were asked to approve, in order."""
         text = " ".join(letter.body for letter in self.world.letters)
-        return list(dict.fromkeys(re.findall(r"`approve (\w+)`", text)))
+        return list(dict.fromkeys(re.findall(r"`approve ([a-z]{2}\d{4})`", text)))
 
     def start(self, *, once=False):
         """A new run: only the database remembers the last one."""

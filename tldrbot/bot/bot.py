@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tldrbot.bot.context import Services
-from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS
 from tldrbot.bot.rate_limits import Backoff
 from tldrbot.bot.stages import Stages
 from tldrbot.forums.errors import ForumError, LoginRefused, RateLimited, Unavailable
 from tldrbot.forums.protocol import Forum
+from tldrbot.store.clock_steps import follow_clock_step
 from tldrbot.store.entries import State
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class Bot:
             self._clock.now() - max(last.started_at, last.polled_at or 0, last.limited_at), 0
         )
         if step < -_LEAST_CLOCK_STEP_SECONDS:
-            stages.ledger.follow_clock_step(step)
+            follow_clock_step(services.database, self.name, self._clock, step)
         stages.limits.follow_clock_step(step)
         stages.status.note(login_refused=False, problem="", failing_steps={})
         stages.limits.announce_waits()
@@ -114,7 +114,6 @@ class Bot:
         self._read_inbox()
         self._attempt("polling", self._poll_listings)
         stages.manners.release_due()
-        stages.queue.reconsider_repeats(since=self._clock.now() - LIFETIME_SECONDS)
         with stages.ledger.transaction():
             for entry in stages.screening.stale():
                 stages.outcomes.decline(entry, stages.screening.expiry(entry))
@@ -196,7 +195,7 @@ class Bot:
         if abs(step) < _LEAST_CLOCK_STEP_SECONDS:
             return
         log.warning("%s: the clock was set by %+.0f s, or the machine slept", self.name, step)
-        self._stages.ledger.follow_clock_step(step)
+        follow_clock_step(self._services.database, self.name, self._clock, step)
         self._stages.limits.follow_clock_step(step)
         # A wrong clock may have hidden posts and own comments, or made the ledger forget them.
         self._stages.intake.sweep_next()

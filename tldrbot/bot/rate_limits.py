@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import RateLimited
 from tldrbot.forums.protocol import Forum
+from tldrbot.store.clock_steps import LONGEST_WAIT_SECONDS
 from tldrbot.store.forum_status import ForumStatus
-from tldrbot.store.ledger import LONGEST_WAIT_SECONDS
 
 log = logging.getLogger(__name__)
 

@@ -20,8 +20,6 @@ from tldrbot.store.entries import (
 from tldrbot.store.reports import count_sent
 from tldrbot.store.withdrawals import Withdrawals
 
-LONGEST_WAIT_SECONDS = 3600  # For a stated rate limit, and for any wait after a step of the clock.
-
 _IN = "IN (SELECT value FROM json_each(?))"
 _UNSENT = f"state IN {tuple(map(str, UNSENT_STATES))}"
 _NO_DRAFT: Changes = {
@@ -156,9 +154,6 @@ class Ledger:
         condition = "source_hash = ? AND source_hash != '' AND +community = ?"
         return self._select(condition, entry.source_hash, entry.community)
 
-    def repeats(self, *, since: float) -> list[Entry]:
-        return self._select("repeat_of != '' AND created > ? AND +state = 'skipped'", since)
-
     def communities_with(self, state: State) -> list[str]:
         rows = self._database.query(
             "SELECT DISTINCT community FROM entries WHERE forum = ? AND state = ?",
@@ -264,35 +259,6 @@ class Ledger:
             now,
             limit,
         )
-
-    def follow_clock_step(self, seconds: float) -> None:
-        """Keep waits as long as they were, and undo what a clock that ran fast made expire."""
-        values = {"forum": self._forum, "step": seconds, "now": self._clock.now()}
-        early = (
-            "forum = :forum AND updated_at > :now AND comment_id IS NULL"
-            " AND reason IN ('too-old', 'forum-error', 'lapsed', 'few-comments')"
-        )
-        shifted = ", ".join(
-            f"{name} = min({name} + :step, :now)"
-            for name in ("held_at", "approved_at", "released_at", "post_hidden_since")
-        )
-        with self.transaction():
-            self._database.execute(
-                f"UPDATE entries SET {shifted},"
-                # The wait before a second try starts anew, since too short a one doubles a comment.
-                " unclear_since = CASE WHEN state = 'sending' THEN :now END,"
-                " retry_at = CASE WHEN retry_at"
-                f" THEN min(retry_at + :step, :now + {LONGEST_WAIT_SECONDS}) ELSE 0 END,"
-                " tell_at = CASE WHEN tell_at THEN tell_at + :step ELSE 0 END,"
-                " sent_at = CASE WHEN sent_at > :now - :step - 3600"
-                " THEN min(sent_at + :step, :now) ELSE sent_at END"
-                " WHERE forum = :forum AND (retry_at OR held_at OR released_at OR sent_at)",
-                values,
-            )
-            # A listing brings a post back whose text was erased, if it is still fresh.
-            self._database.execute(f"DELETE FROM entries WHERE {early} AND post IS NULL", values)
-            for row in self._database.query(f"SELECT * FROM entries WHERE {early}", values):
-                self.start_over(Entry.from_row(row), held_at=None)
 
     def _queued(
         self, condition: str, parameters: list[object], *, order: str, limit: int

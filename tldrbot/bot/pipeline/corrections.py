@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from tldrbot.bot.pipeline.outcomes import Outcomes, is_struck
 from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE, STRUCK_NOTE, linked_source
+from tldrbot.bot.pipeline.repeats import has_lapsed
 from tldrbot.bot.pipeline.screening import Screening
 from tldrbot.bot.reporting.telemetry import label
 from tldrbot.clock import Clock
@@ -83,8 +84,8 @@ class Corrections:
             self.follow(post)
         elif entry.awaits and entry.post and post != entry.post:
             self.ledger.note(entry, post=post)
-        elif entry.reason in _REVERSIBLE and entry.post and _marks(post) != _marks(entry.post):
-            self.reconsider(entry, post)
+        elif (entry.repeat_of and has_lapsed(entry, self.ledger, self.clock.now())) or (entry.reason in _REVERSIBLE and entry.post and _marks(post) != _marks(entry.post)):
+            self._reconsider(entry, post)
 
     def follow(self, post: Post) -> None:
         """Deal with every entry that is about another link or text than the post has now."""
@@ -107,9 +108,9 @@ class Corrections:
                 elif entry.state in SILENT_STATES and entry.kind == "post":
                     self._forget_article(entry)
                     self.ledger.note(entry, source_hash=fields["source_hash"])
-                    self.reconsider(entry, post)
+                    self._reconsider(entry, post)
 
-    def reconsider(self, entry: Entry, post: Post) -> None:
+    def _reconsider(self, entry: Entry, post: Post) -> None:
         """Queue a silent post again, if it is still fresh."""
         if entry.state in SILENT_STATES:
             with suppress(Skip):
@@ -156,7 +157,7 @@ class Corrections:
         if entry.kind == "post" and entry.held_at is not None:
             detail = "the post changed after the draft was written"
             if lapsed := self.outcomes.finish(entry, State.SKIPPED, reason="lapsed", detail=detail):
-                self.reconsider(lapsed, post)
+                self._reconsider(lapsed, post)
         else:
             self.ledger.start_over(entry, **about(post), held_at=None)
 

@@ -56,12 +56,6 @@ class Queue:
                     self.readings.start(entry, post)
         return moved > 0
 
-    def reconsider_repeats(self, *, since: float) -> None:
-        """A repost gets its summary after all if the first post loses or never gets its own."""
-        for entry in self.ledger.repeats(since=since):
-            if entry.post and self.repeats.has_lapsed(entry):
-                self.corrections.reconsider(entry, entry.post)
-
     def _screen(self, community: str) -> int:
         """Apply the rules to new entries at once, however long their reading must wait."""
         new = self.ledger.unscreened(community, by=self.limits.due_by(), limit=_SCREENED_AT_ONCE)

@@ -51,7 +51,9 @@ class Repeats:
         self._check_decisions(others)
         if self.communities.settings(entry.community).repeats:
             return
-        for other in filter(self._counts, others):
+        for other in others:
+            if not _counts(other, self.ledger, self.clock.now()):
+                continue
             if other.state is not State.REPLIED or other.comment_id is None:
                 raise Repeat(other, None)
             if comment := self._standing(other):
@@ -68,10 +70,6 @@ class Repeats:
         """The hashes of the article's sentences that were struck out under any post."""
         entries = [*self.ledger.thread(entry.post_id), *self._others(entry)]
         return frozenset(each for other in entries for each in other.left_out.split())
-
-    def has_lapsed(self, repeat: Entry) -> bool:
-        """Whether the summary that made this post a repeat is gone, or never came."""
-        return not any(map(self._counts, self.ledger.thread(repeat.repeat_of)))
 
     def _others(self, entry: Entry) -> list[Entry]:
         """The entries of the community's other posts with this article, as far as it is known."""
@@ -94,17 +92,6 @@ class Repeats:
             if withdrawals.is_rejected(other):
                 raise Skip("rejected", f"its draft for post {other.post_id} was rejected")
 
-    def _counts(self, other: Entry) -> bool:
-        """Whether the ledger takes it for a summary that readers can see, or soon will."""
-        if not other.is_summary or other.kind == "correction":
-            return False
-        if self.ledger.withdrawals.reason(other.post_id):
-            return False
-        if other.state is not State.REPLIED:
-            return other.state in _ON_ITS_WAY
-        is_recent = self.clock.now() - (other.sent_at or 0) < REPEAT_SECONDS
-        return is_recent and not other.is_outdated and other.post_hidden_since is None
-
     def _standing(self, summary: Entry) -> Comment | None:
         """The forum is asked, since moderators often remove one of two such posts at once."""
         posts = self.forum.posts([summary.post_id])
@@ -122,3 +109,20 @@ class Repeats:
             self.ledger.withdrawals.add(summary.post_id, reason, delete=False)
             return None
         return comment
+
+
+def has_lapsed(repeat: Entry, ledger: Ledger, now: float) -> bool:
+    """Whether the summary that made this post a repeat is gone, or never came."""
+    return not any(_counts(other, ledger, now) for other in ledger.thread(repeat.repeat_of))
+
+
+def _counts(other: Entry, ledger: Ledger, now: float) -> bool:
+    """Whether the ledger takes it for a summary that readers can see, or soon will."""
+    if not other.is_summary or other.kind == "correction":
+        return False
+    if ledger.withdrawals.reason(other.post_id):
+        return False
+    if other.state is not State.REPLIED:
+        return other.state in _ON_ITS_WAY
+    is_recent = now - (other.sent_at or 0) < REPEAT_SECONDS
+    return is_recent and not other.is_outdated and other.post_hidden_since is None

@@ -103,7 +103,6 @@ CREATE INDEX entries_by_source ON entries (forum, source_hash);
 CREATE INDEX entries_by_draft ON entries (forum, draft_id) WHERE draft_id != '';
 CREATE INDEX entries_with_text ON entries (seen_at) WHERE post IS NOT NULL;
 CREATE INDEX entries_correcting ON entries (forum, state) WHERE kind = 'correction';
-CREATE INDEX entries_repeating ON entries (forum, created) WHERE repeat_of != '';
 CREATE TRIGGER comment_unsettles_withdrawal AFTER UPDATE OF comment_id ON entries BEGIN
     UPDATE withdrawals SET settled = 0 WHERE forum = new.forum AND post_id = new.post_id;
 END;
