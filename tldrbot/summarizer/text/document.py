@@ -73,7 +73,8 @@ class Document:
 
     @cached_property
     def token_letters(self) -> Integers:
-        return np.minimum(np.fromiter(map(len, self.words), int), _LONG_WORD)[self.token_word]
+        letters: Integers = np.minimum(np.fromiter(map(len, self.words), int), _LONG_WORD)
+        return letters[self.token_word]
 
     @cached_property
     def token_opens_sentence(self) -> Flags:
