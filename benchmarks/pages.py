@@ -43,6 +43,10 @@ _SHAPES = {
     "line breaks": f"{_SENTENCE}<br>",
     "boxes": f"<div class='part'><div>{_SENTENCE}</div></div>",
     "inline markup": f"<span>{_SENTENCE}</span><sup>1</sup><i hidden>note</i>",
+    "sections": f"<h2>Part {{0}}</h2><p>{_SENTENCE}</p>",
+    "questions": f"<p><b>Why did you close bridge {{0}}?</b></p><p>I did. {_SENTENCE}</p>",
+    "myths": f"<h2>Myth</h2><p>{_SENTENCE}</p><p>Fact: bridge {{0}} is open.</p>",
+    "sponsors": f"<div><h3>Sponsored by Firm{{0}}</h3><p>{_SENTENCE}</p></div>",
     "links": "<div><a href='/{0}'>Section {0}</a></div>",
 }
 
@@ -126,7 +130,7 @@ def growth(data: Path) -> bool:
     """Made-up pages of one kind of markup, at two sizes."""
     ratios = []
     for name, part in _SHAPES.items():
-        pages = ("".join(map(part.format, range(count))).encode() for count in (400, 4000))
+        pages = ("".join(map(part.format, range(count))).encode() for count in (300, 3000))
         small, large = (seconds_for(extract_alone, page) for page in pages)
         print(f"{name}: {small * 1000:.0f} ms, and {large * 1000:.0f} ms at ten times the size")
         ratios.append(large / small)

@@ -10,7 +10,8 @@ _QUOTATION = re.compile(
     r"|「[^「」]{1,600}」|(?<!\w)[‘'](?:[^‘’']|(?<=\w)[’'](?=\w)){1,600}[’'](?!\w)"
 )
 _QUOTATION_MARK = re.compile("[\"“„”«»「‘]|'(?<!\\w')")
-_WORD = re.compile(r"[^\W\d_]{4,}")
+_STEM = re.compile(r"([^\W\d_]{4,5})[^\W\d_]*")
+_ASCII_STEM = re.compile("([a-z]{4,5})[a-z]*")
 _DENSE_PAIR = re.compile("(?=([\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7af]{2}))")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u2060\ufffe\uffff]")
@@ -53,5 +54,7 @@ def letters_of(text: str) -> str:
 
 def stems_of(text: str) -> set[str]:
     """The openings of the longer words: enough to tell whether two texts share a subject."""
-    stems = {word[:5] for word in _WORD.findall(text.casefold())}
-    return stems if text.isascii() else stems.union(_DENSE_PAIR.findall(text))
+    if text.isascii():
+        return set(_ASCII_STEM.findall(text.lower()))
+    stems = set(_STEM.findall(text.casefold()))
+    return stems.union(_DENSE_PAIR.findall(text)) if _DENSE_SCRIPT.search(text) else stems

@@ -69,6 +69,9 @@ def openings(body: Body, blocks: list[Block], headline: Block | None, blurb: str
     first = body.blocks[0].index
     top = headline.index if headline and headline.index < first else None
     start = max(first - _REACH, 0) if top is None else top + 1
+    between = list(filter(_is_whole_sentences, blocks[start : min(first, start + _REACH)]))
+    if not between:
+        return []
     subject = stems_of(" ".join(block.text for block in body.blocks[:_REACH]))
 
     def belongs(block: Block) -> bool:
@@ -78,7 +81,6 @@ def openings(body: Body, blocks: list[Block], headline: Block | None, blurb: str
         is_on_subject = 4 * len(stems & subject) >= len(stems)
         return is_blurb or _is_named_standfirst(block) or (is_placed and is_on_subject)
 
-    between = filter(_is_whole_sentences, blocks[start : min(first, start + _REACH)])
     return [b for b in between if belongs(b) and not body.role_around(b)][:_MOST_OPENINGS]
 
 

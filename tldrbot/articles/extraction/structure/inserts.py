@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tldrbot.articles.extraction.phrases import Phrases, own_words
-from tldrbot.articles.extraction.structure.lines import Line, next_heading, story_size
+from tldrbot.articles.extraction.structure.lines import Line, story_size
 from tldrbot.text import fold
 from tldrbot.values import Passage
 
@@ -32,7 +32,9 @@ def find_inserts(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
         elif is_label and phrases.is_only("advert", line.opening):
             places = _advert(lines, at, phrases, sponsor="", half=half)
         elif len(line.text) <= _MAX_NOTE_CHARACTERS and _credits_machine(line, phrases):
-            places = _own_box(lines, at, half) or _summary(lines, at, phrases, passed < half)
+            places = _own_box(lines, at, half) or _summary(
+                lines, at, phrases, is_early=passed < half
+            )
         elif is_label and passed < half / 2 and phrases.is_only("summary", line.opening):
             places = _own_box(lines, at, half)
         if places and story_size(lines[places.start : places.stop]) < half:
@@ -57,8 +59,8 @@ def _own_box(lines: list[Line], at: int, half: float) -> range | None:
             is_edge = at - box.start <= 1 or box.stop - at <= 2
             # A story may be cut into like boxes, each with an empty slot for an advert.
             looks = {line.look for line in others if line.is_story}
-            outside = (line for line in lines[: box.start] + lines[box.stop :] if line.is_story)
-            is_like_story = sum(line.look in looks and line.look[2] != "" for line in outside) > 2
+            alike = (line for line in _story_around(lines, box) if line.look in looks)
+            is_like_story = sum(bool(line.holder_name) for line in alike) > 2
             is_small = story_size(others) < half
             return box if is_edge and is_small and not is_like_story else None
     return None
@@ -84,8 +86,7 @@ def _advert(lines: list[Line], at: int, phrases: Phrases, *, sponsor: str, half:
             return range(at, place + 1)
         if label.follows_rule and line.follows_rule and not is_slot:
             return range(at, place)
-    story = lines[max(at - _CONTEXT, 0) : at] + lines[nearby.stop : nearby.stop + _CONTEXT]
-    known = " ".join(line.text for line in story if line.is_story).lower()
+    known = " ".join(line.text for line in _story_around(lines, range(at, nearby.stop))).lower()
     brands = _new_names(sponsor, known)
     is_owed = not (is_slot or label.is_aside) and len(label.text) <= _MAX_LABEL_CHARACTERS
     end = at + 1
@@ -101,6 +102,11 @@ def _advert(lines: list[Line], at: int, phrases: Phrases, *, sponsor: str, half:
     return range(at, end)
 
 
+def _story_around(lines: list[Line], places: range) -> list[Line]:
+    before = lines[max(places.start - _CONTEXT, 0) : places.start]
+    return [line for line in before + lines[places.stop : places.stop + _CONTEXT] if line.is_story]
+
+
 def _new_names(text: str, known: str) -> set[str]:
     """The first capitalised word that the story does not use, which is likely to be the brand."""
     return set([name for name in _NAME.findall(text) if name.lower() not in known][:1])
@@ -113,10 +119,6 @@ def _sells(lines: list[Line], phrases: Phrases) -> bool:
 
 def _credits_machine(line: Line, phrases: Phrases) -> bool:
     """`Made with AI` does. `The forged picture was made with AI.` is a sentence of the story."""
-    if line.is_story and not (
-        line.rank or line.is_set_in or len(line.text) < 2 * _MAX_LABEL_CHARACTERS
-    ):
-        return False
     words = fold(line.text)
     credit = phrases.find("machine", words)
     if not credit:
@@ -125,20 +127,21 @@ def _credits_machine(line: Line, phrases: Phrases) -> bool:
     return bool(is_bare or phrases.find("summary", words[: credit.end() + 12]))
 
 
-def _summary(lines: list[Line], at: int, phrases: Phrases, is_early: bool) -> range:
+def _summary(lines: list[Line], at: int, phrases: Phrases, *, is_early: bool) -> range:
     """The lines that a machine wrote, where no box holds them. Its credit opens or closes them."""
     above = range(at - 1, max(at - 1 - _REACH, -1), -1)
     heading = next((place for place in above if lines[place].rank), None)
     if heading is not None and heading < at - 1 and phrases.find("summary", lines[heading].opening):
         return range(heading, at + 1)
     is_heading = lines[at].rank or lines[at].text.endswith(":") or heading == at - 1
-    if not is_heading and is_early and story_size(lines[:at]) and at <= _REACH:
+    if not is_heading and is_early and at <= _REACH and story_size(lines[:at]):
         return range(at + 1)
     nearby = range(at + 1, min(at + 1 + _REACH, len(lines)))
     below = [place for place in nearby if lines[place].is_story]
     if not below or not (is_heading or is_early):
         return range(at, at + 1)
-    if (end := next_heading(lines, below[0])) <= below[-1]:
-        return range(at, end)
-    unlike = (place for place in below if lines[place].look != lines[below[0]].look)
-    return range(at, next(unlike, below[0] + 1))
+    rest = range(below[0], below[-1] + 1)
+    unlike = (
+        place for place in rest if lines[place].rank or lines[place].look != lines[below[0]].look
+    )
+    return range(at, max(next(unlike, 0), below[0] + 1))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import accumulate, takewhile
 
@@ -47,6 +47,9 @@ class Line:
     # Whether it is italic, indented or in a box named for quoted text.
     is_set_in: bool = False
     follows_rule: bool = False
+    tag: str = ""
+    # The first class of the box that holds the line and its neighbours.
+    holder_name: str = ""
     # Equal for lines that are set alike.
     look: tuple[object, ...] = ()
     # The places of the lines in each small box around this one, from the innermost.
@@ -57,10 +60,6 @@ class Line:
 
     def __post_init__(self) -> None:
         self.opening = fold(self.text[:_OPENING_CHARACTERS])
-
-    @property
-    def tag(self) -> object:
-        return self.look[0] if self.look else ""
 
     @property
     def asks(self) -> bool:
@@ -101,6 +100,8 @@ def lines_of_blocks(blocks: list[Block], *, story: set[Block], asides: set[Block
             bold=bold,
             is_set_in=is_italic or any(marks),
             follows_rule="rule" in block.follows,
+            tag=block.box.tag,
+            holder_name=block.holder.first_class,
             look=(*block.style, is_italic, bold == block.text, any(marks)),
             boxes=[_places(box, first, len(blocks)) for box in boxes if box.end - box.start > 1],
             names=" ".join(box.element.get("class", "") for box in boxes).lower(),
@@ -112,16 +113,7 @@ def lines_of_blocks(blocks: list[Block], *, story: set[Block], asides: set[Block
 def in_paragraphs(passages: Iterable[Passage], lines: list[Line]) -> tuple[Passage, ...]:
     """Passages that count lines, as passages that count the article's paragraphs."""
     places = list(accumulate((line.is_story for line in lines), initial=0))
-    counted = (
-        Passage(
-            start=places[p.start],
-            end=places[p.end],
-            role=p.role,
-            label=p.label,
-            question=p.question,
-        )
-        for p in passages
-    )
+    counted = (replace(p, start=places[p.start], end=places[p.end]) for p in passages)
     filled = dict.fromkeys(passage for passage in counted if passage.start < passage.end)
     return tuple(sorted(filled, key=lambda passage: (passage.start, -passage.end)))
 

@@ -52,18 +52,16 @@ def _end_of_claim(lines: list[Line], at: int, phrases: Phrases) -> int:
 def _before_answers(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
     """Whatever its own label, what is answered again and again by `False` or `Fact` is a claim."""
     ratings = [at for at, line in enumerate(lines) if phrases.find("rating", line.opening)]
-    answers = [at for at, line in enumerate(lines) if phrases.find("truth", line.opening)]
+    answers = {at for at, line in enumerate(lines) if phrases.find("truth", line.opening)}
     for at in ratings:
         if at and not lines[at].is_aside and not phrases.find("truth", lines[at - 1].opening):
             yield Passage(
                 start=at - 1, end=at, role="claim", label=lines[at].text.partition(".")[0]
             )
-    for at in answers if len(answers) > 1 else ():
+    for at in sorted(answers) if len(answers) > 1 else ():
         above = range(at - 1, max(at - 2 - _MAX_CLAIM_LINES, -1), -1)
         start = next((place for place in above if lines[place].rank), at - 1)
-        start = (
-            at - 1 if start in answers or any(start < other < at for other in answers) else start
-        )
+        start = start if answers.isdisjoint(range(start, at)) else at - 1
         if at and not lines[at].is_aside and start not in answers:
             label = lines[start].text if lines[start].rank else ""
             yield Passage(start=start, end=at, role="claim", label=label)

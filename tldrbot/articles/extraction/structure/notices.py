@@ -1,7 +1,7 @@
 """Retractions, corrections and updates: what a publisher says about a story after writing it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tldrbot.articles.extraction.phrases import Phrases, own_words
 from tldrbot.articles.extraction.prose import stems_of
@@ -20,7 +20,7 @@ _LEAST_NOTICE_CHARACTERS = 25
 _SAME_POINT = 0.5
 
 
-def find_updates(lines: list[Line], titles: list[str], phrases: Phrases) -> list[Passage]:
+def find_updates(lines: list[Line], titles: Sequence[str], phrases: Phrases) -> list[Passage]:
     """The notices that leave the story standing. Raises `Skip` for one that does not."""
     for part in (part.strip() for title in titles for part in _TITLE_BREAK.split(fold(title))):
         if phrases.is_only("notice_label", part) and phrases.find("withdrawn", part):
