@@ -1,6 +1,6 @@
 """Extraction on saved pages, beside trafilatura alone: how whole, how clean, how fast.
 
-    TLDRBOT_DATA=FOLDER python -m benchmarks.pages [quality] [speed] [growth]
+    TLDRBOT_DATA=FOLDER python -m benchmarks.pages [quality] [rules] [speed] [growth]
 
 Exits with 1 if a figure is past its limit.
 """
@@ -29,6 +29,7 @@ from benchmarks.pages_measures import (
     past_limits,
     quoted,
 )
+from benchmarks.pages_rules import rules
 from tldrbot.language import detect_language
 from training.saved_pages import SavedPage, read_pages
 
@@ -138,7 +139,7 @@ def growth(data: Path) -> bool:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (quality, speed, growth)}
+    parts = {part.__name__: part for part in (quality, rules, speed, growth)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="|".join(parts), default=list(parts))
     names = parser.parse_args().parts

@@ -33,7 +33,8 @@ _MOST_ABOVE = 40
 class Page:
     """`body` is the main text, and `paragraphs` are that without its boilerplate.
 
-    Both are empty if the page has no prose.
+    Both are empty if the page has no prose. `left_out` has a word for each block of boilerplate.
+    `lines` are the paragraphs together with the headings and notices around them.
     """
 
     def __init__(self, source: Source, url: str | None) -> None:
@@ -54,6 +55,7 @@ class Page:
             self.body and openings(body, blocks, self.headline, self.claims.description) + self.body
         )
         kinds = boilerplate_among(story, blocks, self.title, self.phrases)
+        self.left_out = kinds
         self.lines = self._lines(story, body, kinds)
         self.paragraphs = [block for block in story if block not in kinds]
         self.gaps = find_gaps(self.paragraphs, blocks, body, kinds)
