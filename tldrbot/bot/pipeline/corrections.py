@@ -84,7 +84,7 @@ class Corrections:
             self.follow(post)
         elif entry.awaits and entry.post and post != entry.post:
             self.ledger.note(entry, post=post)
-        elif (entry.repeat_of and has_lapsed(entry, self.ledger, self.clock.now())) or (entry.reason in _REVERSIBLE and entry.post and _marks(post) != _marks(entry.post)):
+        elif self._may_have_cleared(entry, post):
             self._reconsider(entry, post)
 
     def follow(self, post: Post) -> None:
@@ -151,6 +151,13 @@ class Corrections:
             return False
         self.ledger.note(summary, is_blanked=True, body="", related_line="", quoted="")
         return True
+
+    def _may_have_cleared(self, entry: Entry, post: Post) -> bool:
+        """Whether the reason why a post was skipped may no longer hold."""
+        if entry.repeat_of:
+            return has_lapsed(entry, self.ledger, self.clock.now())
+        was = entry.post
+        return entry.reason in _REVERSIBLE and was is not None and _marks(post) != _marks(was)
 
     def _start_over(self, entry: Entry, post: Post) -> None:
         self._forget_article(entry)
