@@ -7,11 +7,14 @@ from pathlib import Path
 
 import tldrbot
 from benchmarks.pages_measures import letters
+from tldrbot.articles.extraction.checks.refusal import refusal_of
 from tldrbot.articles.extraction.page import Page
 from tldrbot.articles.extraction.parsing.formats import load_document
 from training.saved_pages import read_pages
 
 FOLDS = 5
+# Shorter blocks are names and table cells that happen to end in a full stop.
+_LEAST_SENTENCE_SIZE = 40
 # These leave out nothing: a heading becomes a passage's label, and a repeat is in the text once.
 _LOSSLESS = ("heading", "repeat")
 
@@ -26,8 +29,8 @@ def rules(data: Path) -> bool:
         story = letters(source.body + "".join(source.standfirst))
         with suppress(tldrbot.Skip):
             page = Page(load_document(source.content, source.content_type, source.url), source.url)
-            for block, group in page.left_out.items():
-                if block.is_prose and group not in _LOSSLESS:
+            for block, group in () if refusal_of(page) else page.left_out.items():
+                if block.is_prose and block.size >= _LEAST_SENTENCE_SIZE and group not in _LOSSLESS:
                     (lost if letters(block.text) in story else saved)[group, fold] += 1
     print("| Rules | Boilerplate removed : story lost, in each fold |\n|---|---|")
     for group in sorted({group for group, _ in saved + lost}):

@@ -17,7 +17,7 @@ _ANY_TIME = re.compile(
     rf"(?<![\d.])(?:{_CLOCK}(?! ?\))|[0-2]\d[0-5]\d (?:GMT|UTC|[A-Z]{{1,3}}T)\b)"
 )
 _HOURS_AND_MINUTES = re.compile(
-    r"(\d\d?)[:h.][0-5]\d(?P<of_day> ?(?:[ap]\.?m\b|Uhr|GMT|UTC|[A-Z]{1,3}T\b))?"
+    r"(\d\d?)[:h.]([0-5]\d)(?P<of_day> ?(?:[ap]\.?m\b|Uhr|GMT|UTC|[A-Z]{1,3}T\b))?"
 )
 _LONGEST_FILM_HOURS = 3
 _WORD = re.compile(r"[^\W\d_]{4,}")
@@ -55,12 +55,16 @@ def _is_rolling(page: Page) -> bool:
 
 
 def _are_durations(entries: list[Block], page: Page) -> bool:
-    """Whether every time is as short as a film or a race, and none is marked as a time of day."""
+    """Whether every time is a length: as short as a film, or small and in no order."""
     texts = (" ".join(b.text[:50] for b in page.blocks[e.index - 1 : e.index + 1]) for e in entries)
     clocks = [match for text in texts if (match := _HOURS_AND_MINUTES.search(text))]
     if len(clocks) < len(entries) or any(match["of_day"] for match in clocks):
         return False
-    return all(len(match[1]) == 1 and int(match[1]) <= _LONGEST_FILM_HOURS for match in clocks)
+    times = [(int(match[1]), match[2]) for match in clocks]
+    is_ordered = sorted(times) in (times, times[::-1])
+    is_padded = any(len(match[1]) > 1 for match in clocks)
+    longest = max(times)[0]
+    return (longest <= _LONGEST_FILM_HOURS and not is_padded) or (longest < 10 and not is_ordered)
 
 
 def _has_title(text: str) -> bool:
@@ -80,7 +84,9 @@ def _timed_entries(page: Page) -> list[Block]:
         is_stamp = is_time or (is_label and not is_heading)
         has_clock = is_stamp and _ANY_TIME.search(block.text[:50])
         is_bare_time = is_label and is_time and not _YEAR.search(block.text)
-        if has_clock or is_bare_time or _OPENING_TIME.match(block.text):
+        # HTML writes a duration as `PT4M12S`.
+        is_length = any(run.element.get("datetime", "").startswith("P") for run in block.runs[:2])
+        if not is_length and (has_clock or is_bare_time or _OPENING_TIME.match(block.text)):
             stamp = block
         if block in members:
             if stamp and block.index - stamp.index <= 4:
