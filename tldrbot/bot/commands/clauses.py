@@ -9,7 +9,14 @@ from dataclasses import dataclass
 from tldrbot.bot.commands.words import BOT, SOMEONE, Words, listed
 
 _CONJUNCTIONS = frozenset(listed("conjunctions"))
-_SPELLINGS = {"tl;dr": "tldr", "tl:dr": "tldr", "tl/dr": "tldr", "w/o": "without", "e.g.": "eg"}
+_SPELLINGS = {
+    "tl;dr": "tldr",
+    "tl:dr": "tldr",
+    "tl/dr": "tldr",
+    "w/o": "without",
+    "e.g.": "eg",
+    "we're": "we are",
+}
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’", "'") | {"\\": ""})
 
 _QUOTED_LINE = re.compile(r"[ \t]*>(?!!)")
@@ -40,6 +47,7 @@ class Clause:
     opener: str
     sentence: int
     is_question: bool  # Its sentence has a question mark.
+    is_closed: bool  # Its sentence ends in a mark, and not just with its line.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +69,13 @@ def read_writing(markup: str, *, account: str) -> Writing:
             own.append(line)
     sentences = [each for line in own for each in _sentences(line, account.casefold())]
     clauses = [
-        Clause(words=words, opener=opener, sentence=number, is_question="?" in tokens[-1])
+        Clause(
+            words=words,
+            opener=opener,
+            sentence=number,
+            is_question="?" in tokens[-1],
+            is_closed=bool(tokens[-1]),
+        )
         for number, tokens in enumerate(sentences)
         for opener, words in _clauses(tokens[:-1])
     ]

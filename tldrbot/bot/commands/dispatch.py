@@ -15,7 +15,7 @@ from tldrbot.bot.commands.words import COURTESIES
 
 _NOT_UNDERSTOOD = (
     "I found no command in that, so I did nothing, and have left it for the person who runs me."
-    " Send `help` for the list of commands."
+    " To stop me at once, send `pause NAME`. For the other commands, send `help`."
 )
 
 

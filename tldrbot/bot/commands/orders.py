@@ -52,6 +52,7 @@ _NUMBERS = {"last": LAST_SENTENCE} | {
     for name in ("ordinals", "cardinals")
     for number, word in enumerate(listed(name)[0].split(), 1)
 }
+_LONGEST_NOUN_PHRASE = 3  # In words, as in "totally misleading summary".
 _NUMERAL = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th|[-–]([0-9]{1,2}))?")
 
 
@@ -151,7 +152,8 @@ def _with_arguments(order: Order, words: Words, is_community: IsCommunity) -> tu
         elif not (length := (_ALL_WORDS if order.is_for_all else fillers).at(words)):
             break
         words = words[length:]
-    if takes_communities and words and COURTESIES.fill(words[1:]) and not _NOT_NAMES.at(words):
+    lacks_name = takes_communities and not order.communities
+    if lacks_name and words and COURTESIES.fill(words[1:]) and not _NOT_NAMES.at(words):
         # It is taken for a name, so that the answer can say that no such community is served.
         return replace(order, communities=(*order.communities, words[0])), ()
     return order, words
@@ -182,6 +184,8 @@ def _is_harmless(tail: Words, order: Order, is_community: IsCommunity) -> bool:
     if command is table.PAUSE:
         is_duration = _DURATIONS.at(tail) or (tail[0].isdigit() and _DURATIONS.at(tail, 1))
         return bool(is_duration or _REASONS.at(tail))
+    if command is table.DELETE and tail[-1] == "summary" and len(tail) <= _LONGEST_NOUN_PHRASE:
+        return not _QUALIFIERS.within(tail) and not {"of", "sentence", "line"} & set(tail)
     # After a draft's id nothing else can be meant, so any reason may follow.
     is_named = command is table.REJECT and bool(order.drafts)
     return not _QUALIFIERS.at(tail) and (is_named or _REASONS.at(tail) > 0)

@@ -4,6 +4,7 @@ An order is a clause of the writer's own that starts with a command. A question,
 a condition, reported speech or a second thought turns it into a doubt, and a doubt never acts.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -37,6 +38,7 @@ Cause = Literal["question", "negation", "condition", "contradiction", "unclear"]
 # A longer message is a letter for a person. This also bounds the work of comparing its clauses.
 _MOST_CLAUSES = 200
 _LONGEST_TAG = 3  # The words of a tag question, such as "or not?".
+_LONGEST_FRAGMENT = 6  # A longer sentence has a main clause of its own.
 _CONDITIONS = word_class("conditions")
 _POLITE = word_class("courtesies", "polite_conditions")
 _TIMES = word_class("times")
@@ -46,6 +48,7 @@ _RETRACTIONS = word_class("retractions")
 _PROHIBITIONS = word_class("prohibitions")
 _REPORTING = word_class("reporting")
 _DETERMINERS = word_class("determiners")
+_HEDGING_OPENERS = _PREPOSITIONS | _PROHIBITIONS
 _DATE_WORDS = _TIMES | _PREPOSITIONS | _DETERMINERS
 _QUESTION_OPENERS = word_class("auxiliaries", "question_words")
 _INTRODUCTIONS = word_class("courtesies", "praise", "lead_ins")
@@ -119,11 +122,14 @@ def _regrouped(clauses: list[Clause], is_community: IsCommunity) -> list[Clause]
 
 
 def _one_command_each(clause: Clause) -> Iterator[Clause]:
-    """Divide "approve ab1234 reject cd5678"."""
+    """Divide "approve ab1234 reject cd5678", and "this is wrong please delete it"."""
     words, start = clause.words, 0
-    opens_with_command = command_at(COURTESIES.skip(words))
-    for at in range(1, len(words) if opens_with_command else 0):
-        if DRAFT_ID.fullmatch(words[at - 1]) and command_at(words, at):
+    opening = COURTESIES.skip(words)
+    is_statement = not (_QUESTION_OPENERS.at(opening) or NEGATIONS.within(words))
+    for at in range(len(words) - len(opening) + 1, len(words)):
+        is_next = command_at(opening) and DRAFT_ID.fullmatch(words[at - 1])
+        is_plea = is_statement and words[at] == "please" and words[at - 1] not in ("to", "you")
+        if (is_next and command_at(words, at)) or (is_plea and command_at(words, at + 1)):
             yield replace(clause, words=words[start:at])
             start = at
     yield replace(clause, words=words[start:])
@@ -189,17 +195,24 @@ def _objection(
     asks_something_else = sum(len(each.words) for each in after) > _LONGEST_TAG
     if clause.is_question and not (is_safe and asks_something_else):
         return "question"
-    if any(NEGATIONS.ends(each.words) and each.words != ("no",) for each in before):
+    # A line break may fall between "don't" and its verb.
+    line_above = [each for index, each in prose if index == at - 1 and not each.is_closed]
+    if any(NEGATIONS.ends(each.words) and each.words != ("no",) for each in before + line_above):
         return "negation"
     if any(_takes_back(each, is_safe=is_safe) for each in later):
         return "contradiction"
     # A condition can also be a sentence of its own: "Only if Ann agrees."
-    fragments = [each for each in later if sum(c.sentence == each.sentence for c in clauses) == 1]
+    sizes = Counter(each.sentence for each in clauses)
+    fragments = [
+        each
+        for each in later
+        if sizes[each.sentence] == 1 and not (is_safe and len(each.words) > _LONGEST_FRAGMENT)
+    ]
     if any(map(_is_condition, before + after + fragments)):
         return "condition"
     if at and read[at - 1] is None and _governs(clauses[at - 1], clause):
         return "unclear"
-    if not is_safe and _has_reservation(order, before=before, later=later):
+    if not is_safe and _has_reservation(order, before=before + line_above, later=later):
         return "unclear"
     return None
 
@@ -212,8 +225,12 @@ def _takes_back(clause: Clause, *, is_safe: bool) -> bool:
         return not (is_safe and words == ("no",))
     opening = COURTESIES.skip(words)
     is_forbidding = _PROHIBITIONS.at(opening) > 0 or opening[:1] == ("wait",)
-    names_another = any(DRAFT_ID.fullmatch(word) or command_at((word,)) for word in words)
-    return not is_safe and is_forbidding and not names_another
+    return not is_safe and is_forbidding and not _names_another(words)
+
+
+def _names_another(words: Words) -> bool:
+    """Whether a clause has a draft or a command of its own to be about."""
+    return any(DRAFT_ID.fullmatch(word) or command_at((word,)) for word in words)
 
 
 def _is_condition(clause: Clause) -> bool:
@@ -246,12 +263,11 @@ def _governs(previous: Clause, clause: Clause) -> bool:
 def _has_reservation(order: Order, *, before: list[Clause], later: list[Clause]) -> bool:
     """For a command that makes the bot say more, which must be wanted just as it stands."""
     for each in before:
-        if _PREPOSITIONS.at(each.words) and not any(map(DRAFT_ID.fullmatch, each.words)):
+        if _HEDGING_OPENERS.at(each.words) and not _names_another(each.words):
             return True
     for each in later:
-        if _RESERVATIONS.at((each.opener,)) or _RESERVATIONS.at(each.words):
-            return not any(map(DRAFT_ID.fullmatch, each.words))
-        if _REPORTING.at(each.words):
+        is_but = _RESERVATIONS.at((each.opener,)) or _RESERVATIONS.at(each.words)
+        if (is_but and not any(map(DRAFT_ID.fullmatch, each.words))) or _REPORTING.at(each.words):
             return True
     words = [word for each in before + later for word in each.words]
     if order.is_for_all and any(map(DRAFT_ID.fullmatch, words)):
@@ -294,10 +310,11 @@ def _casts_doubt(doubt: Doubt, order: Order) -> bool:
 
 def _settles(order: Order, doubt: Doubt) -> bool:
     """As `reject` does in "I cannot approve this, reject it"."""
-    is_same_matter = doubt.command.topic == order.command.topic
-    return is_same_matter and (
-        doubt.cause == "negation" or set(doubt.targets) <= set(_targets(order))
-    )
+    if doubt.command.topic != order.command.topic:
+        return False
+    # Another safe command that may have been meant is always answered.
+    is_covered = doubt.command is order.command or not doubt.command.is_safe
+    return doubt.cause == "negation" or (is_covered and set(doubt.targets) <= set(_targets(order)))
 
 
 def _targets(order: Order) -> Words:

@@ -78,6 +78,7 @@ REDO = Command(
 )
 PAUSE = Command(
     name="pause",
+    synonyms=("stop posting", "stop commenting"),
     usage=("pause NAME",),
     who=("moderator", "operator"),
     topic="community",
