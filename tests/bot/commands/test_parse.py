@@ -117,6 +117,7 @@ def test_markup_and_invisible_characters_do_no_harm(text, meant):
     ("redo without sentences 1 to 2, please", "redo 1 2"),
     ("redo w/o the second sentence, it is an advert", "redo 2"),
     ("redo without the last one", "redo -1"),
+    ("approve ab1234. Leave out the last sentence", "approve ab1234 -1"),
     ("approve ab1234, but without 2", "approve ab1234 2"),
 )
 def test_lists_of_commands_and_of_arguments(text, meant):
@@ -163,7 +164,11 @@ def test_questions_negations_conditions_and_reports_never_act(text, meant):
     ("reject ab1234. Actually approve ab1234", "?approve; ?reject"),
     ("approve ab1234. Actually, reject it", "reject; ?approve"),
     ("approve ab1234 but change the title", "?approve"),
-    ("approve ab1234. Leave out the last sentence", "?approve"),
+    ("approve ab1234. The last sentence is an advert", "?approve"),
+    ("The syntax is\napprove ab1234", "?approve"),
+    ("approve ab1234\n\nRight?", "?approve"),
+    ("Sure, approve all, what could go wrong", "?approve"),
+    ("rejcet ab1234", "?reject"),
     ("approve ab1234 and cd5678 without 2", "?approve"),
     ("approve all except the gory one", "?approve"),
     ("approve all, ab1234 is bad", "?approve"),

@@ -26,6 +26,7 @@ _CAUSES: dict[Cause, str] = {
     "negation": "your message seems to say not to",
     "condition": "I cannot wait for a time or a condition",
     "contradiction": "another part of your message seems to take it back",
+    "spelling": "the word is not quite that",
     "unclear": "I am not sure what you meant",
 }
 _FOR = {

@@ -13,6 +13,7 @@ from tldrbot.bot.commands.switches import Switches
 from tldrbot.bot.commands.threads import ThreadCommands
 from tldrbot.bot.commands.words import COURTESIES
 
+_LONGEST_BARE_REQUEST = 4  # In words.
 _NOT_UNDERSTOOD = (
     "I found no command in that, so I did nothing, and have left it for the person who runs me."
     " To stop me at once, send `pause NAME`. For the other commands, send `help`."
@@ -77,8 +78,8 @@ class Dispatcher:
                 if each.command.who[0] != "moderator"
                 or self.permissions.role_for(each.command, message)
             ]
-        is_stop = COURTESIES.skip(tuple(letter.own_words.split()))[:1] == ("stop",)
-        is_alone = is_stop and COURTESIES.fill(tuple(letter.own_words.replace("stop", "").split()))
+        words = COURTESIES.skip(tuple(letter.own_words.split()))
+        is_alone = words[:1] == ("stop",) and COURTESIES.fill(words[1:])
         # From a moderator, the word alone may as well mean `pause`.
         if is_alone and not letter.is_old and not self.permissions.moderates_any(message):
             return [Order(command=table.OPT_OUT)]
@@ -110,10 +111,17 @@ class Dispatcher:
         if message.from_moderators and not message.subject.casefold().startswith("re:"):
             # The forum's own notices come from the moderators too, as "you are approved" does.
             is_owed = bool(message.author) or any(each.command.is_safe for each in doubts)
-        elif any(not letter.is_comment or each.command.who == ("anyone",) for each in doubts):
+        elif doubts and (not letter.is_comment or _may_be_opting(letter)):
             is_owed = True
         elif doubts:
             is_owed = any(self.permissions.role_for(each.command, message) for each in doubts)
         else:
             is_owed = self.permissions.moderates_any(message)
         return is_owed and not self.answers.is_repeated(message, letter.own_words)
+
+
+def _may_be_opting(letter: Letter) -> bool:
+    """Articles are about opting out too, so a reader must be writing about themselves."""
+    words = letter.own_words.split()
+    is_personal = len(words) <= _LONGEST_BARE_REQUEST or not {"i", "me", "my"}.isdisjoint(words)
+    return is_personal and any(each.command.topic == "sender" for each in letter.parsed.doubts)

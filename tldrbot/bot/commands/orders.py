@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from tldrbot.bot.commands import table
 from tldrbot.bot.commands.table import Command
@@ -21,12 +22,15 @@ from tldrbot.bot.commands.words import (
 IsCommunity = Callable[[str], bool]
 
 LAST_SENTENCE = -1
-WITHOUT = word_class("without")
+WITHOUT = Phrases(f"{but} {words}" for words in listed("without") for but in ("", "but"))
 EXCEPTIONS = word_class("exceptions")
 EVERY = word_class("every")
 PLEASANTRIES = word_class("courtesies", "praise", "polite_conditions")
 
 _VERBS = {command: Phrases(command.words) for command in table.COMMANDS}
+_NAMES = [command.name for command in table.COMMANDS if command.acts]
+_LIKENESS = 0.8  # One letter in five may be wrong.
+_LONGEST_WORD = 20
 _LEAD_INS = word_class("courtesies", "lead_ins") | Phrases(["looks good", "lgtm"])
 _ENQUIRIES = _LEAD_INS | word_class("enquiries")
 _DRAFT_WORDS = word_class("courtesies", "draft_words")
@@ -91,6 +95,16 @@ def read_order(words: Words, is_community: IsCommunity) -> Order | None:
     if order.without and (order.is_for_all or len(order.drafts) > 1):
         return None
     return order if _is_harmless(tail, order, is_community) else None
+
+
+def misspelt_order(words: Words, is_community: IsCommunity) -> Order | None:
+    """The order that the clause would be, if its first word were the command that it resembles."""
+    first, *rest = _LEAD_INS.skip(words) or ("",)
+    for guess in get_close_matches(first[:_LONGEST_WORD], _NAMES, n=1, cutoff=_LIKENESS):
+        # "Deleted" and "rejects" are words of their own.
+        if not first.startswith(guess):
+            return read_order((guess, *rest), is_community)
+    return None
 
 
 def sentence_numbers(words: Words) -> tuple[tuple[int, ...], Words]:

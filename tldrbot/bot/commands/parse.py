@@ -18,6 +18,7 @@ from tldrbot.bot.commands.orders import (
     IsCommunity,
     Order,
     command_at,
+    misspelt_order,
     read_order,
     sentence_numbers,
 )
@@ -33,7 +34,7 @@ from tldrbot.bot.commands.words import (
     word_class,
 )
 
-Cause = Literal["question", "negation", "condition", "contradiction", "unclear"]
+Cause = Literal["question", "negation", "condition", "contradiction", "spelling", "unclear"]
 
 # A longer message is a letter for a person. This also bounds the work of comparing its clauses.
 _MOST_CLAUSES = 200
@@ -50,7 +51,8 @@ _REPORTING = word_class("reporting")
 _DETERMINERS = word_class("determiners")
 _HEDGING_OPENERS = _PREPOSITIONS | _PROHIBITIONS
 _DATE_WORDS = _TIMES | _PREPOSITIONS | _DETERMINERS
-_QUESTION_OPENERS = word_class("auxiliaries", "question_words")
+_QUESTION_WORDS = word_class("question_words")
+_QUESTION_OPENERS = _QUESTION_WORDS | AUXILIARIES
 _INTRODUCTIONS = word_class("courtesies", "praise", "lead_ins")
 _BARE_DENIAL = word_class("negations", "auxiliaries") | Phrases(
     ["actually", "please", "wait", "really", "yet", "it", "that", "oh", "sorry"]
@@ -174,6 +176,8 @@ def _mentioned(clause: Clause, is_community: IsCommunity) -> Iterator[Doubt]:
             causes[found[0]] = (
                 "negation" if is_negated else "question" if is_question else "unclear"
             )
+    if not causes and (guess := misspelt_order(words, is_community)):
+        causes[guess.command] = "spelling"
     is_conditional = _CONDITIONS.within(words) or _TIMES.within(words)
     for command, cause in causes.items():
         stated = "condition" if cause == "unclear" and is_conditional else cause
@@ -250,6 +254,8 @@ def _governs(previous: Clause, clause: Clause) -> bool:
     # "Ann said: approve it" reports. "That is not what it says, delete it" does not.
     if _REPORTING.ends(words) and "what" not in words and not clause.opener.isalpha():
         return True
+    if not previous.is_closed and words[-1] in ("is", "be", "to") and not clause.opener:
+        return True  # The line above runs on into it, as "the syntax is" does.
     if previous.sentence != clause.sentence:
         return False
     if COURTESIES.skip(words) == (SOMEONE,):
@@ -269,11 +275,19 @@ def _has_reservation(order: Order, *, before: list[Clause], later: list[Clause])
         is_but = _RESERVATIONS.at((each.opener,)) or _RESERVATIONS.at(each.words)
         if (is_but and not any(map(DRAFT_ID.fullmatch, each.words))) or _REPORTING.at(each.words):
             return True
+    if later and _is_second_guess(later[0]):
+        return True
     words = [word for each in before + later for word in each.words]
     if order.is_for_all and any(map(DRAFT_ID.fullmatch, words)):
         return True
     wants_a_change = order.command is table.APPROVE and not order.without
     return wants_a_change and not {"sentence", "line", "without"}.isdisjoint(words)
+
+
+def _is_second_guess(clause: Clause) -> bool:
+    """Such as "Right?", or "what could go wrong" straight after the order."""
+    is_tag = clause.is_question and len(clause.words) <= _LONGEST_TAG
+    return is_tag or bool(clause.opener and _QUESTION_WORDS.at(clause.words))
 
 
 def _reconciled(orders: list[Order], doubts: list[Doubt]) -> tuple[list[Order], list[Doubt]]:

@@ -36,8 +36,7 @@ class Switches:
             return [self.answers.refusal("Only a user can opt out. Moderators can `pause NAME`.")]
         if not self._has_last_word(letter, order, switch=f"opt-out of {author}"):
             return [self.answers.refusal(_OVERRULED)]
-        is_change = self.records.set_opted_out(author, is_out)
-        if is_change:
+        if self.records.set_opted_out(author, is_out):
             log.info("%s: a user opted %s", self.forum.name, "out" if is_out else "back in")
         text = (
             "You have opted out, so I will leave your posts alone. Send `opt in` to undo that."
