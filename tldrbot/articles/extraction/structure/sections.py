@@ -1,5 +1,6 @@
 """The sections of a story, and whether they are in truth separate stories."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from statistics import fmean
@@ -11,6 +12,7 @@ from tldrbot.articles.extraction.structure.lines import LABEL_RANK, Line, story_
 from tldrbot.text import fold
 from tldrbot.values import Passage
 
+_WORD = re.compile(r"[^\W\d]+")
 _LEAST_ITEMS = 3
 _MOST_ITEMS = 60
 _MAX_ITEM_CHARACTERS = 1500
@@ -96,11 +98,15 @@ def _if_unrelated(
     headed: list[Passage], lines: list[Line], title: str, phrases: Phrases
 ) -> Items | None:
     """The parts as items, if they share few words. The more signs of a round-up, the more may."""
-    items = _with_top_story(headed, lines)
+    is_headlined = all(len(_WORD.findall(item.label)) >= 3 for item in headed)
+    # Under short headings, the parts are more likely those of the story that opens the page.
+    items = _with_top_story(headed, lines) if is_headlined else headed
     parts = [lines[item.start : item.end] for item in items]
     sizes = list(map(story_size, parts))
-    is_even = max(sizes) < 0.6 * story_size(lines) and fmean(sizes) <= _MAX_ITEM_CHARACTERS
-    if not (is_even and _LEAST_ITEMS <= len(items) <= _MOST_ITEMS):
+    whole = story_size(lines)
+    is_divided = max(sizes) < 0.6 * whole and 2 * sum(sizes) > whole
+    is_brief = fmean(sizes) <= _MAX_ITEM_CHARACTERS
+    if not (is_divided and is_brief and _LEAST_ITEMS <= len(items) <= _MOST_ITEMS):
         return None
     # A list article opens by saying what unites its entries.
     opening = " ".join(
@@ -110,7 +116,6 @@ def _if_unrelated(
     is_introduced = bool(opening) and 3 * len(subject & stems_of(opening)) >= len(subject)
     is_promised = bool(phrases.find("several", fold(title)))
     # In text copied from a browser, bylines and buttons look like headings too.
-    is_headlined = all(item.label.count(" ") >= 2 for item in headed)
     is_marked = all(lines[item.start].tag for item in headed)
     if not (is_marked or is_promised or all(" " in item.label for item in headed)):
         return None
