@@ -18,6 +18,8 @@ FATAL = [
     "Update: The closure was called off on Tuesday after a second survey.",
     "Updated 9pm: The bridge will now stay open, the council said.",
     "Since this story was published, the council has dropped the plan.",
+    "Update: The town council now says that no vote took place.",
+    "The central claim of this article could not be substantiated.",
     "Apology: The allegations in it were unfounded, and we are sorry.",
 ]
 HARMLESS = [
@@ -26,6 +28,7 @@ HARMLESS = [
     "This article was amended on 4 May. The ferry is not run by the council, as an earlier version said.",
     "Update: This story has been updated with a statement from the council.",
     "Update, 6pm: The ferry's timetable is now on the council's website.",
+    "Correction: The town council did not vote on Monday. It voted on Tuesday.",
     "Updated: Tue., Nov. 19, 2026",
     "The journal has retracted the study of the beams, and said that this article was flawed.",
     "Correction officers from the prison will also use the ferry, which was cancelled last year.",

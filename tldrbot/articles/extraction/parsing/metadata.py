@@ -128,7 +128,7 @@ def read_claims(root: Element, url: str | None) -> Claims:
 def _site_name(meta: dict[str, str], stories: list[dict[str, Any]]) -> str:
     publishers = (thing for story in stories[:1] for thing in _objects(story.get("publisher")))
     names = (meta.get("og:site_name"), *(publisher.get("name") for publisher in publishers))
-    name = next(filter(None, map(_text_of, names)), "")
+    name = next(filter(None, map(_text_of, names)), "").removeprefix("@")
     return host_of(name).removeprefix("www.") if name.startswith(("http://", "https://")) else name
 
 

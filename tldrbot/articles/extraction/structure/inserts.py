@@ -35,11 +35,15 @@ def find_inserts(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
             places = _own_box(lines, at, half) or _summary(
                 lines, at, phrases, is_early=passed < half
             )
-        elif is_label and passed < half / 2 and phrases.is_only("summary", line.opening):
+        elif is_label and passed < half / 2 and _names_summary(line, phrases):
             places = _own_box(lines, at, half)
         if places and story_size(lines[places.start : places.stop]) < half:
             yield Passage(start=places.start, end=places.stop, role="set-in", label=line.text)
         passed += len(line.text) * line.is_story
+
+
+def _names_summary(line: Line, phrases: Phrases) -> bool:
+    return line.text.count(" ") < 4 and bool(phrases.find("summary", line.opening))
 
 
 def _is_sponsors_note(line: Line, label: re.Match[str]) -> bool:

@@ -48,7 +48,7 @@ class Line:
     is_set_in: bool = False
     follows_rule: bool = False
     tag: str = ""
-    # The first class of the box that holds the line and its neighbours.
+    # The first class of the box that holds the line and its neighbours, or `section`.
     holder_name: str = ""
     # Equal for lines that are set alike.
     look: tuple[object, ...] = ()
@@ -101,7 +101,7 @@ def lines_of_blocks(blocks: list[Block], *, story: set[Block], asides: set[Block
             is_set_in=is_italic or any(marks),
             follows_rule="rule" in block.follows,
             tag=block.box.tag,
-            holder_name=block.holder.first_class,
+            holder_name="section" if block.holder.tag == "section" else block.holder.first_class,
             look=(*block.style, is_italic, bold == block.text, any(marks)),
             boxes=[_places(box, first, len(blocks)) for box in boxes if box.end - box.start > 1],
             names=" ".join(box.element.get("class", "") for box in boxes).lower(),

@@ -33,7 +33,9 @@ def find_updates(lines: list[Line], titles: Sequence[str], phrases: Phrases) -> 
         words = own_words(text[:_MAX_NOTICE_CHARACTERS])
         if _takes_back(words, update.label, subject, phrases):
             raise Skip("retracted", "a notice on the page takes the story back")
-        if _overturns(words, subject, phrases):
+        # Later news that denies any of the opening is graver than a corrected detail.
+        is_later = phrases.find("later", fold(update.label))
+        if _overturns(words, subject, subject | stems_of(lead) if is_later else subject, phrases):
             raise Skip("retracted", "a correction or an update overturns the story")
     return updates
 
@@ -82,7 +84,7 @@ def _takes_back(words: str, label: str, subject: set[str], phrases: Phrases) -> 
     return not phrases.find("mended", words) or len(subject & stems_of(words)) >= 2
 
 
-def _overturns(words: str, subject: set[str], phrases: Phrases) -> bool:
+def _overturns(words: str, subject: set[str], deniable: set[str], phrases: Phrases) -> bool:
     """Whether the notice undoes or denies what the headline says, and not just a detail."""
     shared = len(subject & stems_of(words))
     is_undone = phrases.find("reversed", words)
@@ -91,5 +93,7 @@ def _overturns(words: str, subject: set[str], phrases: Phrases) -> bool:
         return bool(
             (is_undone and shared >= 2) or (is_same_point and phrases.find("denial", words))
         )
-    is_disputed = is_same_point or (shared >= 2 and phrases.find("denial", words))
+    is_disputed = is_same_point or (
+        len(deniable & stems_of(words)) >= 2 and phrases.find("denial", words)
+    )
     return bool(is_undone or (is_disputed and not phrases.find("reply", words)))

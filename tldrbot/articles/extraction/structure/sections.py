@@ -98,6 +98,9 @@ def _if_unrelated(
     headed: list[Passage], lines: list[Line], title: str, phrases: Phrases
 ) -> Items | None:
     """The parts as items, if they share few words. The more signs of a round-up, the more may."""
+    if 2 * sum(lines[item.start].asks for item in headed) > len(headed):
+        # An explainer asks its questions about one subject.
+        return None
     is_headlined = all(len(_WORD.findall(item.label)) >= 3 for item in headed)
     # Under short headings, the parts are more likely those of the story that opens the page.
     items = _with_top_story(headed, lines) if is_headlined else headed
