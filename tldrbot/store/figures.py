@@ -1,7 +1,6 @@
 """Outcomes and readers' response, added up. They are numbers only, so they outlast the text."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tldrbot.store.database import Database
@@ -71,7 +70,7 @@ class Subtotal:
     reason: str
     by_forum: bool
     entries: int
-    sums: Mapping[str, int]
+    sums: Sequence[int]  # In the order of `_SUMS`.
 
 
 def read_subtotals(database: Database, selection: Selection, *, now: float = 0) -> list[Subtotal]:
@@ -95,16 +94,15 @@ def read_subtotals(database: Database, selection: Selection, *, now: float = 0) 
             reason=row["reason"],
             by_forum=bool(row["by_forum"]),
             entries=row["entries"],
-            sums=dict(zip(_SUMS, row[-len(_SUMS) :], strict=True)),
+            sums=row[-len(_SUMS) :],
         )
         for row in rows
     ]
 
 
 def add_up(subtotals: Iterable[Subtotal]) -> Figures:
-    sums = Counter(dict.fromkeys(_SUMS, 0))
-    for each in subtotals:
-        sums.update(each.sums)
+    rows = [[0] * len(_SUMS), *(each.sums for each in subtotals)]
+    sums = dict(zip(_SUMS, map(sum, zip(*rows, strict=True)), strict=True))
     score, scored, with_votes = sums.pop("score"), sums.pop("scored"), sums.pop("with_votes")
     upvotes, downvotes = sums.pop("upvotes"), sums.pop("downvotes")
     return Figures(

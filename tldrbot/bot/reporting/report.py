@@ -112,10 +112,13 @@ def _outcomes(subtotals: list[Subtotal]) -> dict[str, int]:
 
 
 def _reasons(subtotals: list[Subtotal]) -> list[ReasonCount]:
-    counts: Counter[Reason] = Counter()
+    codes: Counter[tuple[str, bool]] = Counter()
     for each in subtotals:
         if each.outcome in SILENT_STATES:
-            counts[reason_of(each.reason, by_forum=each.by_forum)] += each.entries
+            codes[each.reason, each.by_forum] += each.entries
+    counts: Counter[Reason] = Counter()
+    for (code, by_forum), count in codes.items():
+        counts[reason_of(code, by_forum=by_forum)] += count
     return [
         ReasonCount(code=reason.code, stage=reason.stage, sentence=reason.sentence, count=count)
         for reason, count in counts.most_common()
