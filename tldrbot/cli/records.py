@@ -137,7 +137,7 @@ def only_one(typed: str, found: list["FoundPost"]) -> "FoundPost":
 
 
 def _ask_forums(url: str, settings: "OperatorSettings") -> dict[str, str]:
-    """Only the bot's own server knows its number for a post on another one."""
+    """A post from another server has a different id on the bot's, which only that one knows."""
     from tldrbot.daemon.wiring import make_forums
     from tldrbot.forums.errors import ForumError
 

@@ -73,7 +73,7 @@ class Subtotal:
     sums: Sequence[int]  # In the order of `_SUMS`.
 
 
-def read_subtotals(database: Database, selection: Selection, *, now: float = 0) -> list[Subtotal]:
+def read_subtotals(database: Database, selection: Selection, *, now: float) -> list[Subtotal]:
     """One pass over the ledger serves every grouping. What is dated after `now` counts as new."""
     sums = ", ".join(f"ifnull(sum({term}), 0)" for term in _SUMS.values())
     rows = database.query(

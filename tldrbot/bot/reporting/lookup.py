@@ -77,7 +77,10 @@ def _named(
 
 
 def _server_on_record(database: Database, kind: ForumKind) -> object:
-    """In place of a missing login, so that another server's post is not taken for one here."""
+    """Stands in for a missing login, and has only the address of the newest post's server.
+
+    Without it, a link to post 7 on another server would be taken for post 7 on this one.
+    """
     rows = database.query(
         "SELECT json_extract(post, '$.permalink') FROM entries INDEXED BY entries_with_text"
         " WHERE post IS NOT NULL AND forum = ? ORDER BY seen_at DESC LIMIT 1",

@@ -64,7 +64,7 @@ def forum_findings(
         ask(forum.log_in)
         yield from ask(forum.check_account)
         yield from ask(lambda: forum.check_capacity(len(names), poll_seconds=settings.poll_seconds))
-        # The bot posts nothing until it has read them.
+        # The bot posts nothing until it has read its own comments, so that must work.
         ask(lambda: forum.own_comments(since=clock.now()))
         for name in names:
             yield from ask(
