@@ -94,6 +94,7 @@ def test_a_sponsor_s_or_a_machine_s_text_goes_with_its_label(insert):
     [
         '<div class="ad">Advertisement</div>',
         "<div>Sponsored</div>",
+        "<h2>AI-generated pictures fooled many</h2>",
         "<h2>A message from the past</h2><h3>Costs</h3>",
     ],
 )

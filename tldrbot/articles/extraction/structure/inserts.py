@@ -127,7 +127,9 @@ def _credits_machine(line: Line, phrases: Phrases) -> bool:
     credit = phrases.find("machine", words)
     if not credit:
         return False
-    is_bare = credit.start() <= 4 and len(words[credit.end() :].partition(".")[0]) < 30
+    # `AI-generated pictures flood the web` goes on to a subject of its own.
+    goes_on = " " in words[credit.end() :].partition(".")[0].strip() and credit[0].count(" ") < 2
+    is_bare = credit.start() <= 4 and not goes_on
     return bool(is_bare or phrases.find("summary", words[: credit.end() + 12]))
 
 
