@@ -133,7 +133,8 @@ class _Reader:
         if isinstance(value, events.ScalarEvent) and not value.style:
             end = (value if value.value else key).end_mark.index
             if _NOTE.match(self._text, end) and not takes_a_note(value.value):
-                raise self._refusal(f"{key_name(key.value)}: {UNCLEAR_HASH}")
+                line = key.start_mark.line + 1
+                raise SettingsError(f"line {line}: {key_name(key.value)}: {UNCLEAR_HASH}")
 
     def _fill(self, values: dict[str, object], location: Location) -> dict[str, object]:
         while not isinstance(event := next(self._events), events.MappingEndEvent):

@@ -334,3 +334,10 @@ def test_a_complaint_under_a_subject_that_is_a_command_stays_unread(reddit):
     reddit.write("journalist", "Your bot misquoted my article", subject="Help")
     reddit.run()
     assert (len(answers(reddit)), unread(reddit)) == (1, 1)
+
+
+def test_a_moderator_who_speaks_to_the_bot_in_a_thread_is_told_that_it_did_nothing(rig):
+    comment = summarized(rig)
+    rig.world.add_comment(comment.post_id, "moderator", f"{rig.backend.mention} get rid of that")
+    rig.run()
+    assert (rig.standing(), unread(rig), "no command" in answers(rig)[0]) == ([comment], 1, True)

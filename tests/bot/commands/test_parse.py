@@ -230,6 +230,8 @@ def test_in_a_mention_a_command_must_be_addressed_to_the_bot(text, meant):
         "{} kun je dit samenvatten?",
         "{} resuma isso, por favor",
         "{} bitte",
+        "{} kannst du es zusammenfassen?",
+        "{} give me the summary",
     ],
 )
 def test_ways_of_asking_are_summonses(text):
@@ -254,6 +256,10 @@ def test_ways_of_asking_are_summonses(text):
         "> {} please\n\nWhy do people do this?",
         "Who let this bot in?\n{}",
         "{} ist nutzlos",
+        "{} posted a summary above",
+        "{} can summarize it for you",
+        "{} is useless. I want a real summary",
+        "{} the summary missed the point",
         "@tldrbot@elsewhere.example please",
     ],
 )

@@ -119,3 +119,13 @@ def test_a_summons_that_is_deleted_while_it_waits_gets_no_answer(rig):
     rig.links.on_read = lambda _: setattr(summons, "deleted", True)
     rig.run()
     assert not rig.comments()
+
+
+@pytest.mark.parametrize(
+    "words", ["résume", "resume esto", "resuma isso", "tl;dr, I can't remove the adverts"]
+)
+def test_a_summons_is_not_mistaken_for_a_command(reddit, words):
+    post = reddit.post(age=86400)
+    summons = reddit.world.add_comment(post.id, "moderator", f"u/{BOT} {words}")
+    reddit.run()
+    assert (len(answers(reddit, summons)), reddit.world.letters) == (1, [])

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tldrbot.bot.commands import table
-from tldrbot.bot.commands.parse import Cause, Doubt
+from tldrbot.bot.commands.objections import Cause
+from tldrbot.bot.commands.parse import Doubt
 from tldrbot.bot.commands.permissions import Permissions
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, OutcomeUnknown, RateLimited, Refused, Unavailable

@@ -6,7 +6,7 @@ from tldrbot.bot.commands import table
 from tldrbot.bot.commands.answers import Answer, Answers
 from tldrbot.bot.commands.drafts import DraftCommands
 from tldrbot.bot.commands.letters import Letter
-from tldrbot.bot.commands.mentions import is_only_a_reaction, is_summons
+from tldrbot.bot.commands.mentions import addressed_part, is_only_a_reaction, is_summons
 from tldrbot.bot.commands.orders import Order
 from tldrbot.bot.commands.permissions import Permissions
 from tldrbot.bot.commands.switches import Switches
@@ -42,10 +42,11 @@ class Dispatcher:
                 self._carry_out(letter, order)
             return Response(answers=[], needs_a_person=True)
         if message.kind == "mention" and not orders and not parsed.doubts:
-            is_asking = is_summons(letter.writing)
-            if is_asking:
+            if is_summons(letter.writing):
                 self.threads.summon(message)
-            return Response(answers=[], needs_a_person=not is_asking)
+                return Response(answers=[], needs_a_person=False)
+            if not addressed_part(letter.writing).clauses:
+                return Response(answers=[], needs_a_person=True)
         answers = [answer for order in orders for answer in self._carry_out(letter, order)]
         is_obeyed = any(not answer.is_refusal for answer in answers)
         if message.kind == "reply" and not message.from_bot and (parsed.says_more or not is_obeyed):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from tldrbot.bot.commands import table
 from tldrbot.bot.commands.clauses import Writing, read_writing
-from tldrbot.bot.commands.mentions import addressed_part
+from tldrbot.bot.commands.mentions import addressed_part, is_summons
 from tldrbot.bot.commands.orders import IsCommunity, Order
 from tldrbot.bot.commands.parse import Parsed, parse
 from tldrbot.bot.commands.words import DRAFT_ID
@@ -45,11 +45,27 @@ class Letter:
         return {*own, *self.quoted_drafts}
 
 
+def _parse_mention(writing: Writing, is_community: IsCommunity) -> Parsed:
+    """In French, Spanish and Portuguese, "resume" asks for a summary."""
+    parsed = parse(addressed_part(writing), is_community)
+    orders = [
+        each
+        for each in parsed.orders
+        if each.command is not table.RESUME or any(map(is_community, each.communities))
+    ]
+    doubts = [each for each in parsed.doubts if each.command is not table.RESUME or each.targets]
+    if is_summons(writing):
+        # As in "summarize this, I cannot remove the adverts".
+        doubts = [each for each in doubts if each.cause != "negation"]
+    return replace(parsed, orders=orders, doubts=doubts)
+
+
 def read_letter(
     message: Message, *, account: str, is_community: IsCommunity, is_old: bool
 ) -> Letter:
     writing = read_writing(message.body, account=account)
-    parsed = parse(addressed_part(writing) if message.kind == "mention" else writing, is_community)
+    is_mention = message.kind == "mention"
+    parsed = _parse_mention(writing, is_community) if is_mention else parse(writing, is_community)
     # Later messages of a chat repeat its subject, after "re:".
     if message.subject and not message.subject.casefold().startswith("re:"):
         subject = parse(read_writing(message.subject, account=account), is_community)

@@ -11,6 +11,8 @@ from tldrbot.store.inbox import Verdict
 _SUMMARY = re.compile(rf"\b(?:{'|'.join(listed('summary_stems'))})")
 _BEFORE_ADDRESS = word_class("courtesies", "before_address")
 _BARE_REQUESTS = word_class("courtesies", "bare_requests", "polite_conditions")
+_THIRD_PERSON = word_class("third_person")
+_PRONOUNS = word_class("pronouns")
 _THANKS = word_class("thanks")
 _OPINIONS = word_class("opinions")
 _QUESTION_WORDS = word_class("question_words")
@@ -70,10 +72,17 @@ def _addresses_the_bot(words: Words) -> bool:
     at = words.index(BOT)
     before, after = words[:at], words[at + 1 :]
     if _BARE_REQUESTS.fill(before):
-        return True
+        return not _is_predicate(after)
     follows_request = _SUMMARY.match(before[-1]) or command_at(before[-1:])
     is_set_apart = _BEFORE_ADDRESS.ends(before) or follows_request
     return bool(is_set_apart) and COURTESIES.fill(after)
+
+
+def _is_predicate(words: Words) -> bool:
+    """Whether the words after the bot's name say what it does, as "posted one above" does."""
+    if _THIRD_PERSON.at(words):
+        return not _PRONOUNS.at(words, 1)
+    return bool(words) and words[0].endswith("ed") and words[0] != "need"
 
 
 def _asks_for_a_summary(words: Words) -> bool:
@@ -87,9 +96,11 @@ def _asks_for_a_summary(words: Words) -> bool:
     if _QUESTION_WORDS.at(opening):
         # "What is this about?" asks for a summary, and "how do you summarize?" does not.
         return opening[0] in ("what", "whats") or opening[:2] == ("how", "about")
+    onwards = tuple(text[found.start() :].split())
+    is_subject = COURTESIES.skip(before) == ("the",) and not _BARE_REQUESTS.fill(onwards[1:])
     # A clause that states something has its verb or its verdict beside the word for a summary.
-    near = (*before[-3:], *text[found.start() :].split()[:3])
-    return found[0] == "too long" or not _OPINIONS.within(near)
+    near = (*before[-3:], *onwards[:3])
+    return found[0] == "too long" or not (is_subject or _OPINIONS.within(near))
 
 
 def _sentence(writing: Writing, number: int) -> list[Clause]:

@@ -70,6 +70,10 @@ class Order:
     is_for_all: bool = False
     without: tuple[int, ...] = ()  # The numbers of the sentences to strike out.
 
+    @property
+    def targets(self) -> Words:
+        return ("all",) if self.is_for_all else (*self.drafts, *self.communities)
+
 
 def command_at(words: Words, start: int = 0) -> tuple[Command, int] | None:
     """The command whose words start there, and how many words they are."""

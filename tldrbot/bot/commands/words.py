@@ -58,3 +58,4 @@ def word_class(*names: str) -> Phrases:
 COURTESIES = word_class("courtesies")
 NEGATIONS = word_class("negations")
 AUXILIARIES = word_class("auxiliaries")
+QUESTION_OPENERS = word_class("auxiliaries", "question_words")
