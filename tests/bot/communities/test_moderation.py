@@ -1,6 +1,7 @@
 import pytest
 
 from tests.bot.rig import quotes
+from tldrbot.forums.errors import Unavailable
 from tldrbot.sandbox.faults import Fault
 from tldrbot.sandbox.world import BOT
 
@@ -267,3 +268,16 @@ def test_moderators_who_list_a_path_as_a_domain_hear_once_of_the_key_for_it(rig)
         assert sentences_now(rig) == sentences
     [letter] = rig.world.letters
     assert "deny_urls" in letter.body.replace("\\", "")
+
+
+def test_a_sidebar_that_its_own_server_does_not_confirm_keeps_the_bot_silent(rig):
+    def unconfirmed(forum):
+        def settings_page(_):
+            raise Unavailable("its server does not answer")
+
+        forum.settings_page, forum.settings_pages = settings_page, lambda _: {}
+        return forum
+
+    assert sentences_now(rig) == 3
+    rig.wrap_forum, rig.bot = unconfirmed, None
+    assert sentences_now(rig) == 0

@@ -1,11 +1,14 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from tests.bot.rig import other_story, quotes
 from tldrbot.bot.pipeline import review
+from tldrbot.bot.pipeline.notices import notice
 from tldrbot.bot.pipeline.own_comments import STRUCK_NOTE
 from tldrbot.errors import ReadFailed
+from tldrbot.forums.registry import FORUMS
 from tldrbot.sandbox.faults import Fault
 
 HOUR = 3600
@@ -343,3 +346,13 @@ def test_a_draft_that_the_word_filter_would_alter_is_never_shown(rig):
     post = rig.post()
     rig.run()
     assert (rig.outcome(post), rig.world.letters) == (("skipped", "slur-filter"), [])
+
+
+@pytest.mark.parametrize("size", [4_700, 9_700, 9_900])
+def test_a_notice_fits_together_with_its_subject(reddit, size):
+    _, draft = drafted(reddit)
+    markdown = FORUMS["lemmy"].markdown()
+    drafts = [replace(reddit.ledger.draft(draft), body="x" * size)] * 3
+    subject, markup, shown = notice(markdown, drafts, "tldrbot")
+    assert markdown.fits(f"**{subject}**\n\n{markup}")
+    assert markup.count("x" * size) == len(shown) > 0
