@@ -8,7 +8,7 @@ import numpy as np
 from autograd import grad
 from autograd.extend import defvjp, primitive
 
-from tldrbot.summarizer.ranking.network import OUTPUTS, WordUses, forward, sum_rows
+from tldrbot.summarizer.ranking.network import OUTPUTS, WordUses, forward
 from tldrbot.summarizer.statistics import Floats, Integers
 
 # How much each output counts, where it is not 1.
@@ -155,6 +155,12 @@ class ManyArticles:
     def mean(self, rows: Floats) -> Floats:
         means: Floats = _article_means(rows, self._starts, self._sizes)
         return means
+
+
+def sum_rows(table: Floats, rows: Integers, shares: Floats, into: Integers, size: int) -> Floats:
+    """`size` sums. Each of the table's `rows`, times its share, goes `into` one of them."""
+    sums = [np.bincount(into, column[rows] * shares, size) for column in table.T]
+    return np.array(sums, dtype=np.float32).T
 
 
 def _means(rows: Floats, starts: Integers, sizes: Integers) -> Floats:

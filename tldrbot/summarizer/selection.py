@@ -19,6 +19,8 @@ from tldrbot.values import NOT_TEXT
 # a wider beam gave no sounder summaries.
 SPARE_CANDIDATES = 4
 BEAM = 40
+# Nor did candidates that score less than this share of the first spare one.
+HOPELESS_SHARE = 0.8
 MOST_SETS = 300
 MOST_CANDIDATES = 200
 LONGEST_CHAIN = 4
@@ -135,11 +137,16 @@ class _Shortlist:
         room = min(self._limits.sentences, LONGEST_CHAIN)
         found: set[int] = set()
         seen: set[str] = set()
+        least = -math.inf
         for index in [self._coherence.opening, *_best_first(scores)]:
+            if scores.sentences[index] < least:
+                break
             text = self._document.sentences[index].text
             if text not in seen and (chain := self._with_support(index, room, set())):
                 seen.add(text)
                 found |= chain
+                if len(seen) == self._limits.sentences + 1:
+                    least = HOPELESS_SHARE * scores.sentences[index]
             if len(found) >= wanted:
                 break
         return sorted(found)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import count, repeat
 from typing import Protocol
@@ -87,6 +87,14 @@ class Model:
     networks: Sequence[Weights]
     calibration: Floats
 
+    @cached_property
+    def _stacked(self) -> Weights:
+        """Each array with a first axis for the networks, so that one pass runs them all."""
+        return {
+            name: np.stack([np.atleast_2d(weights[name]) for weights in self.networks])
+            for name in self.networks[0]
+        }
+
     def standardised(self, features: Floats) -> Floats:
         scores: Floats = (features - self.means) / self.spreads
         return scores.clip(-_FEATURE_LIMIT, _FEATURE_LIMIT)
@@ -105,7 +113,7 @@ class Model:
     def chances(self, document: Document, features: Floats) -> Chances:
         ops = OneArticle(self.word_uses(document), len(features))
         inputs = self.standardised(features)
-        log_odds = np.mean([forward(weights, inputs, ops) for weights in self.networks], axis=0)
+        log_odds = forward(self._stacked, inputs, ops).mean(axis=0)
         return Chances(**dict(zip(OUTPUTS, logistic(log_odds.T.astype(float)), strict=True)))
 
 
@@ -123,36 +131,37 @@ def logistic(log_odds: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class OneArticle:
-    """The `Operations` of the product."""
+    """The `Operations` of the product. Arrays may have a first axis for several networks."""
 
     uses: WordUses
     count: int
 
     def times(self, rows: Floats, matrix: Floats) -> Floats:
-        block = _ONE_CORE_PRODUCT // matrix.size
-        if len(rows) <= block:
+        block = _ONE_CORE_PRODUCT // (matrix.shape[-2] * matrix.shape[-1])
+        if self.count <= block:
             return rows @ matrix
-        return np.concatenate([rows[at : at + block] @ matrix for at in range(0, len(rows), block)])
+        starts = range(0, self.count, block)
+        return np.concatenate([rows[..., at : at + block, :] @ matrix for at in starts], axis=-2)
 
     def activate(self, rows: Floats) -> Floats:
         return np.maximum(rows, 0)
 
     def look_up(self, table: Floats) -> Floats:
-        return sum_rows(table, self.uses.rows, self.uses.shares, self.uses.sentences, self.count)
+        # The uses are in order of sentence, so each sentence's are one run.
+        starts = np.flatnonzero(np.diff(self.uses.sentences, prepend=-1))
+        values = table[..., self.uses.rows, :] * self.uses.shares[:, None].astype(np.float32)
+        sums = np.zeros((*table.shape[:-2], self.count, table.shape[-1]), dtype=np.float32)
+        sums[..., self.uses.sentences[starts], :] = np.add.reduceat(values, starts, axis=-2)
+        return sums
 
     def shift(self, rows: Floats, by: int) -> Floats:
-        edge = np.zeros_like(rows[:1])
-        return np.concatenate([edge, rows[:-1]] if by > 0 else [rows[1:], edge])
+        edge = np.zeros_like(rows[..., :1, :])
+        parts = [edge, rows[..., :-1, :]] if by > 0 else [rows[..., 1:, :], edge]
+        return np.concatenate(parts, axis=-2)
 
     def mean(self, rows: Floats) -> Floats:
-        mean: Floats = rows.mean(axis=0)
+        mean: Floats = rows.mean(axis=-2, keepdims=True)
         return mean
-
-
-def sum_rows(table: Floats, rows: Integers, shares: Floats, into: Integers, size: int) -> Floats:
-    """`size` sums. Each of the table's `rows`, times its share, goes `into` one of them."""
-    sums = [np.bincount(into, column[rows] * shares, size) for column in table.T]
-    return np.array(sums, dtype=np.float32).T
 
 
 @cache

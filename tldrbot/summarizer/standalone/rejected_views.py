@@ -5,7 +5,8 @@ argument goes like this"), or one that points back and disowns it ("That, at lea
 Writers mostly do this in their opening, so there a hint is enough.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from tldrbot.summarizer.standalone import view_markers as markers
 from tldrbot.summarizer.standalone.wording import Wording
-from tldrbot.summarizer.statistics import Flags, Integers
+from tldrbot.summarizer.statistics import Flags
 from tldrbot.summarizer.text.document import Document
 
 # In sentences: the longest stretch, and how far into the body an opening one may be announced.
@@ -73,20 +74,31 @@ class RejectedViews:
     def _suspects(self) -> list[int]:
         """The sentences that could be an end. Reading every sentence would double the time."""
         document, lists = self._document, self._lists
-        sentence = document.token_sentence
-        place = np.arange(len(sentence)) - document.starts[sentence]
-        is_short = document.lengths[sentence] <= markers.SHORT
-        is_early = place < markers.EARLY // 2
-        talk = lists.views.words | lists.scenes.words | lists.falsehoods.words | lists.beliefs.keys
-        doubt = lists.truths.words | lists.denials.keys | lists.unrealities.keys
-        hints = lists.summing_pointers.words | lists.first_person.words | lists.everyone.words
-        cues = (
-            (document.tokens_among(talk) & (place < markers.SHORT))
-            | (document.tokens_among(lists.imaginings.keys | lists.totals.words) & is_early)
-            | (document.tokens_among(doubt) & is_short)
-            | (self._is_in_opening(sentence) & (is_short | document.tokens_among(hints) & is_early))
+        if not lists.views.words:
+            return []
+        place = np.arange(len(document.token_word)) - document.starts[document.token_sentence]
+
+        def holding(words: Set[str], within: float = math.inf) -> Flags:
+            found: Flags = document.sum_by_sentence(document.tokens_among(words) & (place < within))
+            return found > 0
+
+        is_short = document.lengths <= markers.SHORT
+        points = holding(lists.summing_pointers.words | lists.totals.words, markers.EARLY)
+        is_negated = holding(lists.negations.keys)
+        talks = holding(lists.views.words | lists.scenes.words | lists.falsehoods.words)
+        doubts = holding(lists.denials.keys | lists.unrealities.keys | lists.beliefs.keys)
+        hints = (is_short & (points | is_negated)) | (
+            holding(lists.hearsay.keys) & (points | holding(lists.everyone.keys))
         )
-        return list(dict.fromkeys(sentence[cues].tolist())) if lists.views.words else []
+        cues = (
+            holding(lists.imaginings.keys, markers.EARLY // 2)
+            | (talks & (points | is_short | holding(lists.unfoldings.keys | lists.announcers.keys)))
+            | (is_negated & holding(lists.truths.keys) & (points | is_short))
+            | (doubts & is_short)
+            | (hints & (np.arange(len(hints)) <= document.standfirst + _OPENING))
+        )
+        suspects: list[int] = np.flatnonzero(cues).tolist()
+        return suspects
 
     def _opens(self, index: int) -> bool:
         wording = self._wording(index)
@@ -104,7 +116,7 @@ class RejectedViews:
             return is_announced or turns or noun is not None or bool(wording.find(lists.totals))
         if noun is not None and (is_announced or markers.is_the_view(wording, noun)):
             return True
-        is_hint = turns and bool(self._is_in_opening(index))
+        is_hint = turns and index <= self._document.standfirst + _OPENING
         if is_hint and markers.is_bare_negation(wording):
             return True
         if noun is None and not (is_hint and markers.calls_it_talk(wording)):
@@ -120,9 +132,6 @@ class RejectedViews:
         before = self._wording(start)
         is_remark = len(before.tokens) <= markers.SHORT
         return is_remark and (before.text.endswith("?") or markers.calls_it_talk(before))
-
-    def _is_in_opening(self, index: int | Integers) -> bool | Flags:
-        return index <= self._document.standfirst + _OPENING
 
     def _start_before(self, closer: int) -> int:
         """Where an unannounced stretch starts: with the article or section, if that is near."""
