@@ -1,4 +1,5 @@
 import os
+import re
 import time
 from itertools import count
 
@@ -8,7 +9,7 @@ from tests.daemon.stage import Stage
 from tests.live.backend import LOOPBACK, open_live
 from tldrbot.clock import SystemClock
 from tldrbot.sandbox.news import sample_pages
-from tldrbot.sandbox.world import BOT
+from tldrbot.sandbox.world import BOT, MODERATOR
 
 _PATIENCE = 180
 
@@ -27,6 +28,16 @@ class LiveStage(Stage):
         self.log = folder / "daemon.log"
         self.log.touch()
         self._numbers = count(1)
+
+    def opt_in(self, world, community, text="", *, gap=0):
+        """Most tests would only be slower with Lemmy's usual gap between comments."""
+        super().opt_in(world, community, f"comment_gap_seconds: {gap}\n{text}")
+
+    def move_to(self, short):
+        """Serve a community that no other test uses, in place of the usual one."""
+        (self.folder / "communities" / "lemmy" / f"{self.news.name}.yaml").unlink()
+        self.news = self.world.add_community(self.world.community(short))
+        self.opt_in(self.world, self.news.name)
 
     def run_daemon(self):
         """Returns once it follows the community, and the community's server has agreed."""
@@ -55,6 +66,10 @@ class LiveStage(Stage):
 
     def letters(self, recipient):
         return self.world.letters_to(recipient)
+
+    def drafts_sent(self):
+        ids = re.findall(r"`approve (?!all)(\w+)`", "".join(self.letters(MODERATOR)))
+        return list(dict.fromkeys(ids))
 
     def polls(self, number):
         def polled():
@@ -94,3 +109,8 @@ def stage(request, tmp_path):
 @pytest.fixture
 def local(tmp_path):
     yield from _stage(tmp_path, federated=False)
+
+
+@pytest.fixture
+def federated(tmp_path):
+    yield from _stage(tmp_path, federated=True)

@@ -16,8 +16,9 @@ def test_every_post_of_a_hundred_communities_is_answered(request):
     stage, chance = request.getfixturevalue("local"), random.Random(1)
     world = stage.world
     del stage.settings["poll_seconds"]
+    stage.opt_in(world, stage.news.name, "repeats: yes", gap=60)
     for number in range(1, COMMUNITIES):
-        stage.opt_in(world, world.community(f"town{number}"))
+        stage.opt_in(world, world.community(f"town{number}"), "repeats: yes", gap=60)
     stage.run_daemon()
     started, posts = time.monotonic(), []
     moments = sorted(chance.uniform(0, hours * 3600) for _ in range(round(hours * POSTS_AN_HOUR)))

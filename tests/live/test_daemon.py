@@ -25,10 +25,6 @@ def quotes(comment):
     ]
 
 
-def draft_ids(stage):
-    return re.findall(r"`approve (\w+)`", "".join(stage.letters(MODERATOR)))
-
-
 def test_real_pages_are_quoted_word_for_word(local, data):
     articles = {}
     for path in sorted((data / "pages" / "aeb").glob("*.html.gz"))[:6]:
@@ -120,8 +116,8 @@ def test_a_draft_is_posted_only_once_a_moderator_approves(stage):
     posts = []
     for index in range(3):
         posts.append(stage.post(index))
-        stage.until(lambda: len(draft_ids(stage)) == len(posts))
-    approved, rejected, _ = draft_ids(stage)
+        stage.until(lambda: len(stage.drafts_sent()) == len(posts))
+    approved, rejected, _ = stage.drafts_sent()
     assert "No draft" in stage.ask("ada", f"approve {rejected}")
     assert "rejected" in stage.ask(MODERATOR, f"reject {rejected}")
     assert stage.world.bot_comments() == []

@@ -134,10 +134,13 @@ class Comment(Thing):
         comment = self.world.act("cy", "GET /comment", id=self.id)["comment_view"]["comment"]
         return {**comment, "body": comment["content"], "pinned": comment["distinguished"]}
 
+    def vote(self, voter, score):
+        vote = self.world.server.pick({"score": score}, {"is_upvote": score > 0})
+        self.act(voter, "POST /comment/like", **vote)
+
     def set_score(self, score):
-        vote = self.world.server.pick({"score": -1}, {"is_upvote": False})
         for voter in _VOTERS[: 1 - score]:
-            self.act(voter, "POST /comment/like", **vote)
+            self.vote(voter, -1)
 
     def set_pinned(self, pinned):
         self.act(self.author, "POST /comment/distinguish", distinguished=pinned)
@@ -195,6 +198,11 @@ class LiveWorld(ExitStack):
         number = self.home.community_view(self.home.person(short), name)["community"]["id"]
         call("POST /community/follow", community_id=number, follow=True)
         self.callback(call, "POST /community/follow", community_id=number, follow=False)
+
+    def block_bot(self, short):
+        block = partial(self.act, short, "POST /user/block", person_id=self._bot_id)
+        block(block=True)
+        self.callback(block, block=False)
 
     def edit_settings(self, name, text):
         sidebar = {self.server.pick("description", "sidebar"): sidebar_with(text)}
