@@ -5,19 +5,30 @@ import json
 from tldrbot.sandbox.world import BOT, MODERATOR
 
 
-def test_a_sidebar_edit_that_federation_dropped_is_obeyed(federated):
-    stage, world = federated, federated.world
-    stage.move_to("unfollowed")
-    stage.post()
-    trial = stage.run("trial", f"lemmy/{stage.news.name}", "--json")
+def test_a_trial_waits_for_the_posts_and_says_that_some_may_be_missing(federated):
+    federated.move_to("unseen")
+    federated.post()
+    trial = federated.run("trial", f"lemmy/{federated.news.name}", "--json")
     assert len(json.loads(trial.stdout)["posts"]) == 1, trial.stderr
     assert "nobody on the bot's instance follows" in trial.stdout
-    assert "TL;DR" in stage.run("run", "--once", "--dry-run").stdout
+
+
+def test_a_sidebar_edit_that_federation_dropped_is_obeyed(federated):
+    stage, world = federated, federated.world
+
+    def copy():
+        return json.dumps(world.home.community_view(world.home.person(BOT), stage.news.name))
+
+    stage.move_to("unfollowed")
+    stage.post()
+    # The edit follows the look-up at once, because a debug build renews its copy after 20 seconds.
+    copy()
     world.edit_settings(stage.news.name, "enabled: no")
     dry_run = stage.run("run", "--once", "--dry-run")
     assert (dry_run.returncode, "TL;DR" in dry_run.stdout) == (0, False)
-    copy = world.home.community_view(world.home.person(BOT), stage.news.name)
-    assert "enabled: no" not in json.dumps(copy)
+    assert "enabled: no" not in copy()
+    world.edit_settings(stage.news.name, None)
+    assert "TL;DR" in stage.run("run", "--once", "--dry-run").stdout
 
 
 def test_a_notice_gets_past_a_moderator_who_blocks_the_bot(federated):

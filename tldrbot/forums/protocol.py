@@ -67,7 +67,7 @@ class Forum(Protocol):
         """One page of a community's posts, newest first. It follows nothing and keeps no state."""
 
     def post_id_at(self, url: str) -> str | None:
-        """The post that a link to another server of the same network stands for, if any."""
+        """The post behind a link that does not use the configured address of the server."""
 
     def posts(self, ids: Sequence[str]) -> Mapping[str, Post | None]:
         """The posts as they are now, by id.

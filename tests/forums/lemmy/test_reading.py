@@ -201,5 +201,9 @@ def test_votes_that_cancel_out_are_still_seen(rig, forum, post):
     assert (seen.score, seen.upvotes, seen.downvotes) == (1, 3, 3)
 
 
-def test_the_link_for_readers_names_the_instance_as_they_know_it(post):
+def test_the_link_for_readers_names_the_instance_as_they_know_it(rig, forum, post):
     assert post.link_for_readers == f"https://lemmy.example/post/{post.id}"
+    assert (forum.post_id_at(post.link_for_readers), rig.sent("GET /resolve_object")) == (
+        post.id,
+        [],
+    )

@@ -8,6 +8,7 @@ from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, Unavailable
 from tldrbot.forums.lemmy import threads
 from tldrbot.forums.lemmy.communities import Communities, is_shut_out
+from tldrbot.forums.lemmy.links import post_id_in
 from tldrbot.forums.lemmy.session import Session
 from tldrbot.forums.lemmy.shapes import (
     CommunityView,
@@ -87,6 +88,9 @@ class Posts:
         return self._post(view) if view else None
 
     def id_at(self, url: str) -> str | None:
+        # The instance's public name can differ from lemmy.url, and it may be unable to resolve it.
+        if post_id := post_id_in(url, self._session.identity.account.person.server_url):
+            return post_id
         route = self._session.identity.dialect.resolve
         try:
             answer = self._session.proven(lambda: self._session.read(route, q=url))
