@@ -22,8 +22,8 @@ MIXED_LIMITS = {
 NEWS_LIMITS = {
     "news accepted": (0.955, 1),
     "quotes in the body": (0.96, 1),
-    "quotes in the body or standfirst": (0.98, 1),
-    "standfirsts kept": (0.93, 1),
+    "quotes in the body or standfirst": (0.985, 1),
+    "standfirsts kept": (0.945, 1),
 }
 
 _LEAST_PLAIN_CHARACTERS = 120

@@ -1,10 +1,13 @@
 # ruff: noqa: E501  (a sample page reads best on one line)
 """What governs each paragraph, in web pages and in plain text."""
 
+import random
+from contextlib import suppress
+
 import pytest
 
 from tests.articles.extraction.helper import HEADLINE, P1, P2, P3, P4, PARAGRAPHS, read, tagged
-from tldrbot import Article
+from tldrbot import Article, Skip
 from tldrbot.articles.extraction.structure.describe import describe
 
 ADVERT = "Rennwell ferries cross the Harwick river twice as fast as any bridge traffic."
@@ -227,3 +230,18 @@ def test_running_times_make_no_live_blog(heading):
     )
     body = "".join(heading.format(name, minutes) + tagged(line) for name, minutes, line in films)
     assert read(f"<h1>{HEADLINE}</h1>{body}").paragraphs == PARAGRAPHS
+
+
+def test_passages_stay_inside_the_text_whatever_its_lines():
+    lines = [*PARAGRAPHS, *TALK, *TALK.values(), "", "?", "Myth", "Fact", "False.", "Update", "Q:"]
+    lines += ["Sponsored by Hale", "Made with AI", "Dear all,", "The note reads:", "In other news"]
+    chance = random.Random(1)
+    for _ in range(200):
+        paragraphs = chance.choices(lines, k=chance.randrange(12))
+        markup = "".join(f"<{chance.choice(('p', 'h2', 'div', 'b'))}>{x}" for x in paragraphs)
+        for make, given in ((text, paragraphs), (read, [markup])):
+            with suppress(Skip):
+                article = make(*given)
+                assert all(
+                    0 <= p.start < p.end <= len(article.paragraphs) for p in article.passages
+                )

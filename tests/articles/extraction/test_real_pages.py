@@ -24,8 +24,8 @@ def test_on_the_other_sites_few_paragraphs_are_lost(data):
     """A few long pages decide the held-out figure, so it could hide a small regression."""
     pages = [p for p in read_pages(data, "wcxb") if p.kind == "article" and not p.is_held_out]
     figures = judge_mixed_pages(pages, SavedPage.extract)
-    assert figures["paragraphs lost"].value <= 0.015
-    assert figures["articles accepted"].value >= 0.94
+    assert figures["paragraphs lost"].value <= 0.013
+    assert figures["articles accepted"].value >= 0.96
 
 
 def test_news_is_read_cleanly(data):
