@@ -171,7 +171,7 @@ def test_a_single_run_says_what_it_left_and_status_cuts_no_reason(stage, world):
 
 def test_why_and_retract_take_other_links_but_retract_only_one_post(stage):
     world, name = stage.forum("lemmy"), "news@lemmy.example"
-    stage.opt_in(world, name)
+    stage.opt_in(world, name, "repeats: yes")
     first, second = (stage.post_sample(world, name) for _ in range(2))
     stage.run("run", "--once")
     assert stage.run("why", f"{first.url}?utm_source=x").stdout.count(": replied") == 2

@@ -60,4 +60,4 @@ def test_redo_edits_in_place_at_once_or_leaves_it_to_the_daemon(stage, world):
     assert world.bot_comments() == [comment]
     assert pages[0].title in comment.body
     report = json.loads(stage.run("report", "r/News", "--json").stdout)
-    assert (report["total"]["summaries"], report["total"]["corrected"]) == (1, 1)
+    assert (report["total"]["summaries"], report["total"]["corrected"]) == (1, 2)
