@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import NamedTuple
 
 from tldrbot.articles.extraction.parsing.formats import Element
 from tldrbot.articles.extraction.parsing.roles import Role
@@ -35,7 +34,8 @@ class Box:
             box = box.parent
 
 
-class Run(NamedTuple):
+@dataclass(slots=True)
+class Run:
     """An element's text or tail. Its `marks` may be `link`, `bold`, `italic` and `time`."""
 
     text: str

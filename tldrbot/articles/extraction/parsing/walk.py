@@ -188,10 +188,11 @@ class _Walk:
             if not self._is_wrap(text):
                 self._end_line()
             text = f" {text}"
-        if text[0].isupper() and len(self._runs) < 3 and _TIME_STAMP.fullmatch(self._before()):
+        if 0 < len(self._runs) < 3 and text[0].isupper() and _TIME_STAMP.fullmatch(self._before()):
             # A stamp that touches the story would read as the time of what happened.
             self._end_line()
-        if self._runs and text.lstrip()[:1].isupper() and self._ends_heading(text):
+        opens_bold = self._runs and "bold" in self._runs[0].marks
+        if opens_bold and text.lstrip()[:1].isupper() and self._ends_heading(text):
             self._end_line()
         if not self._runs:
             self._follows, self._passed = self._passed, set()
@@ -225,7 +226,7 @@ class _Walk:
             return
         runs, self._runs, self._after_break = self._runs, [], False
         blocks, box = self._layout.blocks, self._box
-        text = finished_text(clean_text("".join(run.text for run in runs)))
+        text = finished_text(clean_text("".join([run.text for run in runs])))
         if not text:
             return
         if text[0].islower() and blocks and _DROP_CAP.fullmatch(blocks[-1].text):

@@ -9,7 +9,7 @@ from tldrbot.articles.extraction.origin.sites import is_known_as
 from tldrbot.articles.extraction.phrases import Phrases, own_words
 from tldrbot.articles.extraction.structure.lines import Line
 from tldrbot.domains import host_of
-from tldrbot.text import fold
+from tldrbot.text import ends_sentence, fold
 from tldrbot.values import Kind
 
 # For each kind, the key of its labels and the schema.org types that declare it.
@@ -53,7 +53,9 @@ def labelled_kinds(signs: Signs, lines: list[Line], phrases: Phrases) -> set[Kin
     }
     story = [line for line in lines if line.is_story]
     notes = [x for x in lines if not x.is_story or x in story[-1:]]
-    closing = [own_words(x.text) for x in notes if len(x.text) in _NOTE_LENGTHS]
+    closing = [
+        own_words(x.text) for x in notes if len(x.text) in _NOTE_LENGTHS and ends_sentence(x.text)
+    ]
     is_satire = any(phrases.find("says_satire", fold(text)) for text in signs.about_site) or any(
         phrases.find("this_story", text) and phrases.find("says_satire", text) for text in closing
     )

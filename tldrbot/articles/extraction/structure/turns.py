@@ -13,6 +13,7 @@ from tldrbot.values import Passage
 _SPEAKER = re.compile(
     r"(?:\W?[\d:]{4,8}\W{1,2})?([^\W\d][^:：!?,(\"“]{0,35})(?:[,(][^:：]{1,40})?[:：](?!\d|/)"
 )
+_LABEL_MARK = re.compile(r"[:：\]]")
 _TIME_STAMP = re.compile(r" ?[(\[]\d\d?(?::\d\d){1,2}[)\]]")
 _BRACKETED_SPEAKER = re.compile(r"\[([^\W\d][\w .]{1,30})\] ")
 _DASHED_SPEAKER = re.compile(r"([A-Z]\.|[^\W\d][\w. ]{1,25} [—–-]) ")
@@ -43,10 +44,14 @@ def named_turns(lines: list[Line], phrases: Phrases) -> list[Passage]:
     above = {
         at: line.text.rstrip(":：")
         for (at, line), (_, below) in pairwise(spoken)
-        if line.rank and len(line.text) <= 30 and below.is_story and _is_name(line.text, phrases)
+        if line.rank and len(line.text) <= 30 and below.is_story
     }
     counts = Counter(above.values())
-    above = {at: name for at, name in above.items() if counts[name] > 1}
+    above = {
+        at: name
+        for at, name in above.items()
+        if counts[name] > 1 and name and _is_name(name, phrases)
+    }
     names = next((n for n in (labelled, dashed, above) if n and _is_dialogue(n, lines)), {})
     turns, question = [], ""
     for at, end in pairwise([*names, len(lines)]):
@@ -82,6 +87,8 @@ def _is_dialogue(names: dict[int, str], lines: list[Line]) -> bool:
 
 
 def _speaker(line: Line, phrases: Phrases) -> str | None:
+    if not _LABEL_MARK.search(line.opening):
+        return None
     opening = _TIME_STAMP.sub("", line.text[:100]).lstrip()
     match = _BRACKETED_SPEAKER.match(opening) or _SPEAKER.match(opening)
     if not match or phrases.find("label", fold(match[0])) or not _is_name(match[1], phrases):
