@@ -101,7 +101,7 @@ def posts_meant(
     if ids:
         return [], ids
     address = typed.strip().strip("<>")
-    if "." not in address or " " in address:
+    if ("." not in address and "://" not in address) or " " in address:
         raise SettingsError(f"{typed} names no post; give its id, or its full address")
     ids = _ask_forums(address if "://" in address else f"https://{address}", settings)
     return [
