@@ -18,7 +18,8 @@ from tldrbot.sandbox.world import World
 Figures = Mapping[str, object]
 Outcomes = dict[str, tuple[str, str]]  # Each post's state and reason.
 
-UNLIMITED = "max_comments_per_hour: 1000000\nmax_post_age_minutes: 1 day"
+# There are fewer saved pages than posts, so most posts are repeats.
+UNLIMITED = "max_comments_per_hour: 1000000\nmax_post_age_minutes: 1 day\nrepeats: yes"
 
 
 def real_pages(sets: Sequence[str] = ("aeb", "fundus")) -> list[bytes]:
