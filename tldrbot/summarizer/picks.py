@@ -81,7 +81,7 @@ class Candidates:
     def context(self, index: int) -> list[int]:
         """The sentences that explain, qualify or deny this one."""
         standing = self._coherence.standing(index)
-        needed = [need.any_of[0] for need in standing.needs]
+        needed = [need.any_of[0] for need in standing.needs if need.lack is not Lack.SUBJECT]
         is_qualified = not standing.bar and self._coherence.doubts(index).is_qualified
         return [*needed, index + 1] if is_qualified else needed
 
@@ -154,7 +154,8 @@ class Candidates:
         for index in picked:
             name = f"Sentence {numbers[index]}"
             for need in self._coherence.standing(index).needs:
-                if need.lack is not Lack.DENIAL and not need.is_met(picked):
+                # The rule about subjects is a coarse guard for methods that cannot read the text.
+                if need.lack not in (Lack.DENIAL, Lack.SUBJECT) and not need.is_met(picked):
                     yield f"{name} {need.cause}{_see(need.any_of, numbers)}."
             if self._coherence.doubts(index).is_qualified and index + 1 not in picked:
                 yield f"{name} may be qualified by the next one{_see([index + 1], numbers)}."

@@ -32,6 +32,7 @@ LIKENESS_COST = 1.0
 STANDFIRST_LIKENESS_COST = 1.2
 VERBLESS_COST = 2.8
 QUALIFIER_COST = 0.8
+ADRIFT_COST = 0.3
 GAP_COST_WITH_SHORT_LISTS = 0.15
 GAP_COST_WITHOUT_LISTS = 0.4
 # Two sentences of one story share this much without repeating each other.
@@ -105,7 +106,7 @@ def _cost(chosen: list[int], document: Document, coherence: Coherence, chances: 
         if index > coherence.lead and not document.follows(index, chosen):
             unmet = 1 if index == chosen[0] else UNMET_SHARE
             need = chances.needs_previous[index] + unmet * chances.needs_earlier[index]
-            cost += NEED_COST * need + _gap_cost(document.lexicon)
+            cost += NEED_COST * need + ADRIFT_COST * doubts.is_adrift + _gap_cost(document.lexicon)
     return cost
 
 

@@ -23,6 +23,9 @@ from tldrbot.text import one_line
 from tldrbot.values import Article, BuiltInMethod, Summary
 
 NO_USABLE_SENTENCE = "no-usable-sentence"
+# A column, or a piece that asks a question, often opens with the answer that it goes on to reject.
+# Without a language's full word lists that cannot be seen, so the confidence is cut to this share.
+UNSEEN_ARGUMENT = 0.5
 # No rule makes a quote from these kinds of article safe. The kind is also the reason's code.
 _UNSAFE_KINDS = {
     "fact-check": "a quote from a fact check could repeat the claim without the verdict",
@@ -86,11 +89,10 @@ def choose_summary(
         assessment = assess(document, model, leave_out) if standalone else None
         choice = choose(document, classic_scores(document, counts, method), assessment, limits)
     _check_choice(choice)
-    chances = choice.scores.chances
     summary = Summary(
         sentences=[choice.shown(index) for index in choice.chosen],
         keywords=keywords_of(document, counts),
-        confidence=confidence(chances, choice.chosen, model) if chances else None,
+        confidence=_confidence(choice, article),
     )
     return Explanation(summary=summary, sentences=_explained(choice, written) if explain else [])
 
@@ -114,6 +116,15 @@ def _check_choice(choice: Choice) -> None:
     if not choice.chosen:
         commonest = Verdicts(choice).commonest()
         raise Skip(NO_USABLE_SENTENCE, f"no sentence can be quoted ({commonest})")
+
+
+def _confidence(choice: Choice, article: Article) -> float | None:
+    if not choice.scores.chances:
+        return None
+    chance = confidence(choice.scores.chances, choice.chosen, packaged_model())
+    asks = any(mark in article.title for mark in "?？؟")
+    may_argue = asks or article.kind == "opinion"
+    return chance * (UNSEEN_ARGUMENT if may_argue and not choice.document.lexicon.complete else 1)
 
 
 def _explained(choice: Choice, written: list[Sentence]) -> list[ExplainedSentence]:

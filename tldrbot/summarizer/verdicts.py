@@ -129,7 +129,7 @@ class Verdicts:
             if assessment.coherence.likeness(index, other) > _NOTABLE:
                 return f"partly repeats sentence {other + 1}"
         leans = index > 0 and assessment.chances.needs_previous[index] > _NOTABLE
-        if leans and not self._choice.document.follows(index, self._chosen):
+        if (leans or doubts.is_adrift) and not self._choice.document.follows(index, self._chosen):
             return "may be unclear without the sentence before"
         return None
 

@@ -9,6 +9,7 @@ from textwrap import shorten
 import numpy as np
 import regex
 
+from tldrbot.summarizer.standalone.digressions import Digressions
 from tldrbot.summarizer.standalone.disputes import denies, find_dispute
 from tldrbot.summarizer.standalone.faults import FURNITURE, HEADING, fault_of, lacks_verb
 from tldrbot.summarizer.standalone.names import Names
@@ -60,6 +61,7 @@ class Doubts:
     needs: tuple[Need, ...]
     lacks_verb: bool
     is_qualified: bool  # By the next sentence.
+    is_adrift: bool  # It could be about something other than the headline's subject.
 
 
 class Coherence:
@@ -98,6 +100,7 @@ class Coherence:
             self._doubts[index] = Doubts(
                 needs=tuple(self._finder.wanted(index)) if index > self.lead else (),
                 lacks_verb=lacks_verb(self._wording(index)),
+                is_adrift=self._finder.digressions.is_adrift(index),
                 is_qualified=self._opens_with_contrast(index + 1),
             )
         return self._doubts[index]
@@ -210,7 +213,13 @@ class Coherence:
 
     @cached_property
     def _finder(self) -> NeedFinder:
-        return NeedFinder(self._document, self._names, self._wording, self.lead)
+        return NeedFinder(
+            document=self._document,
+            names=self._names,
+            wording_of=self._wording,
+            lead=self.lead,
+            digressions=Digressions(self._document, self._wording, self.lead),
+        )
 
     @cached_property
     def lead(self) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
+from tldrbot.summarizer.standalone.digressions import Digressions
 from tldrbot.summarizer.standalone.names import Names
 from tldrbot.summarizer.standalone.references import (
     Lack,
@@ -56,6 +57,7 @@ class NeedFinder:
     names: Names
     wording_of: Callable[[int], Wording]
     lead: int
+    digressions: Digressions
 
     def required(self, index: int, *, lenient: bool) -> Iterator[Need]:
         """The needs that every summary must meet. One that no sentence can meet is empty.
@@ -88,6 +90,15 @@ class NeedFinder:
                 yield Need(name, fuller, Lack.NAME)
         if wording.find(wording.lexicon.lists.accusations):
             yield from self._accused(index)
+        yield from self._against_borrowing(index)
+
+    def _against_borrowing(self, index: int) -> Iterator[Need]:
+        """The needs that keep a sentence from taking its subject from the one quoted before it."""
+        wording = self.wording_of(index)
+        if (turn := self.digressions.turn_before(index)) is not None:
+            yield Need("", (turn,), Lack.SUBJECT, is_guess=True)
+        for any_of in self.digressions.described_people(index):
+            yield Need("", any_of, Lack.SUBJECT, is_guess=True)
         if frame := framing_sentence(self.document, index, self.wording_of):
             yield Need(frame[1], (frame[0],), Lack.SCOPE)
         for at, words in nearer_subjects(self.document, index, self.lead, self.wording_of):

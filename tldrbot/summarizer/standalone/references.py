@@ -27,6 +27,7 @@ class Lack(StrEnum):
     CONTEXT = "says “{}” without what it follows from"
     NAME = "says “{}” without the full name"
     SCOPE = "would lose the “{}” that limits it"
+    SUBJECT = "may be about someone or something that the sentences just before it bring in"
     DENIAL = "makes a claim without the denial (“{}”) that follows it"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import regex
 
 from tldrbot.summarizer.standalone.faults import is_labelled
+from tldrbot.summarizer.standalone.references import has_speaker
 from tldrbot.summarizer.standalone.wording import Wording
 from tldrbot.summarizer.text.document import Document
 
@@ -76,6 +77,9 @@ def _fault_of_block(
     follows_colon = start and document.sentences[start - 1].text.endswith(_COLONS)
     if follows_colon and start not in document.gaps and _introduces(wording_of(start - 1)):
         return "quoted or listed after a colon"
+    follows_comma = start and document.sentences[start - 1].text.endswith(",")
+    if follows_comma and start not in document.gaps and has_speaker(wording_of(start - 1)):
+        return "quoted after its speaker"
     if start == index:
         return None
     opening = document.sentences[start].text

@@ -138,6 +138,8 @@ class WordLists:
     indefinite_articles: Phrases
     appearances: Phrases
     intensifiers: Phrases
+    others: Phrases
+    sources: Phrases
     hearsay: Phrases
     everyone: Phrases
     announcers: Phrases
