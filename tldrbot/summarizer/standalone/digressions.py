@@ -72,7 +72,7 @@ class Digressions:
         tokens = document.tokens_of(sentence)
         is_name = self._is_name[tokens]
         # The end of a full name is likelier to be the person's than a lone name is.
-        ends_full_name = is_name & np.append(False, is_name[:-1])
+        ends_full_name = is_name & np.append(False, document.token_is_capitalised[tokens][:-1])
         names = document.token_term[tokens][ends_full_name if ends_full_name.any() else is_name]
         lead = range(self._lead, self._lead + _LEAD_SENTENCES)
         same = (at for at in lead if len(names) and names[-1] in document.content_terms(at))
