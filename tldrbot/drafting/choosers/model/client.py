@@ -36,6 +36,8 @@ _ADVICE = {
     404: "check model.name, and model.url, which mostly ends in /v1",
 }
 _LONGEST_MESSAGE = 200
+# This many characters of the key in a row count as a part of it.
+_KEY_PART = 6
 
 
 class Message(TypedDict):
@@ -111,7 +113,7 @@ def _refusal(
 ) -> NoAnswer:
     status, body = response.status_code, response.content
     if settings.key:
-        message = message.replace(settings.key.get_secret_value(), "…")
+        message = _without_key(message, settings.key.get_secret_value())
     # A refusal of the key may quote a part of it, so the server's own words are not shown.
     explanation = _ADVICE.get(status) or _ADVICE.get(status // 100)
     explanation = explanation or clipped(message, _LONGEST_MESSAGE)
@@ -121,3 +123,10 @@ def _refusal(
     if with_schema and (status in (400, 422) or _ABOUT_SCHEMA.search(body)):
         return SchemaRefused("error", detail)
     return NoAnswer("error", detail, seconds_to_wait(response.headers, body))
+
+
+def _without_key(message: str, key: str) -> str:
+    """Servers also quote a key's start or end, under any status, so each such word goes."""
+    parts = {key[at : at + _KEY_PART] for at in range(max(len(key) - _KEY_PART, 0) + 1)}
+    words = clipped(message.replace(key, "…"), 2 * _LONGEST_MESSAGE).split()
+    return " ".join("…" if any(part in word for part in parts) else word for word in words)

@@ -11,7 +11,8 @@ from typing import Any
 _LAST_CHARACTERS = 20_000
 _MOST_NUMBERS = 200
 _MOST_TOKENS = 10**8
-_ANSWER = re.compile(r'"sentences"\s*:\s*(\[[^\[\]]*\])')
+_THINKING_STARTS = re.compile(r"<(?:think|thinking|thought)>|\[THINK\]")
+_THINKING_ENDS = re.compile(r"</(?:think|thinking|thought)>|\[/THINK\]")
 _NUMBER = re.compile(r"-?\d{1,9}(?:\.0)?", re.ASCII)
 _RETRY_DELAY = re.compile(r'"retryDelay"\s*:\s*"(\d{1,9}(?:\.\d+)?)s"')
 
@@ -53,19 +54,38 @@ def seconds_to_wait(headers: Mapping[str, str], body: bytes) -> float:
 
 
 def _numbers(choice: object) -> list[int] | None:
-    """Thinking may try out answers, so only the last one outside it counts."""
     content = _at(choice, "message", "content")
     if isinstance(content, list):
         content = "".join(str(_at(part, "text") or "") for part in content)
     if not isinstance(content, str) or _at(choice, "finish_reason") == "length":
         return None
-    answer = content.rpartition("</think>")[2].partition("<think>")[0]
-    for listed in _ANSWER.findall(answer[-_LAST_CHARACTERS:])[-1:]:
-        with suppress(ValueError, RecursionError):
-            items = [str(item) for item in json.loads(listed)]
-            if len(items) <= _MOST_NUMBERS and all(map(_NUMBER.fullmatch, items)):
-                return sorted({int(float(item)) for item in items})
-    return None
+    answer = _THINKING_STARTS.split(_THINKING_ENDS.split(content)[-1])[0]
+    listed = _listed(answer[-_LAST_CHARACTERS:])
+    if not isinstance(listed, list) or len(listed) > _MOST_NUMBERS:
+        return None
+    items = list(map(str, listed))
+    if not all(map(_NUMBER.fullmatch, items)):
+        return None
+    return sorted({int(float(item)) for item in items})
+
+
+def _listed(answer: str) -> object:
+    """What the reply's own object has under `sentences`, whatever prose is around it.
+
+    Unmarked thinking may try out answers, so of several that differ only a closing one counts.
+    """
+    found, end = [], 0
+    for brace in re.finditer(r'{\s*"', answer):
+        if brace.start() >= end:
+            with suppress(ValueError, RecursionError):
+                value, end = json.JSONDecoder().raw_decode(answer, brace.start())
+                if "sentences" in value:
+                    found.append((value["sentences"], answer[end:]))
+    if not found:
+        return None
+    listed, after = found[-1]
+    is_closing = not any(map(str.isalnum, after))
+    return listed if is_closing or all(other == listed for other, _ in found) else None
 
 
 def _count(value: object) -> int:
