@@ -38,7 +38,9 @@ class Replay:
     unanswered: Sequence[Message] | None = None
     outcome: Pick | Skip | NoAnswer | None = None
 
-    def ask(self, messages: Sequence[Message]) -> Future[list[int]]:
+    def ask(
+        self, messages: Sequence[Message], *, same_as: Sequence[Message] | None = None
+    ) -> Future[list[int]]:
         return _Inline().submit(self._answer, messages)
 
     def record(self, numbers: list[int]) -> None:

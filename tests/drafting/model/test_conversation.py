@@ -81,7 +81,7 @@ def test_the_model_may_mend_its_pick(run):
 def test_the_last_pick_may_raise_only_objections_that_the_model_has_seen(run):
     assert run(picks(LEAD, SHE), picks(COST, SHE), picks(SHE, FISH)).sentences == [SHE, FISH]
     with pytest.raises(NoAnswer):
-        run([98], [99], picks(LEAD, SHE), seen=Seen(title="Another post"))
+        run([98], [99], picks(LEAD, SHE), characters=800)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,30 @@ def test_a_long_article_keeps_its_ending_and_fits_a_small_server(run, stand_in):
     sizes = [sum(len(each["content"]) for each in c.body["messages"]) for c in stand_in.chats]
     assert len(sizes) == 3
     assert 9000 < max(sizes) < 3.5 * 4096
+
+
+@pytest.mark.parametrize("is_long", [False, True])
+def test_a_repost_is_not_paid_for_again(run, stand_in, is_long):
+    article = ARTICLE
+    if is_long:
+        article = long_article("Engineers from {}ton measured the mud by the pier.", FISH)
+    first = run([1, 2, 4], [1, 2, 4], article=article, seen=Seen(title="Look at this"))
+    paid = len(stand_in.chats)
+    repost = Seen(title="What engineers from kelton saw", text="My view. " * 60, blurb="Mud.")
+    assert (run(article=article, seen=repost), len(stand_in.chats)) == (first, paid)
+
+
+def test_a_repost_whose_title_bars_a_sentence_gets_a_pick_of_its_own(run):
+    assert run(picks(LEAD, COST)).sentences == [LEAD, COST]
+    assert run(picks(LEAD, FISH), seen=Seen(title=COST)).sentences == [LEAD, FISH]
+    assert run().sentences == [LEAD, COST]
+
+
+def test_a_wordy_post_gives_way_to_a_long_article(run, stand_in):
+    article = long_article("Engineers from {}ton measured the mud beside the ferry pier.", FISH)
+    run([1], article=article, seen=Seen(title="Mud", text="泥" * 400, blurb="川" * 400))
+    assert "The post's title: Mud" in stand_in.chats[0].texts[0]
+    assert "泥" not in stand_in.chats[0].texts[0]
 
 
 def test_other_scripts_are_cut_shorter(run, stand_in):

@@ -5,12 +5,17 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from tldrbot.drafting.choosers.model import prompt
 from tldrbot.drafting.choosers.model.client import Message, NoAnswer, PromptTooLong, SchemaRefused
-from tldrbot.drafting.choosers.model.excerpt import Excerpt, estimate_tokens, make_excerpt
+from tldrbot.drafting.choosers.model.excerpt import (
+    Excerpt,
+    estimate_tokens,
+    kept_sentences,
+    make_excerpt,
+)
 from tldrbot.drafting.steps import Steps, result_of
 from tldrbot.errors import Skip
 from tldrbot.summarizer.picks import Candidates, Judgement
@@ -19,14 +24,17 @@ from tldrbot.summarizer.summary import NO_USABLE_SENTENCE
 from tldrbot.values import Article, JobRunner
 
 MOST_REQUESTS = 3
-# Kept free for the server's chat template and the reply, and for one objection.
+# Kept free for the server's chat template and the reply, and for the post's own
+# words and one objection.
 _REPLY_TOKENS = 150
 _OBJECTION_TOKENS = 500
 _FEWEST_EXCERPT_TOKENS = 400
 
 
 class Model(Protocol):
-    def ask(self, messages: Sequence[Message]) -> Future[list[int]]: ...
+    def ask(
+        self, messages: Sequence[Message], *, same_as: Sequence[Message] | None = None
+    ) -> Future[list[int]]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +51,10 @@ class Question:
             self.article, post_title=self.seen.title, limits=self.limits, leave_out=self.leave_out
         )
 
+    def without_post(self) -> "Question":
+        """What is left is the same for every repost of the article."""
+        return replace(self, seen=prompt.Seen(title=self.article.title))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pick:
@@ -58,23 +70,22 @@ def converse(
     question: Question, *, model: Model, workers: JobRunner, context_tokens: int
 ) -> Steps[Pick]:
     """Raises `Skip` for silence, and `NoAnswer`."""
-    language, room = question.article.language, context_tokens - _REPLY_TOKENS
+    room = context_tokens - _REPLY_TOKENS
     excerpt: Excerpt | None = None
-    opening: list[Message] = []
     exchanges: list[Message] = []
     objected_to: dict[tuple[int, ...], Judgement] = {}
     for requests_left in reversed(range(MOST_REQUESTS)):
         if excerpt is None:
-            opening, excerpt = yield from result_of(workers.submit(_prepare, question, room))
-        if _size([*opening, *exchanges], language) > room:
-            exchanges = exchanges[-2:]
+            excerpt = yield from result_of(workers.submit(_prepare, question, room))
+        messages = _fitted(question, excerpt.text, exchanges, room)
+        opening = _opening(question.without_post(), excerpt.text)
         try:
-            numbers = yield from result_of(model.ask([*opening, *exchanges]))
+            numbers = yield from result_of(model.ask(messages, same_as=[*opening, *exchanges]))
         except (SchemaRefused, PromptTooLong) as refusal:
             if not requests_left:
                 raise
             if isinstance(refusal, PromptTooLong):
-                room = _size(opening, language) // 2 + _OBJECTION_TOKENS
+                room = _size(opening, question.article.language) // 2 + _OBJECTION_TOKENS
                 excerpt, exchanges, objected_to = None, [], {}
             continue
         if not numbers:
@@ -108,21 +119,37 @@ def _size(messages: Sequence[Message], language: str) -> int:
     )
 
 
-def _prepare(question: Question, room: int) -> tuple[list[Message], Excerpt]:
+def _opening(question: Question, text: str) -> list[Message]:
     introduction = prompt.introduction(question.article, question.seen)
     request = prompt.request(question.limits)
+    return [
+        {"role": "system", "content": prompt.INSTRUCTIONS},
+        {"role": "user", "content": f"{introduction}\n\n{text}\n\n{request}".lstrip()},
+    ]
 
-    def messages(text: str) -> list[Message]:
-        return [
-            {"role": "system", "content": prompt.INSTRUCTIONS},
-            {"role": "user", "content": f"{introduction}\n\n{text}\n\n{request}".lstrip()},
-        ]
 
-    tokens = room - _OBJECTION_TOKENS - _size(messages(""), question.article.language)
-    excerpt = make_excerpt(question.candidates(), tokens=max(tokens, _FEWEST_EXCERPT_TOKENS))
+def _fitted(question: Question, text: str, exchanges: list[Message], room: int) -> list[Message]:
+    """If room is short, an earlier objection is left out, and then the post's text and blurb."""
+    for kept in (exchanges, exchanges[-2:]):
+        messages = [*_opening(question, text), *kept]
+        if _size(messages, question.article.language) <= room:
+            return messages
+    with_title = replace(question, seen=prompt.Seen(title=question.seen.title))
+    return [*_opening(with_title, text), *exchanges[-2:]]
+
+
+def _prepare(question: Question, room: int) -> Excerpt:
+    """The post has no say in the cut, so that a repost is shown the same sentences."""
+    alone = question.without_post()
+    tokens = room - _OBJECTION_TOKENS - _size(_opening(alone, ""), question.article.language)
+    candidates = alone.candidates()
+    kept = kept_sentences(candidates, tokens=max(tokens, _FEWEST_EXCERPT_TOKENS))
+    if question.seen.title != alone.seen.title:
+        candidates = question.candidates()
+    excerpt = make_excerpt(candidates, kept)
     if not excerpt.indices:
         raise Skip(NO_USABLE_SENTENCE, "no sentence can be quoted")
-    return messages(excerpt.text), excerpt
+    return excerpt
 
 
 def _judge(question: Question, indices: dict[int, int], numbers: list[int]) -> Judgement:

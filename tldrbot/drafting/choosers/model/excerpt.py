@@ -58,13 +58,13 @@ def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]}…"
 
 
-def make_excerpt(candidates: Candidates, *, tokens: int) -> Excerpt:
+def make_excerpt(candidates: Candidates, kept: Sequence[int]) -> Excerpt:
     """Only sentences that may be quoted get a number, so that the model cannot pick another."""
     lines: list[str] = []
     indices: dict[int, int] = {}
     previous = -1
     passages: list[Passage] = []
-    for index in _kept(candidates, tokens):
+    for index in kept:
         if index != previous + 1:
             lines.append(_OMISSION)
         elif index and _opens_paragraph(candidates, index):
@@ -83,7 +83,7 @@ def make_excerpt(candidates: Candidates, *, tokens: int) -> Excerpt:
     return Excerpt(text="\n".join(lines), indices=indices)
 
 
-def _kept(candidates: Candidates, room: int) -> list[int]:
+def kept_sentences(candidates: Candidates, *, tokens: int) -> list[int]:
     """All sentences if they fit, and otherwise the most promising ones with their context."""
     kept: set[int] = set()
     headed: set[tuple[Passage, ...]] = set()
@@ -93,10 +93,10 @@ def _kept(candidates: Candidates, room: int) -> list[int]:
         unheaded = {tuple(candidates.passages(at)) for at in group} - headed
         texts = [*map(_heading, unheaded), *(_text(candidates, at) for at in group)]
         cost = sum(estimate_tokens(t, candidates.article.language) + _LINE_TOKENS for t in texts)
-        if cost <= room:
+        if cost <= tokens:
             kept |= group
             headed |= unheaded
-            room -= cost
+            tokens -= cost
         elif (misfits := misfits + 1) > _MOST_MISFITS:
             break
     return sorted(kept)

@@ -42,6 +42,7 @@ _LONGEST_ASKED_REST_SECONDS = 86400
 @dataclass(frozen=True, kw_only=True)
 class _Request:
     messages: Sequence[Message]
+    key: str
     queued_at: float
     answer: Future[list[int]]
 
@@ -78,16 +79,22 @@ class ModelServer:
         for _thread in range(_THREADS):
             self._queue.put(None)
 
-    def ask(self, messages: Sequence[Message]) -> Future[list[int]]:
-        """The future fails with `NoAnswer`. A request that was answered before is not sent."""
+    def ask(
+        self, messages: Sequence[Message], *, same_as: Sequence[Message] | None = None
+    ) -> Future[list[int]]:
+        """The future fails with `NoAnswer`. A request that was answered before is not sent.
+
+        Requests with an equal `same_as` share one answer, whatever their `messages`.
+        """
         answer: Future[list[int]] = Future()
-        if (numbers := self._recall(self._hash(messages))) is not None:
+        key = self._hash(same_as or messages)
+        if (numbers := self._recall(key)) is not None:
             answer.set_result(numbers)
         elif self._is_closed:
             answer.set_exception(stopped())
         else:
             now = self._clock.monotonic()
-            self._queue.put(_Request(messages=messages, queued_at=now, answer=answer))
+            self._queue.put(_Request(messages=messages, key=key, queued_at=now, answer=answer))
         return answer
 
     def _serve(self) -> None:
@@ -100,7 +107,7 @@ class ModelServer:
 
     def _answer(self, request: _Request) -> list[int]:
         """Crossposts come together, so the second waits for the first one's answer."""
-        key = self._hash(request.messages)
+        key = request.key
         with self._changed:
             self._changed.wait_for(lambda: key not in self._under_way)
             self._under_way.add(key)
