@@ -11,10 +11,10 @@ from itertools import combinations, compress
 from tldrbot.errors import Skip
 from tldrbot.summarizer.arguments import as_article
 from tldrbot.summarizer.choice import assess
+from tldrbot.summarizer.fact_checks import may_be_verdict
 from tldrbot.summarizer.ranking.network import packaged_model
 from tldrbot.summarizer.selection import Limits
 from tldrbot.summarizer.standalone.references import Lack
-from tldrbot.summarizer.standalone.wording import read_wording
 from tldrbot.summarizer.summary import NO_USABLE_SENTENCE
 from tldrbot.summarizer.terms import terms_of
 from tldrbot.summarizer.text.document import build_document
@@ -86,12 +86,7 @@ class Candidates:
         return [*needed, index + 1] if is_qualified else needed
 
     def may_be_verdict(self, index: int) -> bool:
-        """Whether the sentence calls something true or false, or denies something."""
-        lists = self.document.lexicon.lists
-        wording = read_wording(self.document, index, frozenset())
-        return any(map(wording.find, (lists.falsehoods, lists.negations))) or bool(
-            wording.find(lists.truths) and wording.find(lists.claims)
-        )
+        return may_be_verdict(self.document, index)
 
     def judge(self, picked: Sequence[int], numbers: Mapping[int, int]) -> Judgement:
         """`picked` are in the article's order. The messages name sentences by their `numbers`."""
