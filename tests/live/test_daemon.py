@@ -47,13 +47,10 @@ def test_the_sidebar_is_obeyed_and_a_moderating_bot_distinguishes(stage):
     stage.world.edit_settings(stage.news.name, "sentences: many")
     assert "many" in stage.until(lambda: stage.letters(MODERATOR))[0]
     stage.world.edit_settings(stage.news.name, "sentences: 2\nsticky: yes\nspoiler: yes")
-    stage.until(lambda: "sentences: 2;" in stage.ask(MODERATOR, f"status {stage.news.name}"))
+    stage.until(lambda: "sentences: 2\n" in stage.ask(MODERATOR, f"status {stage.news.name}"))
     summary = stage.summary(stage.post())
     assert (len(quotes(summary)), "::: spoiler" in summary.body) == (2, True)
     stage.until(lambda: summary.pinned)
-    # While the bot still follows: 0.19 drops later edits, and the next test would inherit these.
-    stage.world.edit_settings(stage.news.name, None)
-    stage.until(lambda: "sentences: 2;" not in stage.ask(MODERATOR, f"status {stage.news.name}"))
 
 
 def test_a_summons_is_answered_and_only_the_right_people_delete(stage):
@@ -131,7 +128,7 @@ def test_a_draft_is_posted_only_once_a_moderator_approves(stage):
 def test_moderators_can_talk_to_it_and_see_the_readers_response(stage):
     stage.run_daemon()
     assert "opt out" in stage.ask("ada", "help")
-    assert "post nothing" in stage.ask(MODERATOR, f"pause !{stage.news.name}")
+    assert "paused" in stage.ask(MODERATOR, f"pause !{stage.news.name}")
     post = stage.post()
     stage.world.notify("private", "bob", body="Your bot misquoted my article")
     stage.polls(4)
