@@ -126,7 +126,7 @@ class Candidates:
             yield "This is a fact check, and no sentence says whether the claim is true."
 
     def _lacks_speaker(self, index: int, picked: Sequence[int]) -> bool:
-        """Whether the headlines and the narrated picks name another speaker, or none."""
+        """Whether the picks and the headlines name another speaker, or none."""
         document = self.document
         if not (turn := document.passage_at(index, "speech")):
             return False
@@ -136,7 +136,9 @@ class Candidates:
         )
         speakers = {self._surname(each) for each in document.passages if each.role == "speech"}
         if surname := self._surname(turn):
-            return told & speakers != {surname}
+            so_far = (self.sentences[at].text for at in picked if at <= index)
+            is_labelled = any(text.startswith(f"{turn.label}:") for text in so_far)
+            return not is_labelled and told & speakers != {surname}
         # An interview with one guest often leaves the answers unlabelled.
         names = compress(document.terms, document.term_is_name)
         return len(speakers) > 1 or told.isdisjoint(names)

@@ -193,6 +193,14 @@ def test_an_answer_is_quoted_only_where_its_speaker_is_plain(run, stand_in, titl
     assert "Ruth Okafor, asked: How much?" in stand_in.chats[0].texts[0]
 
 
+def test_an_answer_that_opens_with_its_speakers_name_needs_no_other(run, stand_in):
+    answer = f"Ruth Okafor: {COST}"
+    turns = (Passage(start=1, end=2, role="speech", label="Ruth Okafor"),)
+    article = replace(ARTICLE, paragraphs=[LEAD, answer, FISH], kind="interview", passages=turns)
+    stand_in.usual = picks(LEAD, answer)
+    assert run(article=article).sentences == [LEAD, answer]
+
+
 def test_two_stories_of_a_round_up_are_never_joined(run, stand_in):
     items = (Passage(start=0, end=2, role="item"), Passage(start=2, end=3, role="item"))
     article = replace(ARTICLE, paragraphs=[LEAD, COST, FISH], kind="round-up", passages=items)
