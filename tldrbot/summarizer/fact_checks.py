@@ -19,7 +19,8 @@ def may_be_verdict(document: Document, index: int) -> bool:
     if wording.is_speech or wording.text.endswith("?"):
         return False
     lists = wording.lexicon.lists
-    reports = sorted([*wording.find(lists.speech_verbs), *wording.find(lists.contentions)])
+    reports = [*wording.find(lists.speech_verbs), *wording.find(lists.contentions)]
+    reports.sort(key=lambda span: (span.start, span.stop))
     own_voice = _start_of_own_voice(wording, reports)
     return any(
         ruling.start >= own_voice or _judges_a_claim(wording, ruling, reports[0])
