@@ -60,6 +60,15 @@ def test_a_broken_page_keeps_the_last_good_one_and_sends_one_message(rig):
     assert len(rig.world.letters) == 2
 
 
+@pytest.mark.parametrize("url", ["", "http://localhost:9931/v1"])
+def test_moderators_are_told_once_if_their_page_asks_for_a_model_that_is_not_there(rig, url):
+    rig.operator["model"] = {"url": url}
+    rig.world.edit_settings(rig.news, "method: model")
+    assert sentences_now(rig) == 3
+    rig.restart(LATER)
+    assert sum("has set none up" in letter.body for letter in rig.world.letters) == (not url)
+
+
 def test_a_message_that_may_have_arrived_is_not_repeated(rig):
     rig.world.edit_settings(rig.news, "sentences: many")
     rig.world.faults.inject("message", Fault("server-error", stored=True))

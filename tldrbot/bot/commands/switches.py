@@ -123,7 +123,7 @@ class Switches:
         values = dict(settings) | {"comment_gap_seconds": gap_seconds(self.forum.name, settings)}
         if settings.delete_below_score is None:
             values["delete_below_score"] = "off"
-        if settings.method == "model" and self.services.model is None:
+        if settings.method == "model" and not self.services.settings.model.url:
             values["method"] = "ranked (you chose model, but my operator has set none up)"
         return [(key, _as_typed(value)) for key, value in values.items()]
 

@@ -93,6 +93,10 @@ class CommunityRegistry:
     def hold(self, name: str) -> Hold | None:
         return hold_on(self.records.get(name), self.settings(name), self._store.pauses())
 
+    @property
+    def has_model(self) -> bool:
+        return bool(self._operator.model.url)
+
     def open_names(self) -> list[str]:
         return sorted(name for name, record in self.records.items() if not record.closed_reason)
 

@@ -28,6 +28,10 @@ _PERIOD_POLLS = 8
 _CLOSED_PERIODS = 4
 _FRESH_SECONDS = 60  # No comment goes out on older settings.
 _CANNOT_USE = "tldrbot cannot use its settings"
+_NO_MODEL = (
+    "method: model needs a language model, and my operator has set none up, so the method ranked"
+    " chooses the sentences"
+)
 
 
 @dataclass(frozen=True)
@@ -187,7 +191,8 @@ class SettingsPages:
         return {key: value for key, value in restraints if overrides.get(key) == value}
 
     def _take(self, name: str, page: SettingsPage, overrides: dict[str, object]) -> None:
-        advice = advice_on(page.text)
+        lacks_model = overrides.get("method") == "model" and not self.communities.has_model
+        advice = "; ".join(filter(None, (advice_on(page.text), _NO_MODEL if lacks_model else "")))
         self.communities.change(name, page_settings=overrides, page_problem=advice)
         if advice:
             lines = [f"The settings in {page.place} of {name} are in force.", f"But {advice}."]

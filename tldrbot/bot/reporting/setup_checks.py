@@ -16,6 +16,7 @@ from tldrbot.forums.values import Finding
 from tldrbot.settings.community import clamped_keys, effective_settings
 from tldrbot.settings.community_files import community_files
 from tldrbot.settings.files import read_settings_file
+from tldrbot.settings.model import NO_SERVER
 from tldrbot.settings.operator import OperatorSettings
 from tldrbot.settings.overrides import advice_on
 from tldrbot.store.communities import Communities
@@ -88,6 +89,8 @@ def _community_findings(
             place = f"{name}: {page.place}"
             layers.append(parse_layer(page.text, place))
             findings += _layer_findings(settings, place, page.text, layers[-1])
+            if layers[-1].get("method") == "model" and not settings.model.url:
+                findings.append(Finding("warning", f"{place}: {NO_SERVER}"))
     except (SettingsError, Unavailable) as error:
         findings.append(Finding("error", str(error)))
     except (CommunityClosed, Refused):
