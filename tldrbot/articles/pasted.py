@@ -31,7 +31,8 @@ def read_pasted(text: str, *, title: str = "", may_have_headline: bool = True) -
     if may_have_headline and (place := headline_place(paragraphs)) is not None:
         title = paragraphs.pop(place).text
     article = article_of(paragraphs, title=title)
-    described = describe(replace(article, language=detect_language(article.paragraphs)))
+    language = detect_language(article.paragraphs)
+    described = describe(replace(article, language=language), marked=paragraphs)
     # Only the markup showed the block quotations, so `describe` could not find those.
     passages = {*described.passages, *article.passages}
     in_order = sorted(passages, key=lambda passage: (passage.start, -passage.end, passage.role))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tldrbot.plain_text.wraps import split_paragraphs
@@ -30,6 +31,9 @@ _STARS_IN_WORD = re.compile(r"(?<=[A-Za-z\d])\*+(?=[A-Za-z\d])")
 class Paragraph(NamedTuple):
     text: str
     role: Literal["text", "heading", "quotation"] = "text"
+    # Its opening words, if they are bold.
+    bold: str = ""
+    follows_rule: bool = False
 
 
 def is_markdown(text: str) -> bool:
@@ -54,6 +58,7 @@ def read_markdown(text: str) -> list[Paragraph]:
 def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
     quotations = 0
     marker = ""
+    follows_rule = False
     cells: list[str] = []
     for place, token in enumerate(tokens):
         role: Literal["text", "quotation"] = "quotation" if quotations else "text"
@@ -61,6 +66,8 @@ def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
             quotations += token.nesting
         elif token.type == "list_item_open":
             marker = f"{token.info}. " if token.info else "• "
+        elif token.type == "hr":
+            follows_rule = True
         elif token.type == "fence":
             yield Paragraph(NOT_TEXT, role)
         elif token.type == "tr_close":
@@ -75,9 +82,23 @@ def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
             is_heading = opening.type == "heading_open" and (
                 opening.markup != "-" or not words.endswith(".")
             )
+            bold = _bold_opening(token.children or [])
             for text in split_paragraphs(marker + words):
-                yield Paragraph(text, "heading" if is_heading and not quotations else role)
+                yield Paragraph(
+                    text,
+                    "heading" if is_heading and not quotations else role,
+                    bold=bold if text.startswith(bold) else "",
+                    follows_rule=follows_rule,
+                )
+                follows_rule = False
             marker = ""
+
+
+def _bold_opening(parts: Sequence["Token"]) -> str:
+    shown = [part for part in parts if part.content or part.type != "text"]
+    if not shown or shown[0].type != "strong_open":
+        return ""
+    return one_line(_words(list(takewhile(lambda part: part.type != "strong_close", shown))))
 
 
 def _words(parts: Sequence["Token"]) -> str:

@@ -42,6 +42,7 @@ def article_of(paragraphs: list[Paragraph], *, title: str) -> Article:
             label = texts[start - 1] if start and texts[start - 1].endswith(":") else ""
             passages.append(Passage(start=start, end=end, role="set-in", label=label))
         start = end
+    title = title.strip(f"{NOT_TEXT} ").replace(NOT_TEXT, "…")
     return Article(title=title, language="", paragraphs=texts, passages=tuple(passages))
 
 

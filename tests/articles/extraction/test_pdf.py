@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import pytest
 
-from tests.articles.extraction.helper import HEADLINE, PARAGRAPHS
+from tests.articles.extraction.helper import HEADLINE, PARAGRAPHS, reason_for
 from tldrbot import extract
 from tldrbot.articles.extraction.parsing.pdf import read_pdf
 
@@ -127,6 +127,11 @@ def test_a_footnote_or_watermark_does_not_cut_a_sentence():
     watermark = "BT /F 60 Tf 0.7 0.7 -0.7 0.7 200 300 Tm (DRAFT) Tj ET"
     note = "1 See the survey."
     assert text_of([*first, watermark, at(70, 50, note, 8)], second) == f"{STORY} {note}"
+
+
+def test_a_pdf_that_is_stamped_as_retracted_is_refused():
+    stamp = "BT /F 60 Tf 0.7 0.7 -0.7 0.7 200 300 Tm (RETRACTED) Tj ET"
+    assert reason_for(pdf_drawn([*column(STORY), stamp])) == "retracted"
 
 
 def test_a_headline_of_two_lines_stays_whole():

@@ -50,7 +50,7 @@ def read_page(page_bytes: bytes, *, url: str | None, content_type: str | None) -
         gaps=page.gaps,
         kind=page.outline.kind,
         site=claims.site_name,
-        published=claims.published,
+        published=page.published,
         original_url=claims.original_url,
         passages=page.outline.passages,
     )

@@ -1,15 +1,18 @@
 """A page with its story picked out: everything that the checks look at."""
 
+from datetime import date
 from functools import cached_property
 
 from tldrbot.articles.extraction.body.boilerplate import boilerplate_among
 from tldrbot.articles.extraction.body.headline import (
     find_headline,
-    labels_beside,
+    label_below,
+    labels_above,
     without_site_name,
 )
 from tldrbot.articles.extraction.body.main_text import main_text
-from tldrbot.articles.extraction.body.story import Body, find_gaps, openings
+from tldrbot.articles.extraction.body.story import Body, count_standfirst, find_gaps, openings
+from tldrbot.articles.extraction.origin.dates import shown_day
 from tldrbot.articles.extraction.parsing.formats import Source
 from tldrbot.articles.extraction.parsing.layout import Block, total_size
 from tldrbot.articles.extraction.parsing.metadata import read_claims
@@ -28,6 +31,7 @@ MAX_PROSE_SIZE = 500_000
 # A notice or a label may stand this many blocks above the headline, or below the story.
 _MARGIN = 5
 _MOST_ABOVE = 40
+_MOST_DATE_LINES = 8
 
 
 class Page:
@@ -70,6 +74,10 @@ class Page:
             return []
         first = story[0].index
         top = self.headline.index if self.headline else first
+        if self.headline and not self.headline.is_heading:
+            # A trail of links may end in the title, above the heading that repeats it.
+            repeats = (b for b in self.blocks[top:first] if b.is_heading and self.title in b.text)
+            top = next((block.index for block in repeats), top)
         start = top if 0 < first - top <= _MOST_ABOVE else first
         blocks = self.blocks[max(start - _MARGIN, 0) : story[-1].index + 1 + _MARGIN]
         kept = {block for block in story if block not in kinds}
@@ -107,10 +115,25 @@ class Page:
             titles=titles,
             address=claims.address,
             types=claims.types,
-            sections=[*claims.sections, *labels_beside(headline, self.blocks)],
+            sections=[*claims.sections, *labels_above(headline, self.blocks)],
+            byline=label_below(headline, self.blocks),
             about_site=[claims.site_name, *about],
         )
         return outline(self.lines, signs, self.phrases)
+
+    @property
+    def published(self) -> date | None:
+        """The declared day, or else the one that is shown between the headline and the story."""
+        if self.claims.published or not (self.headline and self.paragraphs):
+            return self.claims.published
+        end = self.paragraphs[count_standfirst(self.paragraphs)].index
+        between = self.blocks[self.headline.index + 1 : end]
+        lines = [
+            block.text
+            for block in between[:_MOST_DATE_LINES]
+            if not (block.is_heading or block.box.role == "caption" or block in self.paragraphs)
+        ]
+        return shown_day(lines, self.phrases)
 
     @cached_property
     def span(self) -> list[Block]:

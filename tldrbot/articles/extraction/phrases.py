@@ -16,7 +16,7 @@ _WHOLE_WORD = rf"{_FROM_WORD_START}(?!{_SPACED_LETTER})"
 _TITLE_LABEL = r"(?:^|[:|(\[【]\s*|\s[-–—+]+\s*)(?:%s)\s*(?:$|[:：|)\]】.#]|\s[-–—+])"
 _ALONE = r"^\W{0,3}(?:%s)\W{0,3}$"
 _OPENING = r"^\W{0,4}(?:%s)"
-_LABEL_END = r"\s*(?:$|[:：.!|)\]】–—]|-\s)"
+_LABEL_END = r"\s*(?:$|[:：.…!|)\]】–—]|-\s)"
 # `Myth`, `2. Myth:` and `Myth no. 2 –`, but not `Myth has it`.
 _NUMBERED_LABEL = (
     r"^\W{0,3}(?:\d{1,2}\W{1,2})?(?:%s)"
@@ -31,7 +31,8 @@ _FOLDERS = ("phrases", "structure")
 _FRAMES = {
     **dict.fromkeys(("denial", "you", "myself"), _WHOLE_WORD),
     **dict.fromkeys(("sponsor", "resumes", "other_news", "salutation", "farewell"), _OPENING),
-    **dict.fromkeys(("myth", "truth", "rating"), _NUMBERED_LABEL),
+    **dict.fromkeys(("for_editors", "newsletter"), _OPENING),
+    **dict.fromkeys(("myth", "truth", "rating", "press_contact"), _NUMBERED_LABEL),
     "notice_label": _DATED_LABEL,
     "no": r"^\W?(?:%s)[,，、]",
     "reader": _WHOLE_WORD,

@@ -85,21 +85,35 @@ def _is_site_name(text: str, claims: Claims, titles: list[str]) -> bool:
     return was_cut and not any(text in title for title in titles)
 
 
-def labels_beside(headline: Block | None, blocks: list[Block]) -> list[str]:
-    """The short lines that may name the story's section: its kicker, and the line under it."""
+def labels_above(headline: Block | None, blocks: list[Block]) -> list[str]:
+    """The short lines over the headline, and its own opening, which may name its section."""
     if headline is None:
         return []
     above = blocks[max(headline.index - 3, 0) : headline.index]
-    # Several links in a row are a menu, which names every section.
-    is_menu = sum(block.is_link for block in above) == 3
-    below = [b for b in blocks[headline.index + 1 : headline.index + 2] if not b.is_link]
-    near = [b for b in (*(() if is_menu else above), *below) if b.size <= _MAX_LABEL_SIZE]
-    labels = [
-        b.text
-        for b in near
-        if not any(x.role == "comments" or x.tag == "button" for x in b.box.lineage())
-    ]
+    labels = [b.text for b in above if _may_be_label(b) and not _is_in_menu(b, blocks, headline)]
     return [*labels, clean_text(headline.runs[0].text)]
+
+
+def label_below(headline: Block | None, blocks: list[Block]) -> str:
+    """The line under the headline, if it is short. It may be a label, a byline or a toolbar."""
+    below = blocks[headline.index + 1 : headline.index + 2] if headline else []
+    return next((b.text for b in below if _may_be_label(b) and not b.is_link), "")
+
+
+def _may_be_label(block: Block) -> bool:
+    """Buttons, links within the page and pictures' credits name no section."""
+    return (
+        block.size <= _MAX_LABEL_SIZE
+        and block.box.role != "caption"
+        and not any(run.element.get("href", "").startswith("#") for run in block.runs)
+        and not any(x.role == "comments" or x.tag == "button" for x in block.box.lineage())
+    )
+
+
+def _is_in_menu(block: Block, blocks: list[Block], headline: Block) -> bool:
+    """Three links in a row are a menu, which names every section."""
+    starts = range(max(block.index - 2, 0), min(block.index, headline.index - 3) + 1)
+    return any(all(b.is_link for b in blocks[start : start + 3]) for start in starts)
 
 
 def without_site_name(title: str, site_name: str, *, guess: bool = True) -> str:

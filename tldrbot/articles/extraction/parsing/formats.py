@@ -97,7 +97,13 @@ def _as_page(paragraphs: list[Paragraph], title: str) -> Source:
     if (headline := headline_place(paragraphs)) is not None:
         tags[headline] = "h1"
     body = "".join(
-        f"<{tag}>{escape(paragraph.text)}</{tag}>"
-        for tag, paragraph in zip(tags, paragraphs, strict=True)
+        _as_html(paragraph, tag) for tag, paragraph in zip(tags, paragraphs, strict=True)
     )
     return Source(_parse(f"<title>{escape(title)}</title><body>{body}"), is_web_page=False)
+
+
+def _as_html(paragraph: Paragraph, tag: str) -> str:
+    bold = paragraph.bold if tag == "p" else ""
+    opening = f"<b>{escape(bold)}</b>" if bold else ""
+    rule = "<hr>" if paragraph.follows_rule else ""
+    return f"{rule}<{tag}>{opening}{escape(paragraph.text.removeprefix(bold))}</{tag}>"

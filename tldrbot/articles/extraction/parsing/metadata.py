@@ -113,7 +113,7 @@ def read_claims(root: Element, url: str | None) -> Claims:
         published=_published(root, meta, stories, path or ""),
         address=address,
         original_url=original,
-        sections=_sections(meta, stories),
+        sections=_sections(meta, stories) + _trail(things),
         path=path,
         types=frozenset(types | cards | meta.keys() & {"article:published_time"}),
         software=" ".join(text[:1000] for text in software).lower(),
@@ -150,6 +150,14 @@ def _sections(meta: dict[str, str], stories: list[dict[str, Any]]) -> list[str]:
     for value in (story.get(key) for story in stories[:1] for key in ("articleSection", "genre")):
         given += value[:10] if isinstance(value, list) else [value]
     return list(filter(None, map(_text_of, given)))
+
+
+def _trail(things: list[dict[str, Any]]) -> list[str]:
+    """The short names in the page's trail of links. A longer one is the headline."""
+    trails = [thing for thing in things if "breadcrumblist" in _types_of(thing)]
+    steps = [step for trail in trails[:1] for step in _objects(trail.get("itemListElement"))[:10]]
+    named = (thing for step in steps for thing in (step, *_objects(step.get("item"))))
+    return [name for thing in named if 0 < len((name := _text_of(thing.get("name"))).split()) <= 3]
 
 
 def _meta_tags(root: Element) -> dict[str, str]:

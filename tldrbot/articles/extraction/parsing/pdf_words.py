@@ -12,7 +12,9 @@ import pypdfium2
 from pypdfium2 import raw
 
 from tldrbot.articles.extraction.parsing.raised import raised_text
+from tldrbot.articles.extraction.phrases import Phrases
 from tldrbot.articles.extraction.prose import clean_text
+from tldrbot.errors import Skip
 
 # PDFium gives one of these for a hyphen at the end of a line, and then no line break.
 _LINE_END_HYPHENS = "\x02\ufffe"
@@ -46,10 +48,15 @@ Row = list[Word]
 
 
 def rows_of(page: pypdfium2.PdfTextPage) -> list[Row]:
-    """Words that are drawn one after another at one height, perhaps across several columns."""
+    """Words that are drawn one after another at one height, perhaps across several columns.
+
+    Raises `Skip` if the page is stamped as retracted.
+    """
     pieces = list(_pieces(page))
     directions = Counter(piece.degrees for piece in pieces)
     main_direction = max(directions, key=directions.__getitem__, default=0)
+    if any(_retracts(piece.text) for piece in pieces if piece.degrees != main_direction):
+        raise Skip("retracted", "the PDF is stamped as retracted")
     rows: list[Row] = []
     largest = None
     # Text that runs another way is a watermark or a stamp in the margin.
@@ -61,6 +68,10 @@ def rows_of(page: pypdfium2.PdfTextPage) -> list[Row]:
             rows.append([piece])
             largest = piece
     return [words for row in rows if (words := _words(row))]
+
+
+def _retracts(stamp: str) -> bool:
+    return stamp.isupper() and Phrases("en").is_only("stamp", stamp.lower())
 
 
 def _is_level(piece: Word, other: Word) -> bool:

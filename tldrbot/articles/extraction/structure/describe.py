@@ -1,5 +1,6 @@
 """An article's kind and passages, from its lines."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -14,12 +15,13 @@ from tldrbot.articles.extraction.structure.lines import (
     lines_of_text,
     story_size,
 )
-from tldrbot.articles.extraction.structure.myths import find_myths
+from tldrbot.articles.extraction.structure.myths import CROSSES, find_myths
 from tldrbot.articles.extraction.structure.notices import find_updates
 from tldrbot.articles.extraction.structure.sections import Items, find_items, find_sections
 from tldrbot.articles.extraction.structure.set_in import find_set_in
 from tldrbot.articles.extraction.structure.turns import find_turns
 from tldrbot.domains import host_of
+from tldrbot.plain_text.markdown import Paragraph
 from tldrbot.values import Article, Kind, Passage
 
 
@@ -30,12 +32,16 @@ class Outline(NamedTuple):
     passages: tuple[Passage, ...]
 
 
-def describe(article: Article, url: str | None = None) -> Article:
+def describe(
+    article: Article, url: str | None = None, *, marked: Sequence[Paragraph] = ()
+) -> Article:
     """An article of plain text, with its kind and passages. Its paragraphs stay as they are.
 
+    `marked` are the same paragraphs with what their Markdown showed, if that is known.
     Raises `Skip` if a notice in the text retracts or overturns the story.
     """
-    lines, phrases = lines_of_text(article.paragraphs), Phrases(article.language)
+    lines = lines_of_text(marked or [Paragraph(text) for text in article.paragraphs])
+    phrases = Phrases(article.language)
     original = original_address(url) if url else ""
     # Without a title, a first line that is no sentence is the headline.
     title = article.title or next((line.text for line in lines[:1] if line.rank), "")
@@ -65,7 +71,9 @@ def outline(lines: list[Line], signs: Signs, phrases: Phrases) -> Outline:
     items = Items([])
     if not turns and len(myths) <= 1:
         items = find_items(lines, title, phrases, is_labelled="round-up" in kinds)
-    if len(myths) > 1 or is_debunk(title, lines, phrases):
+    # A cross marks a product's drawbacks too, so only labels in words make a fact check.
+    labelled = sum(myth.label not in CROSSES for myth in myths)
+    if labelled > 1 or is_debunk(title, lines, phrases):
         kinds.add("fact-check")
     if turns and 2 * story_size(lines[turns[0].start :]) > story_size(lines):
         kinds.add("interview")

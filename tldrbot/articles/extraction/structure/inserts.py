@@ -75,8 +75,9 @@ def _advert(lines: list[Line], at: int, phrases: Phrases, *, sponsor: str, half:
     label = lines[at]
     nearby = range(at + 1, min(at + 1 + _REACH, len(lines)))
     is_named = any(map(str.isalpha, sponsor))
-    if is_named and sponsor.islower() and not _ADVERTISER.search(label.opening):
-        # `A message from the past` names no firm.
+    is_ours = _ADVERTISER.search(label.opening) or phrases.find("myself", label.opening)
+    if is_named and sponsor.islower() and not is_ours:
+        # `A message from the past` names no firm, but `A message from our friends` means one.
         return range(0)
     # Most bare labels mark a slot for a script to fill, and the story goes on below them.
     is_slot = not is_named and (label.is_aside or label.tag not in _WRITTEN_TAGS)

@@ -22,6 +22,7 @@ _KINDS: dict[Kind, tuple[str, set[str]]] = {
     "press-release": ("press_release", {"pressrelease"}),
 }
 _SECTION_BREAK = re.compile(r"\s*[,;>›»/|•·:]\s*")
+_CONTACT = re.compile(r"\w@\w|\d[\d ()/.-]{8}\d")
 _NOTE_LENGTHS = range(20, 300)
 
 
@@ -33,8 +34,10 @@ class Signs:
     titles: Sequence[str] = ()
     address: str = ""
     types: frozenset[str] = frozenset()
-    # The declared section, and the labels that stand by the headline.
+    # The declared section, and the labels that stand above the headline.
     sections: Sequence[str] = ()
+    # The line under the headline.
+    byline: str = ""
     # What the site says about itself, in its name, masthead and footer.
     about_site: Sequence[str] = ()
 
@@ -43,6 +46,9 @@ def labelled_kinds(signs: Signs, lines: list[Line], phrases: Phrases) -> set[Kin
     """Every kind that the page names. A word in a story's slug or headline is only its subject."""
     titles = [fold(title) for title in signs.titles]
     labels = [part for text in signs.sections for part in _SECTION_BREAK.split(fold(text))]
+    # Under a headline, a bare `Comment` is a button, and `Editorial` stands for the staff.
+    below = _SECTION_BREAK.split(fold(signs.byline))
+    labels += [part for part in below if not phrases.is_only("button_or_staff", part)]
     labels += _folders(signs.address)
     kinds = {
         kind
@@ -61,11 +67,26 @@ def labelled_kinds(signs: Signs, lines: list[Line], phrases: Phrases) -> set[Kin
     )
     if is_satire or is_known_as("satire", signs.address):
         kinds.add("satire")
-    if any(phrases.find("says_opinion", text) for text in closing):
+    if any(phrases.find("says_opinion", text) and "comments" not in text for text in closing):
         kinds.add("opinion")
-    if any(phrases.find("says_release", line.opening) for line in story[:3] + notes):
+    if story and _is_release(lines, story, phrases):
         kinds.add("press-release")
     return kinds
+
+
+def _is_release(lines: list[Line], story: list[Line], phrases: Phrases) -> bool:
+    """A release opens with a wire's dateline, or closes with matter that is meant for editors."""
+    opening_end = lines.index(story[:3][-1]) + 1
+    if any(phrases.find("says_release", line.opening) for line in lines[:opening_end]):
+        return True
+    for at, line in enumerate(lines[opening_end:], opening_end):
+        if line.is_link:
+            continue
+        if phrases.find("for_editors", line.opening):
+            return True
+        if phrases.find("press_contact", line.opening):
+            return any(_CONTACT.search(below.text) for below in lines[at : at + 5])
+    return False
 
 
 def first_kind(kinds: set[Kind]) -> Kind | None:

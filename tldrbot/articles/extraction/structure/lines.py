@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from tldrbot.articles.extraction.parsing.layout import Block, Box
 from tldrbot.articles.extraction.prose import size_of
+from tldrbot.plain_text.markdown import Paragraph
 from tldrbot.text import ends_sentence, fold
 from tldrbot.values import Passage
 
@@ -17,6 +18,7 @@ _MAX_HEADING_SIZE = 120
 _MAX_LABEL_SIZE = 60
 _OPENING_CHARACTERS = 100
 _MAX_BOX_LINES = 12
+_TYPED_RULE = re.compile(r"(?:[*•·~_=#◆■–—-] ?){3,80}|[⁂❦§]")
 _SET_IN_STYLE = re.compile(
     r"(?:margin|padding)-(?:left|inline(?:-start)?) ?: ?"
     r"(?:[2-9]\d|\d{3}|[1-9][\d.]*(?:r?em|%|in|cm))"
@@ -40,6 +42,7 @@ class Line:
     is_story: bool
     # Whether it is a link, a caption or part of a side box. These govern nothing.
     is_aside: bool = False
+    is_link: bool = False
     # Above 0 for a heading. The lower the rank, the more it governs.
     rank: int = 0
     # Its opening words, if they are bold.
@@ -47,6 +50,7 @@ class Line:
     # Whether it is italic, indented or in a box named for quoted text.
     is_set_in: bool = False
     follows_rule: bool = False
+    opens_list_item: bool = False
     tag: str = ""
     # The first class of the box that holds the line and its neighbours, or `section`.
     holder_name: str = ""
@@ -66,17 +70,22 @@ class Line:
         return self.text.rstrip(" *_").endswith(("?", "？", "؟"))
 
 
-def lines_of_text(paragraphs: Sequence[str]) -> list[Line]:
+def lines_of_text(paragraphs: Sequence[Paragraph]) -> list[Line]:
     """Plain text has no markup, so a short line that is no sentence counts as a heading."""
-    return [
+    lines = [
         Line(
-            text=text,
+            text=paragraph.text,
             is_story=True,
-            rank=LABEL_RANK if _is_label(text, _MAX_HEADING_SIZE) else 0,
-            is_set_in=text.startswith(">"),
+            rank=LABEL_RANK if _is_label(paragraph.text, _MAX_HEADING_SIZE) else 0,
+            bold=paragraph.bold,
+            is_set_in=paragraph.text.startswith(">"),
+            follows_rule=paragraph.follows_rule,
+            tag="h2" if paragraph.role == "heading" else "",
+            look=(paragraph.bold == paragraph.text,),
         )
-        for text in paragraphs
+        for paragraph in paragraphs
     ]
+    return _with_typed_rules(lines)
 
 
 def lines_of_blocks(blocks: list[Block], *, story: set[Block], asides: set[Block]) -> list[Line]:
@@ -96,10 +105,12 @@ def lines_of_blocks(blocks: list[Block], *, story: set[Block], asides: set[Block
             text=block.text,
             is_story=block in story,
             is_aside=block in asides,
+            is_link=block.is_link,
             rank=0 if block in asides else _rank(block, bold, is_story=block in story),
             bold=bold,
             is_set_in=is_italic or any(marks),
             follows_rule="rule" in block.follows,
+            opens_list_item=any(b.tag == "li" and b.start == block.index for b in boxes[:2]),
             tag=block.box.tag,
             holder_name="section" if block.holder.tag == "section" else block.holder.first_class,
             look=(*block.style, is_italic, bold == block.text, any(marks)),
@@ -107,6 +118,13 @@ def lines_of_blocks(blocks: list[Block], *, story: set[Block], asides: set[Block
             names=" ".join(box.element.get("class", "") for box in boxes).lower(),
         )
         lines.append(line)
+    return _with_typed_rules(lines)
+
+
+def _with_typed_rules(lines: list[Line]) -> list[Line]:
+    """A row of stars or dashes divides a text as a rule does."""
+    for above, line in pairwise(lines):
+        line.follows_rule |= bool(_TYPED_RULE.fullmatch(above.text))
     return lines
 
 

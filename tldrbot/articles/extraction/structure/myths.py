@@ -8,6 +8,7 @@ from tldrbot.articles.extraction.structure.lines import Line, next_heading
 from tldrbot.values import Passage
 
 _MYTH_NAME = re.compile(r"(?<![a-z])(?:myth|claim|rumou?r)(?![a-z])")
+CROSSES, _TICKS = tuple("❌✗✘✖🚫"), tuple("✅✓✔☑")
 _MAX_CLAIM_LINES = 4
 # More than this after a label is the claim itself, and not the rest of the label.
 _LEAST_CLAIM_CHARACTERS = 12
@@ -33,6 +34,10 @@ def _under_labels(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
         elif label:
             end = _end_of_claim(lines, at, phrases)
             yield Passage(start=at, end=end, role="claim", label=line.text)
+        elif line.text.startswith(CROSSES) and any(
+            x.text.startswith(_TICKS) for x in lines[at + 1 : at + 2]
+        ):
+            yield Passage(start=at, end=at + 1, role="claim", label=line.text[0])
         elif line.is_story and (named := _MYTH_NAME.search(line.names)):
             yield Passage(start=at, end=at + 1, role="claim", label=named[0])
 
@@ -49,10 +54,20 @@ def _end_of_claim(lines: list[Line], at: int, phrases: Phrases) -> int:
     return len(lines)
 
 
+def _answers(lines: list[Line], at: int, phrases: Phrases) -> bool:
+    """A review gives a `Verdict` too, but does not go on to say that anything is false."""
+    label = phrases.find("truth", lines[at].opening)
+    if not label or not phrases.find("judgement", label[0]):
+        return bool(label)
+    rest = lines[at].opening[label.end() :].strip()
+    said = rest or " ".join(line.opening for line in lines[at + 1 : at + 2])
+    return any(phrases.find(key, said) for key in ("rating", "verdict"))
+
+
 def _before_answers(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
     """Whatever its own label, what is answered again and again by `False` or `Fact` is a claim."""
     ratings = [at for at, line in enumerate(lines) if phrases.find("rating", line.opening)]
-    answers = {at for at, line in enumerate(lines) if phrases.find("truth", line.opening)}
+    answers = {at for at in range(len(lines)) if _answers(lines, at, phrases)}
     for at in ratings:
         if at and not lines[at].is_aside and not phrases.find("truth", lines[at - 1].opening):
             yield Passage(

@@ -37,6 +37,9 @@ def find_updates(lines: list[Line], titles: Sequence[str], phrases: Phrases) -> 
         is_later = phrases.find("later", fold(update.label))
         if _overturns(words, subject, subject | stems_of(lead) if is_later else subject, phrases):
             raise Skip("retracted", "a correction or an update overturns the story")
+        is_on_top = not any(line.is_story and not line.rank for line in lines[: update.start])
+        if is_later and is_on_top and subject & stems_of(words) and _is_news(text, phrases):
+            raise Skip("retracted", "an update above the story may have overtaken it")
     return updates
 
 
@@ -46,6 +49,9 @@ def _notices(lines: list[Line], phrases: Phrases) -> Iterator[Passage]:
     edges = {*story[:_EDGE_PARAGRAPHS], *story[-_EDGE_PARAGRAPHS:]}
     for at, line in enumerate(lines):
         if label := phrases.find("notice_label", line.opening):
+            if line.is_link and phrases.find("later", label[0]):
+                # This is the headline of another story.
+                continue
             is_bare = len(line.text) - label.end() < _LEAST_NOTICE_CHARACTERS
             end = _end_under_label(lines, at) if is_bare else at + 1
             yield Passage(start=at, end=end, role="update", label=line.text[: label.end()].strip())
@@ -82,6 +88,12 @@ def _takes_back(words: str, label: str, subject: set[str], phrases: Phrases) -> 
         return True
     # A story that was mended may have lost only one false detail.
     return not phrases.find("mended", words) or len(subject & stems_of(words)) >= 2
+
+
+def _is_news(text: str, phrases: Phrases) -> bool:
+    """Whether it tells of events, and not of an edit or a reply. No list has every way to undo."""
+    words = own_words(text[:_MAX_NOTICE_CHARACTERS])
+    return ends_sentence(text) and not any(phrases.find(key, words) for key in ("mended", "reply"))
 
 
 def _overturns(words: str, subject: set[str], deniable: set[str], phrases: Phrases) -> bool:

@@ -65,13 +65,14 @@ def _is_heading(line: Line) -> bool:
 
 
 def _divisions(lines: list[Line]) -> list[list[int]]:
-    """The ways in which the page is divided: by headings of a rank, by bold openings, by rules."""
+    """The ways in which the page is divided: by headings, bold openings, rules or a list."""
     ranks = sorted({line.rank for line in lines if _is_heading(line)})
     headed = [[at for at, x in enumerate(lines) if x.rank == r and _is_heading(x)] for r in ranks]
     story = [at for at, line in enumerate(lines) if line.is_story]
     opened = [at for at in story if lines[at].bold and lines[at].bold != lines[at].text]
     ruled = [at for at, line in enumerate(lines) if line.follows_rule]
-    return [*headed, opened, sorted({*story[:1], *ruled})]
+    listed = [at for at in story if lines[at].opens_list_item]
+    return [*headed, opened, sorted({*story[:1], *ruled}), listed]
 
 
 def _items_from(starts: list[int], lines: list[Line]) -> list[Passage]:
@@ -117,15 +118,30 @@ def _if_unrelated(
     )
     subject = stems_of(title)
     is_introduced = bool(opening) and 3 * len(subject & stems_of(opening)) >= len(subject)
-    is_promised = bool(phrases.find("several", fold(title)))
-    # In text copied from a browser, bylines and buttons look like headings too.
-    is_marked = all(lines[item.start].tag for item in headed)
-    if not (is_marked or is_promised or all(" " in item.label for item in headed)):
+    is_promised = bool(
+        phrases.find("several", fold(title)) or phrases.find("newsletter", fold(opening))
+    )
+    # The first part has no rule above it.
+    is_marked = all(_is_marked(lines[item.start]) for item in headed[1:])
+    if not (is_marked or is_promised or _headings_fit(headed, lines)):
         return None
     signs = is_promised + (not is_introduced and (is_headlined or (is_marked and not opening)))
     if _shared_words(parts) > _MOST_SHARED[signs]:
         return None
     return Items(items, is_round_up=signs > 0 or len(items) > len(headed))
+
+
+def _is_marked(line: Line) -> bool:
+    return bool(line.tag or line.bold or line.follows_rule)
+
+
+def _headings_fit(items: list[Passage], lines: list[Line]) -> bool:
+    """In text copied from a browser, buttons look like headings but say nothing of what follows."""
+    texts = (" ".join(line.text for line in lines[item.start + 1 : item.end]) for item in items)
+    fitting = sum(
+        bool(stems_of(item.label) & stems_of(text)) for item, text in zip(items, texts, strict=True)
+    )
+    return all(" " in item.label for item in items) and 2 * fitting >= len(items)
 
 
 def _shared_words(parts: list[list[Line]]) -> float:
