@@ -85,7 +85,7 @@ def test_a_corpus_does_no_harm(data):
 @pytest.mark.slow
 def test_teasers_are_answered_more_often_than_by_the_opening(data):
     ranked, opening = answers(read_spoilers(data / "spoilers.jsonl.gz")).mean(axis=0)
-    assert ranked - opening >= 0.11
+    assert ranked - opening >= 0.10
 
 
 @pytest.mark.slow

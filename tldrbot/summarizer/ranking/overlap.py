@@ -11,7 +11,7 @@ from tldrbot.summarizer.text.document import Document
 
 # In bits: a term this rare or rarer has the full weight. Both were chosen by cross-validation on
 # the labelled training articles.
-FULL_IDF = 5
+FULL_IDF = 7
 GUESS_DOCUMENTS = 50
 # A term that is part of another, or starts like it, counts for this share of a match.
 _PARTIAL_MATCH = 0.6

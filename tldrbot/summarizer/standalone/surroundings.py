@@ -56,7 +56,9 @@ def fault_of_surroundings(
     is_past_top = index and (
         sentence.paragraph > 1 or sentence.paragraph == document.sentences[index - 1].paragraph
     )
-    if is_past_top and _ENTRY.match(sentence.text) and _has_other_entries(document, index):
+    # In a turn of speech the label names the speaker, and `fault_of_passage` has the say.
+    is_entry = _ENTRY.match(sentence.text) and not document.passage_at(index, "speech")
+    if is_past_top and is_entry and _has_other_entries(document, index):
         return "entry of a list or transcript"
     return _fault_of_block(document, index, wording_of) or _fault_of_sequel(
         document, index, wording_of(index)
