@@ -58,3 +58,14 @@ def test_a_post_dated_in_the_future_is_not_forgotten_and_answered_again(rig):
         rig.clock.sleep(31 * DAY)
         rig.services.forget_old()
     assert len(rig.comments(post)) == 1
+
+
+def test_a_reading_that_outlasts_its_deleted_post_stores_nothing(reddit):
+    post = reddit.post(title="xtitle", url="https://news.example/xpath", text="Worth a look.")
+    reddit.run()
+    reddit.answer(reddit.comments(post)[0], "moderator", "redo")
+    reddit.links.on_read = lambda _: reddit.bot._stages.outcomes.forget_post(post.id)
+    reddit.run()
+    reddit.services.forget_old()
+    assert len(reddit.links.asked) == 2
+    assert not [word for word in (b"xtitle", b"xpath") if word in stored_bytes(reddit)]

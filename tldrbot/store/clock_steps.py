@@ -2,7 +2,7 @@
 
 from tldrbot.clock import Clock
 from tldrbot.store.database import Database
-from tldrbot.store.entries import Entry
+from tldrbot.store.entries import Awaited, Entry
 from tldrbot.store.ledger import Ledger
 
 LONGEST_WAIT_SECONDS = 3600  # For a stated rate limit, and for any wait after a step of the clock.
@@ -17,7 +17,7 @@ def follow_clock_step(database: Database, forum: str, clock: Clock, seconds: flo
     )
     shifted = ", ".join(
         f"{name} = min({name} + :step, :now)"
-        for name in ("held_at", "approved_at", "released_at", "post_hidden_since")
+        for name in ("held_at", "approved_at", "released_at", "post_missing_since")
     )
     with database.transaction():
         database.execute(
@@ -35,4 +35,6 @@ def follow_clock_step(database: Database, forum: str, clock: Clock, seconds: flo
         # A listing brings a post back whose text was erased, if it is still fresh.
         database.execute(f"DELETE FROM entries WHERE {early} AND post IS NULL", values)
         for row in database.query(f"SELECT * FROM entries WHERE {early}", values):
-            Ledger(database, forum, clock).start_over(Entry.from_row(row), held_at=None)
+            entry = Entry.from_row(row)
+            awaits: Awaited = "comments" if entry.reason == "few-comments" else ""
+            Ledger(database, forum, clock).start_over(entry, held_at=None, awaits=awaits)

@@ -103,7 +103,8 @@ class Entry:
     is_outdated: bool = False  # The post's link or text has changed since.
     is_blanked: bool = False  # Its quotes are down until it is corrected.
     is_removed: bool = False  # By a moderator or an administrator.
-    post_hidden_since: float | None = None  # Since when the post is removed or not found.
+    is_post_hidden: bool = False  # The post was removed or not found at the last look.
+    post_missing_since: float | None = None  # Since when no look-up has found the post.
     score: int | None = None
     upvotes: int | None = None
     downvotes: int | None = None
@@ -168,7 +169,8 @@ class Changes(TypedDict, total=False):
     is_outdated: bool
     is_blanked: bool
     is_removed: bool
-    post_hidden_since: float | None
+    is_post_hidden: bool
+    post_missing_since: float | None
     score: int | None
     upvotes: int | None
     downvotes: int | None

@@ -18,6 +18,7 @@ from tldrbot.store.entries import (
     as_columns,
 )
 from tldrbot.store.reports import count_sent
+from tldrbot.store.retention import ERASED_TEXT
 from tldrbot.store.withdrawals import Withdrawals
 
 _IN = "IN (SELECT value FROM json_each(?))"
@@ -39,7 +40,6 @@ _NO_DRAFT: Changes = {
     "chosen_by": "",
     "quoted": "",
     "failed_reads": 0,
-    "awaits": "",
     "is_screened": False,
     "retry_at": 0,
 }
@@ -97,7 +97,8 @@ class Ledger:
     ) -> Entry | None:
         """Change an entry, unless another writer has changed its state or its draft meanwhile.
 
-        Only the named columns are written, so text that was erased meanwhile stays erased.
+        Only the named columns are written. Text from the forum is stored only beside a post, since
+        only such rows are swept, so an entry that was erased meanwhile gets no new text.
         """
         if state is not expected and state not in TRANSITIONS[expected]:
             raise ValueError(f"an entry cannot go from {expected} to {state}")
@@ -106,8 +107,14 @@ class Ledger:
             # A reply is dated by its sending, however much later the bot learns that it arrived.
             updated_at = min(changes.get("sent_at", entry.sent_at) or updated_at, updated_at)
         columns = as_columns({**changes, "state": state, "updated_at": updated_at})
+        assignments = (
+            f"{name} = CASE WHEN post IS NULL THEN '' ELSE :{name} END"
+            if name in ERASED_TEXT and not changes.get("post") and name != "post"
+            else f"{name} = :{name}"
+            for name in columns
+        )
         changed = self._database.execute(
-            f"UPDATE entries SET {', '.join(f'{name} = :{name}' for name in columns)}"
+            f"UPDATE entries SET {', '.join(assignments)}"
             " WHERE id = :id AND state = :expected AND draft_id = :expected_draft",
             {**columns, "id": entry.id, "expected": expected, "expected_draft": entry.draft_id},
         )
@@ -153,6 +160,10 @@ class Ledger:
         """The community's entries for the same link or text, this one included."""
         condition = "source_hash = ? AND source_hash != '' AND +community = ?"
         return self._select(condition, entry.source_hash, entry.community)
+
+    def unhashed(self) -> list[Entry]:
+        """Entries of format 2, whose `source_hash` is worked out on reading but is not stored."""
+        return self._select("source_hash = '' AND +post IS NOT NULL")
 
     def communities_with(self, state: State) -> list[str]:
         rows = self._database.query(

@@ -4,6 +4,14 @@ from tldrbot.clock import Clock
 from tldrbot.store.database import Database
 from tldrbot.store.entries import Entry, State
 
+# These hold for the article in any post. A poster's `delete` is about their own post alone.
+FOLLOW_THE_ARTICLE = (
+    "asked-by-moderator",
+    "asked-by-operator",
+    "removed-by-moderator",
+    "deleted-elsewhere",
+    "low-score",
+)
 _UNSETTLED = "withdrawals INDEXED BY withdrawals_unsettled"
 _TO_DELETE = (
     f"+state = '{State.REPLIED}' AND comment_id IS NOT NULL AND deleting_until IS NOT NULL"
@@ -22,9 +30,9 @@ class Withdrawals:
         self._database.execute(
             "INSERT INTO withdrawals VALUES (?, ?, ?, ?, 0) ON CONFLICT (forum, post_id) DO UPDATE"
             " SET deleting_until = excluded.deleting_until, settled = 0,"
-            # Why a summary went must not be forgotten because its post went later.
-            " reason = CASE excluded.reason WHEN 'post-deleted' THEN reason"
-            " ELSE excluded.reason END"
+            # Nothing that the poster does later may cover up a moderator's decision.
+            f" reason = CASE WHEN excluded.reason IN {FOLLOW_THE_ARTICLE} OR reason = 'unconfirmed'"
+            " THEN excluded.reason ELSE reason END"
             " WHERE excluded.deleting_until IS NOT NULL",
             (self._forum, post_id, reason, self._clock.now() if delete else None),
         )

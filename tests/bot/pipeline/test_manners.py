@@ -110,3 +110,49 @@ def test_the_gap_holds_back_no_other_community_and_no_single_pass(reddit):
 
 def test_overlapping_gaps_count_once_and_only_within_the_wait():
     assert seconds_in_gaps([0, 30, 200, 290], 60, start=10, end=300) == 80 + 60 + 10
+
+
+def test_a_post_whose_link_is_edited_goes_on_waiting_for_comments(reddit):
+    reddit.opt_in("news", "min_comments: 1")
+    post = reddit.post()
+    reddit.run()
+    post.url += "-edited"
+    reddit.restart(after=2 * 3600)
+    chat(reddit, post, 1)
+    reddit.restart()
+    assert reddit.outcome(post) == ("replied", "")
+
+
+def test_a_post_whose_link_is_edited_keeps_its_place_behind_the_gap(reddit):
+    reddit.opt_in("news", "comment_gap_seconds: 600\nmax_post_age_minutes: 5")
+    _, post = reddit.post(age=1), reddit.post()
+    reddit.run()
+    post.url += "-edited"
+    reddit.restart(after=400)
+    reddit.run(after=200)
+    assert reddit.outcome(post) == ("replied", "")
+
+
+def test_shortening_the_delay_loses_no_post_that_waited(reddit):
+    reddit.opt_in("news", "delay_minutes: 180")
+    post = reddit.post()
+    reddit.run()
+    reddit.run(after=2 * 3600)
+    reddit.opt_in("news", "delay_minutes: 0")
+    reddit.run()
+    assert reddit.outcome(post) == ("replied", "")
+
+
+def test_a_post_and_its_summons_in_a_gap_make_one_draft(reddit):
+    reddit.opt_in("news", "comment_gap_seconds: 600")
+    reddit.post()
+    reddit.run()
+    reddit.opt_in("news", "comment_gap_seconds: 600\nreview: all")
+    post = reddit.post()
+    reddit.summon(post)
+    reddit.run()
+    (draft,) = reddit.drafts()
+    reddit.write("moderator", f"approve {draft}")
+    reddit.run(after=600)
+    reddit.run(after=600)
+    assert sum(bool(quotes(each)) for each in reddit.comments(post)) == 1

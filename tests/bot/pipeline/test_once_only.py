@@ -148,3 +148,13 @@ def test_a_comment_that_can_never_be_looked_for_is_never_sent_again(rig):
     rig.world.faults.always = lambda asked: Fault("server-error") if asked == "thread" else None
     rig.run(after=90_000)
     assert (rig.outcome(post), rig.requests("reply")) == (("failed", "unconfirmed"), 1)
+
+
+def test_a_sentence_can_be_struck_from_a_draft_of_an_older_format(reddit):
+    reddit.opt_in("news", "review: all")
+    post = reddit.post()
+    reddit.run()
+    reddit.database.execute("UPDATE entries SET quoted = '', chosen_by = ''")
+    reddit.write("moderator", f"redo {reddit.drafts()[0]} without 3")
+    reddit.restart()
+    assert reddit.ledger.get(post.id).left_out

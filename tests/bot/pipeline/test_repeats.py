@@ -124,3 +124,95 @@ def test_a_struck_sentence_does_not_come_back_with_a_repost(reddit):
     again = wire_copy(reddit)
     reddit.run()
     assert struck not in quotes(reddit.comments(again)[0])
+
+
+def edit_link(rig, post, url):
+    rig.links.answers[url] = [other_story(url)] * 3
+    post.url = url
+
+
+@pytest.mark.parametrize("first_summary", ["stands", "deleted"])
+def test_editing_a_link_brings_no_second_summary_and_no_deleted_one(reddit, first_summary):
+    _, comment = summarized(reddit)
+    if first_summary == "deleted":
+        reddit.answer(comment, "moderator", "delete")
+    reddit.links.answers[WIRE] = [other_story(WIRE)]
+    other = reddit.post(url=WIRE)
+    reddit.run()
+    assert reddit.standing(other)
+    other.url = URL
+    reddit.run()
+    assert reddit.standing(other) == []
+
+
+def test_an_article_is_no_repeat_of_a_post_that_now_links_elsewhere(reddit):
+    first, _ = summarized(reddit)
+    reddit.summon(first)
+    reddit.run()
+    edit_link(reddit, first, WIRE)
+    reddit.run()
+    again = reddit.post(url=URL)
+    reddit.run()
+    assert reddit.outcome(again) == ("replied", "")
+
+
+def test_a_repeat_gets_the_summary_once_the_first_post_links_elsewhere(reddit):
+    first, _ = summarized(reddit)
+    again = reddit.post(url=URL)
+    reddit.run()
+    edit_link(reddit, first, WIRE)
+    reddit.world.communities[reddit.news].post_ids.reverse()  # The repeat is now listed first.
+    reddit.run()
+    reddit.run()
+    assert reddit.outcome(again) == ("replied", "")
+
+
+def test_a_post_that_was_removed_and_restored_still_has_the_only_summary(rig):
+    first, _ = summarized(rig)
+    first.removed = True
+    rig.run()
+    first.removed = False
+    again = rig.post(url=URL)
+    jobs = {job.name: job for job in rig.bot.jobs()}
+    jobs["posts"].run()  # The comments are watched less often than this.
+    jobs["replies"].run()
+    assert rig.outcome(again) == ("skipped", "repeat")
+
+
+def test_a_posters_delete_does_not_undo_a_moderators(reddit):
+    _, comment = summarized(reddit)
+    reddit.answer(comment, "moderator", "delete")
+    reddit.answer(comment, "poster", "delete")
+    reddit.run()
+    again = reddit.post(url=URL)
+    reddit.run()
+    assert reddit.outcome(again) == ("skipped", "withdrawn")
+
+
+def test_two_posts_edited_to_one_link_keep_one_summary(reddit):
+    posts = [reddit.post(url=URL), reddit.post(url=WIRE)]
+    reddit.links.answers[WIRE] = [other_story(WIRE)]
+    reddit.run()
+    for post in posts:
+        post.url = "https://news.example/third"
+    reddit.run()
+    assert len(reddit.standing()) == 1
+
+
+def test_respelling_the_first_posts_link_moves_no_summary(reddit):
+    first, comment = summarized(reddit)
+    reddit.post(url=URL)
+    reddit.run()
+    first.url = f"{URL}/amp"
+    reddit.run()
+    reddit.run()
+    assert reddit.standing() == [comment]
+
+
+def test_a_summary_from_a_database_of_format_2_is_not_repeated(reddit):
+    summarized(reddit)
+    reddit.database.execute("UPDATE entries SET source_hash = '', site = ''")
+    reddit.database.execute("DELETE FROM stories")
+    again = reddit.post(url=URL)
+    reddit.restart()
+    assert reddit.outcome(again) == ("skipped", "repeat")

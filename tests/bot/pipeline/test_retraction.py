@@ -183,3 +183,25 @@ def test_a_post_that_is_not_found_loses_its_summary_only_after_a_day(reddit):
     assert not comment.deleted
     reddit.run(after=7000)
     assert comment.deleted
+
+
+def test_one_not_found_is_not_final_for_a_post_that_has_long_been_removed(reddit):
+    post = reddit.post()
+    reddit.run()
+    post.removed = True
+    reddit.run()
+    reddit.run(after=2 * 86400)
+    forum = reddit.backend.new_forum(clock=reddit.bot_clock)
+    forum.posts = dict.fromkeys
+    reddit.wrap_forum = lambda _: forum
+    reddit.restart()
+    assert reddit.standing(post)
+
+
+def test_a_restored_summary_goes_when_its_posts_link_changes(rig):
+    post = rig.post()
+    rig.run()
+    rig.ledger.withdrawals.add(post.id, "removed-by-moderator", delete=False)
+    post.url += "-edited"
+    rig.run()
+    assert rig.standing(post) == []

@@ -38,15 +38,15 @@ class Clearance:
         any_taken = bool(drafted)
         while drafted:
             entry = self.ledger.current(drafted[0])
-            try:
-                # It may have started over since, and be in the middle of another reading.
-                if entry and entry.state is State.READING and entry.body:
+            # It may have started over since, and be in the middle of another reading.
+            if entry and entry.state is State.READING and entry.is_summary:
+                try:
                     self._take(entry)
-            except Skip as skip:
-                self.outcomes.decline(drafted[0], skip)
-            except (Unavailable, Refused, CommunityClosed) as error:
-                log.warning("%s will be tried again: %s", label(drafted[0]), error)
-                self.outcomes.put_off(drafted[0], str(error))
+                except Skip as skip:
+                    self.outcomes.decline(entry, skip)
+                except (Unavailable, Refused, CommunityClosed) as error:
+                    log.warning("%s will be tried again: %s", label(entry), error)
+                    self.outcomes.put_off(entry, str(error))
             drafted.popleft()
         return any_taken
 
@@ -70,7 +70,8 @@ class Clearance:
                 raise Skip("withdrawn")
             return entry
         self.screening.check_wanted(entry, post)
-        self.repeats.check_decisions(entry)
+        # Another post may have been edited to the same link, and been corrected first.
+        (self.repeats.check if entry.kind == "correction" else self.repeats.check_decisions)(entry)
         is_second = entry.kind != "correction" and self.ledger.summary(post.id)
         if is_second or self.repeats.struck(entry).intersection(entry.quoted.split()):
             self.ledger.start_over(entry)
@@ -79,6 +80,8 @@ class Clearance:
         return refreshed and self._past_review(refreshed)
 
     def _take(self, entry: Entry) -> None:
+        if entry.post is None:
+            raise self.screening.expiry(entry)
         summary = self.ledger.summary(entry.post_id) if entry.kind == "correction" else None
         if summary and not summary.is_outdated and _own_words(summary) == entry.body:
             raise Skip("unchanged")
@@ -86,6 +89,8 @@ class Clearance:
         self.repeats.check(entry)
         if not is_held:
             self.ledger.move(entry, State.READING, State.READY)
+        elif self.screening.must_wait(entry):
+            self.ledger.start_over(entry)  # Two drafts for one post would each wait for the other.
         elif shown := self.related.refreshed(entry):
             self.review.hold(shown)
 

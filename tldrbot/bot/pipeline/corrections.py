@@ -155,7 +155,7 @@ class Corrections:
     def _may_have_cleared(self, entry: Entry, post: Post) -> bool:
         """Whether the reason why a post was skipped may no longer hold."""
         if entry.repeat_of:
-            return has_lapsed(entry, self.ledger, self.clock.now())
+            return has_lapsed(entry, self.ledger, self.stories, self.clock.now())
         was = entry.post
         return entry.reason in _REVERSIBLE and was is not None and _marks(post) != _marks(was)
 
@@ -170,6 +170,9 @@ class Corrections:
 
     def _outdate(self, summary: Entry, post: Post) -> None:
         if self.ledger.withdrawals.reason(post.id):
+            # It is never written anew, yet it can stand: moderators may have restored it.
+            if not summary.is_removed:
+                self.ledger.withdrawals.add(post.id, "link-changed", delete=True)
             return
         self.ledger.note(summary, is_outdated=True)
         if self.ledger.open_correction(post.id) is None:

@@ -34,7 +34,7 @@ def seconds_in_gaps(sent_at: Sequence[float], gap: float, *, start: float, end: 
     return total
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Manners:
     """`once` is a single pass, which keeps no gap between its comments."""
 
@@ -43,6 +43,7 @@ class Manners:
     communities: CommunityRegistry
     clock: Clock
     once: bool
+    _looked_at: float = 0  # When `release_due` last ran.
 
     def awaited(self, entry: Entry, post: Post) -> Awaited:
         """What a post must still wait for. A summons and a correction wait for nothing."""
@@ -59,13 +60,17 @@ class Manners:
 
     def release_due(self) -> None:
         """The listings keep the counts of comments up to date, so this makes no request."""
+        now = self.clock.now()
+        last_look, self._looked_at = min(self._looked_at, now), now
         with self.ledger.transaction():
             for entry in self.ledger.awaiting():
                 awaits = self.awaited(entry, entry.post) if entry.post else entry.awaits
                 if awaits == entry.awaits:
                     continue
                 # Time for which the bot was stopped is no wait that the moderators asked for.
-                ended_at = self._delay_end(entry) if entry.awaits == "delay" else self.clock.now()
+                # A delay that they have just shortened still held at the last look.
+                delay_end = max(self._delay_end(entry), last_look)
+                ended_at = delay_end if entry.awaits == "delay" else now
                 self.ledger.note(entry, awaits=awaits, released_at=None if awaits else ended_at)
 
     def is_in_gap(self, community: str) -> bool:
@@ -95,7 +100,7 @@ class Manners:
         excess = now - start - self.lifetime(entry)
         gap = self.gap(entry.community)
         # Only a post that came in time has waited for the gaps.
-        has_queued = entry.is_screened and not entry.awaits
+        has_queued = entry.seen_at - start <= self.lifetime(entry) and not entry.awaits
         if gap and has_queued and 0 < excess < LIFETIME_SECONDS:
             sent_at = self.ledger.unasked_sent_at(entry.community, since=start - gap)
             excess -= seconds_in_gaps(sent_at, gap, start=start, end=now)

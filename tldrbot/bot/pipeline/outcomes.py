@@ -44,7 +44,7 @@ class Outcomes:
             entry.state,
             State.WAITING if entry.state is State.READING else entry.state,
             retry_at=now + max(seconds, _SHORTEST_WAIT_SECONDS),
-            fault=fault if entry.post else "",
+            fault=fault,
         )
 
     def decline(self, entry: Entry, cause: Skip | ReadFailed) -> None:
@@ -79,10 +79,7 @@ class Outcomes:
     def finish(self, entry: Entry, state: State, **given: Unpack[Changes]) -> Entry | None:
         """None if another writer has changed the entry meanwhile."""
         changes: Changes = {"reason": "", "by_forum": False, "detail": "", "fault": "", **given}
-        if entry.post is None:
-            # A detail may quote the forum, and only rows that hold a post are swept for text.
-            changes["detail"] = ""
-        elif entry.post.text or entry.post.blurb:
+        if entry.post and (entry.post.text or entry.post.blurb):
             changes["post"] = replace(entry.post, text="", blurb="")
         if state in SILENT_STATES:
             changes |= {"body": "", "related_line": "", "sent_at": None, "awaits": ""}
@@ -92,6 +89,8 @@ class Outcomes:
             ended = self.ledger.move(entry, entry.state, state, **changes)
             if ended and ended.kind == "correction" and state in SILENT_STATES:
                 self._withdraw_if_wrong(ended)
+            if entry.post and entry.post.deleted:
+                self.forget_post(entry.post_id)
         if ended:
             self.telemetry.record(ended)
         return ended
@@ -103,7 +102,7 @@ class Outcomes:
                 self.ledger.note(entry, **ERASED_TEXT)
 
     def _decline_repeat(self, entry: Entry, repeat: Repeat) -> None:
-        if entry.kind == "post":
+        if entry.kind != "summons":
             self.finish(
                 entry,
                 State.SKIPPED,
@@ -124,6 +123,8 @@ class Outcomes:
             return
         if summary.is_outdated:
             self.ledger.withdrawals.add(summary.post_id, "link-changed", delete=True)
+            if correction.reason == "rejected":
+                self.ledger.withdrawals.reject(correction)
         elif correction.reason != "unchanged" and is_struck(summary, correction):
             self.ledger.withdrawals.add(summary.post_id, "nothing-left", delete=True)
 

@@ -47,7 +47,11 @@ def linked_source(comment: Comment) -> str | None:
 
 def quoted_hashes(comment: Comment, settings: CommunitySettings) -> list[str]:
     """The hash of each sentence that a summary quotes, for one whose entry has no `quoted`."""
-    lines = _QUOTE_LINE.findall(comment.body)
+    return hashes_in(comment.body, settings)
+
+
+def hashes_in(body: str, settings: CommunitySettings) -> list[str]:
+    lines = _QUOTE_LINE.findall(body)
     start = 1 if (settings.header or "").startswith(">") else 0
     end = -1 if (settings.footer or "").startswith(">") else None
     return [sentence_hash(_ESCAPE.sub(_unescaped, line)) for line in lines[start:end]]

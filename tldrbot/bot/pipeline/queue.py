@@ -124,7 +124,10 @@ class Queue:
         post = posts.get(correction.post_id)
         if post is None:
             raise Unavailable("the forum does not show the post")
-        if post.deleted or post.removed:
+        if post.deleted:
+            self.outcomes.forget_post(post.id)
+            raise Skip("deleted")
+        if post.removed:
             raise Skip("removed")
         self.corrections.follow(post)
         if current := self.ledger.current(correction):

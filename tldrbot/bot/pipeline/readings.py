@@ -93,7 +93,7 @@ class Readings:
         return [site for site, count in sites.items() if site and count >= _MOST_FOR_A_SITE]
 
     def start(self, waiting: Entry, post: Post) -> None:
-        if entry := self.ledger.move(waiting, State.WAITING, State.READING):
+        if entry := self.ledger.move(waiting, State.WAITING, State.READING, is_summary=False):
             self._cancel(entry.id)
             reading = _Reading(entry, uses_model=self._uses_model(entry.community))
             reading.job = Job(self._steps(reading, post))
@@ -130,7 +130,7 @@ class Readings:
         with self._timed("read"):
             source = yield from drafter.read(request, to_remember=True)
         reading.is_fetching, reading.final_url = False, source.final_url
-        if source.signature and self._is_current(entry):
+        if source.signature and self._current(entry):
             self.repeats.stories.remember(
                 post.id, community=post.community, created=post.created, signature=source.signature
             )
@@ -150,12 +150,11 @@ class Readings:
                 self._end(reading, draft)
 
     def _end(self, reading: _Reading, outcome: Draft | Skip | ReadFailed) -> None:
-        entry = reading.entry
-        del self._under_way[entry.id]
+        del self._under_way[reading.entry.id]
         if reading.digest:
             # After the scoring, so that an article is not its own background.
             self.services.corpus.record(reading.digest)
-        if not self._is_current(entry):
+        if (entry := self._current(reading.entry)) is None:
             return
         if isinstance(outcome, Skip):
             self.outcomes.decline(entry, outcome)
@@ -179,10 +178,10 @@ class Readings:
         ):
             self.drafted.append(drafted)
 
-    def _is_current(self, entry: Entry) -> bool:
-        """The post's link may have been edited, or a `redo` sent, while it was being read."""
+    def _current(self, entry: Entry) -> Entry | None:
+        """None if the post's link was edited, or a `redo` sent, while it was being read."""
         now = self.ledger.current(entry)
-        return now is not None and now.state is State.READING
+        return now if now and now.state is State.READING else None
 
     def _uses_model(self, community: str) -> bool:
         return self.communities.settings(community).method == "model"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tldrbot.bot.communities.registry import CommunityRegistry
 from tldrbot.bot.pipeline.manners import LIFETIME_SECONDS, fresh_seconds
 from tldrbot.bot.pipeline.outcomes import Outcomes
-from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE, is_blanked, is_summary
+from tldrbot.bot.pipeline.own_comments import OUTDATED_NOTE, hashes_in, is_blanked, is_summary
 from tldrbot.bot.reporting.telemetry import label
 from tldrbot.clock import Clock
 from tldrbot.forums.errors import CommunityClosed, ForumError, Refused, Unavailable
@@ -33,6 +33,7 @@ class Recovery:
 
     def recover_history(self) -> None:
         """At every start, in case the database is new or restored from a backup."""
+        self._hash_migrated()
         settings = map(self.communities.settings, self.communities.records)
         seconds = max([_HISTORY_SECONDS, *map(fresh_seconds, settings)])
         for comment in self.forum.own_comments(since=self.clock.now() - seconds):
@@ -98,6 +99,16 @@ class Recovery:
         else:
             # A removed comment can be approved again, so it stays under watch.
             self.outcomes.finish(entry, State.REPLIED, reason=reason, is_removed=True)
+
+    def _hash_migrated(self) -> None:
+        """Store the hashes that older formats lack: of links, and of the sentences of drafts."""
+        with self.ledger.transaction():
+            for entry in self.ledger.unhashed():
+                self.ledger.note(entry, site=entry.site, source_hash=entry.source_hash)
+        for draft in self.ledger.in_state(State.REVIEW):
+            if not draft.quoted:
+                hashes = hashes_in(draft.body, self.communities.settings(draft.community))
+                self.ledger.note(draft, quoted=" ".join(hashes))
 
     def _settle(self, entry: Entry) -> None:
         current = self.ledger.current(entry)

@@ -49,7 +49,9 @@ class Screening:
             rules.check_link(entry.final_url, settings)
         if self.opt_outs.has_opted_out(post.author):
             raise Skip("opted-out")
-        if entry.kind != "correction" and self.ledger.withdrawals.is_rejected(entry):
+        summary = self.ledger.summary(post.id) if entry.kind == "correction" else None
+        is_redo = summary is not None and not summary.is_outdated
+        if not is_redo and self.ledger.withdrawals.is_rejected(entry):
             raise Skip("rejected")
 
     def must_wait(self, entry: Entry) -> bool:

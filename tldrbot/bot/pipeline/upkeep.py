@@ -102,11 +102,13 @@ class Upkeep:
 
     def _note_whereabouts(self, entry: Entry, post: Post | None) -> bool:
         """Returns whether the post is gone for good."""
-        now, since = self.clock.now(), entry.post_hidden_since
-        is_hidden = post is None or post.removed
-        if is_hidden != (since is not None):
-            self.ledger.note(entry, post_hidden_since=now if is_hidden else None)
-        return post.deleted if post else since is not None and now - since > _GONE_AFTER_SECONDS
+        now = self.clock.now()
+        if post is None and entry.post_missing_since is not None:
+            return now - entry.post_missing_since > _GONE_AFTER_SECONDS
+        is_hidden, since = post is None or post.removed, None if post else now
+        if (is_hidden, since) != (entry.is_post_hidden, entry.post_missing_since):
+            self.ledger.note(entry, is_post_hidden=is_hidden, post_missing_since=since)
+        return post is not None and post.deleted
 
     def _weigh(self, entry: Entry, comment: Comment) -> None:
         votes = comment.score, comment.upvotes, comment.downvotes
