@@ -101,3 +101,14 @@ def test_a_noun_needs_the_nearer_thing_that_it_means_and_not_the_leads(before, s
     needs = standings(text, title="Holm Stoneworks pays for study")[5].needs
     assert not all(need.is_met([0]) for need in needs)
     assert all(need.is_met([0, 4]) for need in needs)
+
+
+def test_an_answer_that_opens_with_its_speakers_name_is_no_list_entry():
+    paragraphs = [*STORY[:2], "Berg: Steel towers last longer.", "Lunde: Granite needs no paint."]
+    turns = [Passage(start=2, end=3, role="speech", label="Berg")]
+    article = article_of(*turns, paragraphs=paragraphs)
+    document = build_document(split_sentences(paragraphs, "en"), article)
+    coherence = Coherence(document, names_speakers=True)
+    assert coherence.standing(2).bar is None
+    assert coherence.standing(3).bar == "entry of a list or transcript"
+    assert Coherence(document).standing(2).bar == "an answer or speech without its speaker"
