@@ -1,4 +1,4 @@
-"""Floors under the measured quality. Each is a little worse than the figure in docs/quality.md."""
+"""Floors under the quality that docs/quality.md reports. Most are for an empty corpus."""
 
 import numpy as np
 import pytest
