@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 from tests.daemon.stage import PATIENCE, ended, trap
 from tldrbot.sandbox.faults import Fault
 from tldrbot.sandbox.news import sample_pages
+from tldrbot.sandbox.server import Response
 from tldrbot.sandbox.world import PASSWORD
 
 LEMMY_NEWS = "news@lemmy.example"
@@ -89,6 +91,29 @@ def test_sigterm_does_not_wait_for_a_request_and_a_second_daemon_is_refused(stag
     stopped = ended(daemon)
     assert stopped.returncode == 0
     assert stopped.stderr.endswith("stopped\n")
+
+
+def test_three_stops_while_a_site_is_slow_lose_none_of_its_posts(stage, world, monkeypatch):
+    stage.opt_in(world, "news", "repeats: yes")
+    for number in range(10):
+        world.add_post("news", stage.site.add(f"/story-{number}", sample_pages()[0].body))
+    is_waiting = threading.Event()
+
+    class Hanging(dict):
+        def get(self, *_):
+            is_waiting.set()
+            return Response(delivery="hang")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(stage.site, "_responses", Hanging())
+        for _ in range(3):
+            is_waiting.clear()
+            daemon = stage.start("run")
+            assert is_waiting.wait(PATIENCE)
+            daemon.terminate()
+            assert ended(daemon).returncode == 0
+    stage.run("run", "--once")
+    assert len(world.bot_comments()) == 10
 
 
 def test_a_hanging_forum_does_not_delay_the_other(stage, world):
