@@ -148,3 +148,15 @@ def test_a_link_to_another_story_s_update_is_no_notice():
 )
 def test_a_byline_gives_the_day_if_nothing_else_does(byline, day):
     assert read(page(below=f"<div>{byline}</div>")).published == day
+
+
+def test_an_update_that_the_headline_reports_overturns_nothing():
+    update = tagged("Update: Mayor Vale apologised on Friday for the bridge closure.")
+    assert (
+        P1
+        in read(page(headline="Mayor Vale apologises for bridge closure", below=update)).paragraphs
+    )
+
+
+def test_a_headline_that_is_repeated_with_a_kicker_heads_no_section():
+    assert read(page(below=f"<h2>Roadworks {HEADLINE}</h2>")).passages == ()

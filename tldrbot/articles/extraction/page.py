@@ -74,10 +74,9 @@ class Page:
             return []
         first = story[0].index
         top = self.headline.index if self.headline else first
-        if self.headline and not self.headline.is_heading:
-            # A trail of links may end in the title, above the heading that repeats it.
-            repeats = (b for b in self.blocks[top:first] if b.is_heading and self.title in b.text)
-            top = next((block.index for block in repeats), top)
+        if top + 1 < first and self.blocks[top + 1].text.endswith(f" {self.title}"):
+            # A page may repeat its headline with a kicker, and that heads no section.
+            top += 1
         start = top if 0 < first - top <= _MOST_ABOVE else first
         blocks = self.blocks[max(start - _MARGIN, 0) : story[-1].index + 1 + _MARGIN]
         kept = {block for block in story if block not in kinds}

@@ -35,6 +35,8 @@ def find_updates(lines: list[Line], titles: Sequence[str], phrases: Phrases) -> 
             raise Skip("retracted", "a notice on the page takes the story back")
         # Later news that denies any of the opening is graver than a corrected detail.
         is_later = phrases.find("later", fold(update.label))
+        if is_later and _gave_headline(words, lines[update.end :], subject, phrases):
+            continue
         if _overturns(words, subject, subject | stems_of(lead) if is_later else subject, phrases):
             raise Skip("retracted", "a correction or an update overturns the story")
         is_on_top = not any(line.is_story and not line.rank for line in lines[: update.start])
@@ -88,6 +90,19 @@ def _takes_back(words: str, label: str, subject: set[str], phrases: Phrases) -> 
         return True
     # A story that was mended may have lost only one false detail.
     return not phrases.find("mended", words) or len(subject & stems_of(words)) >= 2
+
+
+def _gave_headline(words: str, below: list[Line], subject: set[str], phrases: Phrases) -> bool:
+    """Whether the headline tells the update's news, and not that of the story under it."""
+    story = [stems_of(line.text) for line in below if line.is_story and not line.rank][:3]
+    shared = subject & stems_of(words)
+    if not story or phrases.find("denial", words) or phrases.find("reversed", words):
+        return False
+    return (
+        len(shared) >= 3
+        and len(shared) > len(subject & story[0])
+        and bool(shared.difference(*story))
+    )
 
 
 def _is_news(text: str, phrases: Phrases) -> bool:
