@@ -205,3 +205,18 @@ def test_a_restored_summary_goes_when_its_posts_link_changes(rig):
     post.url += "-edited"
     rig.run()
     assert rig.standing(post) == []
+
+
+def test_a_correction_outlasts_a_post_that_is_removed_for_a_while(rig):
+    post, comment = summarized(rig)
+    struck = quotes(comment)[1]
+    rig.answer(comment, "moderator", "redo without 2")
+    rig.links.on_read = lambda _: setattr(post, "removed", True)
+    rig.run()
+    rig.links.on_read = lambda _: None
+    rig.run(after=120)
+    post.removed = False
+    rig.run(after=400)
+    assert rig.standing(post) == [comment]
+    assert quotes(comment)
+    assert struck not in quotes(comment)

@@ -53,6 +53,10 @@ class Outcomes:
             self.finish(entry, cause.state, reason=cause.reason, detail=cause.detail)
         elif isinstance(cause, Repeat):
             self._decline_repeat(entry, cause)
+        elif entry.kind == "correction" and cause.reason == "removed":
+            # To fail would cost the summary, and the post may be restored. It is looked up anew.
+            if waiting := self.ledger.start_over(entry, post=None):
+                self.put_off(waiting)
         elif entry.kind == "summons" and cause.reason not in _UNANSWERED:
             self.answer(entry, refusal(self.markdown, cause.reason), cause.reason, cause.detail)
         else:
