@@ -2,10 +2,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo quick test lint
 
 demo: .venv/.has-run
 	$(BIN)/tldrbot demo --once
+
+quick: .venv/.has-test
+	$(BIN)/pytest -n auto -m "not slow"
 
 test: .venv/.has-test
 	$(BIN)/pytest -n auto

@@ -12,6 +12,30 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+# Real processes, a browser, or many runs of the bot. Tests on public data are slow too.
+SLOW_PATHS = (
+    "tests/daemon/",
+    "tests/deploy/",
+    "tests/live/",
+    "tests/workers/",
+    "tests/bot/test_simulation.py",
+    "tests/bot/commands/test_ordinary_messages.py",
+    "tests/drafting/model/test_check.py",
+    "tests/drafting/model/test_daemon.py",
+    "tests/forums/lemmy/test_capacity.py",
+    "tests/web/test_browser.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark what `make quick` leaves out. It runs the bot's own tests on one forum only."""
+    for item in items:
+        forum = getattr(getattr(item, "callspec", None), "params", {}).get("rig", "reddit")
+        if item.nodeid.startswith(SLOW_PATHS) or "data" in item.fixturenames or forum != "reddit":
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def loopback_only(monkeypatch):
     """Fail a test that would connect to anything but this machine."""

@@ -226,7 +226,7 @@ def test_repeats_related_threads_and_quoted_posts_are_as_the_bot_has_them(rig):
     verdicts = trial.verdicts[::-1]
     assert [thread.id for thread in verdicts[4].related] == [first.id]
     assert verdicts[2].repeat_of is verdicts[0]
-    assert verdicts[0].post.permalink in verdicts[4].draft.body
+    assert verdicts[0].post.link_for_readers in verdicts[4].draft.body
 
     rig.run()
     rig.run()

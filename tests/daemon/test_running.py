@@ -54,7 +54,7 @@ def test_a_dry_run_prints_and_a_real_run_still_replies_once_on_both_forums(stage
 
 
 def test_real_pages_get_one_comment_each_and_a_second_run_adds_none(stage, world, data):
-    stage.opt_in(world, "news", "max_comments_per_hour: 1000")
+    stage.opt_in(world, "news", "max_comments_per_hour: 1000\nmin_confidence: 10")
     pages = sorted((data / "pages" / "fundus").glob("*.html.gz"))[:110]
     for number, page in enumerate(pages):
         body = gzip.decompress(page.read_bytes())
