@@ -66,6 +66,8 @@ class Simulation(RuleBasedStateMachine):
         self.approved = {OUTDATED_NOTE}
         self.rejected = set()
         self.may_delete = False  # A summary whose correction fails is deleted.
+        self.was_a_day_ahead = False
+        self.forgotten = set()  # The ids of the summonses from before a loss of the database.
 
     @rule(short=COMMUNITIES, count=st.integers(1, 3), flaky=st.booleans())
     def new_posts(self, short, count, flaky):
@@ -186,6 +188,7 @@ class Simulation(RuleBasedStateMachine):
     def lose_database(self):
         self.rig.clock.sleep(LAG)
         self.rig.lose_database()
+        self.forgotten |= {each.id for each in self.summonses}
 
     @rule()
     def lose_database_under_the_live_bot(self):
@@ -204,6 +207,7 @@ class Simulation(RuleBasedStateMachine):
         if self.rig.bot is None and error > self.rig.bot_clock.error:
             self.rig.start()  # Between runs, a step ahead cannot be told from time going by.
         self.rig.bot_clock.error = error
+        self.was_a_day_ahead |= error == DAY
         self.run(1)
 
     @rule(column=st.sampled_from(["file_settings", "page_settings"]))
@@ -277,12 +281,14 @@ class Simulation(RuleBasedStateMachine):
         assert not self.reposts or any(map(self.rig.standing, self.reposts)), "lost article"
         assert self.rig.standing() == self.rig.comments() or self.may_delete, "deleted"
         answered = {comment.parent_id for comment in self.rig.comments()}
+        if self.was_a_day_ahead:
+            answered |= self.forgotten  # A new database leaves a read summons of that age alone.
         for post in self.posts:
             thread = self.rig.ledger.thread(post.id)
             story = [(each.kind, each.state.value, each.reason) for each in thread]
-            assert not [entry for entry in thread if entry.state in OPEN_STATES], (
-                f"unfinished: {story}"
-            )
+            # A correction waits a day for a removed post to return.
+            due = [each for each in thread if not (post.removed and each.kind == "correction")]
+            assert not [each for each in due if each.state in OPEN_STATES], f"unfinished: {story}"
             if not (post.locked or post.removed or post.id in self.rejected):
                 assert any("TL;DR" in each.body for each in self.rig.comments(post)), (
                     f"lost: {story}"
