@@ -69,3 +69,11 @@ def test_a_reading_that_outlasts_its_deleted_post_stores_nothing(reddit):
     reddit.services.forget_old()
     assert len(reddit.links.asked) == 2
     assert not [word for word in (b"xtitle", b"xpath") if word in stored_bytes(reddit)]
+
+
+def test_the_models_answers_go_after_a_week_though_it_is_never_asked_again(reddit):
+    ModelRecords(reddit.database, reddit.clock).remember("hash", [1, 2])
+    for days, kept in ((6, 1), (2, 0)):
+        reddit.run(after=days * 86400)
+        reddit.services.forget_old()
+        assert len(reddit.database.query("SELECT * FROM model_answers")) == kept

@@ -71,15 +71,8 @@ class ModelRecords:
         return json.loads(rows[0]["numbers"]) if rows else None
 
     def remember(self, request: str, numbers: Sequence[int]) -> None:
-        now = self._clock.now()
-        with self._database.transaction():
-            self._database.execute(
-                "DELETE FROM model_answers WHERE answered_at < ?", (now - _ANSWER_SECONDS,)
-            )
-            self._database.put(
-                "model_answers",
-                {"request": request, "numbers": json.dumps(numbers), "answered_at": now},
-            )
+        answer = {"request": request, "numbers": json.dumps(numbers)}
+        self._database.put("model_answers", {**answer, "answered_at": self._clock.now()})
 
     def _add(self, name: str, count: int) -> None:
         self._database.execute(
@@ -87,3 +80,7 @@ class ModelRecords:
             " ON CONFLICT DO UPDATE SET count = count + excluded.count",
             (self._clock.now() // _DAY_SECONDS, name, count),
         )
+
+
+def forget_old_answers(database: Database, *, now: float) -> None:
+    database.execute("DELETE FROM model_answers WHERE answered_at < ?", (now - _ANSWER_SECONDS,))

@@ -3,6 +3,7 @@
 from tldrbot.store.database import Database
 from tldrbot.store.entries import Changes, State
 from tldrbot.store.inbox import SENT_SECONDS, forget_old_messages
+from tldrbot.store.model_usage import forget_old_answers
 from tldrbot.store.stories import forget_old_stories
 
 SWEEP_SECONDS = 600
@@ -36,6 +37,7 @@ def forget_old(database: Database, *, now: float, keep_outcomes_days: float) -> 
             {"cutoff": outcomes_cutoff, "sending": State.SENDING},
         )
         database.execute("DELETE FROM rejections WHERE rejected_at < ?", (outcomes_cutoff,))
+        forget_old_answers(database, now=now)
         forget_old_messages(database, before=outcomes_cutoff)
         database.execute("DELETE FROM sent_messages WHERE sent_at < ?", (now - SENT_SECONDS,))
     forget_old_stories(database, outcomes_cutoff)
