@@ -1,4 +1,5 @@
 from tldrbot.sandbox.faults import Fault
+from tldrbot.store.model_usage import ModelRecords
 
 HOUR, DAY = 3600, 86400
 

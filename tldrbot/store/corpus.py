@@ -49,7 +49,7 @@ _SIZES = """
     ) AS kept
     ORDER BY documents DESC, language
 """
-_SUM_ON_CONFLICT = "ON CONFLICT DO UPDATE SET df = df + excluded.df, f = f + excluded.f"
+_ADD_COUNTS = "DO UPDATE SET df = df + excluded.df, f = f + excluded.f"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,7 +167,7 @@ class StoredCorpus:
         # `WHERE true` keeps SQLite from reading the next ON as part of a join.
         self._database.execute(
             "INSERT INTO corpus_bucket_terms SELECT ?, key, 1, value FROM json_each(?)"
-            f" WHERE true {_SUM_ON_CONFLICT}",
+            f" WHERE true ON CONFLICT (bucket, term) {_ADD_COUNTS}",
             [bucket, json.dumps(terms, sort_keys=True)],
         )
         self._database.execute(
@@ -221,7 +221,8 @@ class StoredCorpus:
     def _change_totals(self, language: str, bucket: _Bucket, *, sign: int) -> None:
         self._database.execute(
             "INSERT INTO corpus_totals SELECT :language, term, :sign * df, :sign * f"
-            f" FROM corpus_bucket_terms WHERE bucket = :bucket {_SUM_ON_CONFLICT}",
+            " FROM corpus_bucket_terms WHERE bucket = :bucket"
+            f" ON CONFLICT (language, term) {_ADD_COUNTS}",
             {"language": language, "bucket": bucket.id, "sign": sign},
         )
 

@@ -77,7 +77,7 @@ class ModelRecords:
     def _add(self, name: str, count: int) -> None:
         self._database.execute(
             "INSERT INTO model_counts VALUES (?, ?, ?)"
-            " ON CONFLICT DO UPDATE SET count = count + excluded.count",
+            " ON CONFLICT (day, name) DO UPDATE SET count = count + excluded.count",
             (self._clock.now() // _DAY_SECONDS, name, count),
         )
 
