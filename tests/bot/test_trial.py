@@ -231,7 +231,7 @@ def test_repeats_related_threads_and_quoted_posts_are_as_the_bot_has_them(rig):
     rig.run()
     rig.run()
     assert [rig.outcome(post)[1] or "replied" for post in posts] == expected
-    assert verdicts[0].post.permalink in rig.comments(posts[4])[0].body
+    assert verdicts[0].post.link_for_readers in rig.comments(posts[4])[0].body
     assert outcomes(try_out(rig)) == expected
 
 

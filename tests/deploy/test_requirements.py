@@ -22,5 +22,5 @@ def test_every_dependency_is_pinned_within_its_range():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for wanted in map(Requirement, project["dependencies"]):
         version = versions.get(canonicalize_name(wanted.name))
-        assert version, f"{wanted.name} has no pin; docs/deploy.md says how to renew the pins"
+        assert version, f"{wanted.name} has no pin; see docs/architecture.md"
         assert version in wanted.specifier, wanted

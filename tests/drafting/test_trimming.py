@@ -44,8 +44,13 @@ def test_sentences_that_stand_alone_are_kept():
             "That claim is false, according to the town's own land registry.",
             REST,
         ),
+        (
+            "Posts on social media say that the Harwick bridge was sold to a foreign company.",
+            "The town's land registry says that it has never recorded a sale.",
+            REST,
+        ),
     ],
-    ids=["needs the struck one", "loses its denial"],
+    ids=["needs the struck one", "loses its denial", "loses a reported denial"],
 )
 def test_what_would_mislead_alone_is_refused(sentences):
     with pytest.raises(Skip, match="Sentence"):

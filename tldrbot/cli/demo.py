@@ -47,7 +47,7 @@ def demo(
         count = _post_news(world, community, site)
         settings = _write_settings(Path(folder), forum, community, sandbox.settings)
         earlier = _import_earlier_news(settings)
-        typer.echo(f"{count} fictional links are posted on a stand-in {forum.title()}.")
+        typer.echo(f"{count} fictional links are posted on an imitation of {forum.title()}.")
         typer.echo(f"The bot's corpus starts with {earlier} earlier news items.\n")
         run_daemon(settings, once=once, on_outcome=_print_outcome)
 

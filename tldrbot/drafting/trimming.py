@@ -7,6 +7,7 @@ from tldrbot.drafting.choosers.task import Chosen, sentence_hash
 from tldrbot.drafting.comment import summary_comment
 from tldrbot.drafting.request import Request
 from tldrbot.errors import Skip
+from tldrbot.summarizer.fact_checks import may_deny
 from tldrbot.summarizer.picks import Candidates
 from tldrbot.summarizer.selection import Limits
 from tldrbot.values import Article, Method, Summary
@@ -37,7 +38,8 @@ def trimmed_comment(
     if new := [each for each in (*rest.faults, *rest.objections) if each not in known]:
         raise Skip("unsure", new[0])
     for index in kept:
-        if index + 1 in picked and index + 1 not in kept and candidates.may_be_verdict(index + 1):
+        is_next_struck = index + 1 in picked and index + 1 not in kept
+        if is_next_struck and may_deny(candidates.document, index + 1):
             raise Skip("unsure", f"Sentence {numbers[index + 1]} may deny the one before it.")
     if not set(rest.sentences) <= set(whole.sentences):
         raise Skip("unsure", "A sentence carries on from the one that is struck out.")

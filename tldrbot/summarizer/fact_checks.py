@@ -31,6 +31,13 @@ def may_be_verdict(document: Document, index: int) -> bool:
     )
 
 
+def may_deny(document: Document, index: int) -> bool:
+    """A looser test, for where overlooking a denial costs more than seeing one too many."""
+    wording = read_wording(document, index, frozenset())
+    lists = wording.lexicon.lists
+    return bool(wording.find(lists.negations) or wording.find(lists.falsehoods))
+
+
 def _start_of_own_voice(wording: Wording, reports: list[slice]) -> int:
     """After a report, the writer speaks again from a contrast: "Posts say so, but it is false"."""
     if not reports:
@@ -65,8 +72,7 @@ def _judges_a_claim(wording: Wording, ruling: slice, report: slice) -> bool:
     if is_noun and (ruling.start < report.start or _closes(wording, ruling)):
         return True
     return any(
-        report.start <= claim.start
-        and 0 <= ruling.start - claim.stop <= _REACH
+        0 <= ruling.start - claim.stop <= _REACH
         and not any(map(wording.is_content, range(claim.stop, ruling.start)))
         for claim in wording.find(lists.claims)
     )
