@@ -18,21 +18,26 @@ SLOW_PATHS = (
     "tests/deploy/",
     "tests/live/",
     "tests/workers/",
-    "tests/bot/test_simulation.py",
-    "tests/bot/commands/test_ordinary_messages.py",
+    "tests/bot/",
+    "tests/store/test_corpus.py",
+    "tests/summarizer/test_corpus.py",
+    "tests/web/test_preview.py",
     "tests/drafting/model/test_check.py",
     "tests/drafting/model/test_daemon.py",
     "tests/forums/lemmy/test_capacity.py",
     "tests/web/test_browser.py",
 )
+# These run the whole bot, and are quick enough on one forum.
+QUICK_ON_REDDIT = ("tests/bot/pipeline/test_replying.py", "tests/bot/commands/test_messages.py")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark what `make quick` leaves out. It runs the bot's own tests on one forum only."""
+    """Mark what `make quick` leaves out."""
     for item in items:
-        forum = getattr(getattr(item, "callspec", None), "params", {}).get("rig", "reddit")
-        if item.nodeid.startswith(SLOW_PATHS) or "data" in item.fixturenames or forum != "reddit":
+        if item.nodeid.startswith(QUICK_ON_REDDIT) and "lemmy" not in item.name:
+            continue
+        if item.nodeid.startswith(SLOW_PATHS) or "data" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
 
 

@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
+from functools import cache
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
@@ -31,7 +32,8 @@ _ADVICE = {
 Parameters = Sequence[object] | Mapping[str, object]
 
 
-def migrations() -> list[str]:
+@cache
+def migrations() -> tuple[str, ...]:
     """The SQL in order. Running the first N items gives format version N.
 
     The files whose names start with the same number make one version.
@@ -39,7 +41,7 @@ def migrations() -> list[str]:
     paths = sorted((files(__package__) / "migrations").iterdir(), key=lambda path: path.name)
     scripts = [path for path in paths if path.name.endswith(".sql")]
     versions = groupby(scripts, key=lambda path: path.name.partition("_")[0])
-    return ["".join(path.read_text("utf-8") for path in group) for _, group in versions]
+    return tuple("".join(path.read_text("utf-8") for path in group) for _, group in versions)
 
 
 class Database:
