@@ -1,3 +1,4 @@
+from concurrent.futures import Future
 from dataclasses import replace
 
 import pytest
@@ -216,3 +217,18 @@ def test_a_summary_from_a_database_of_format_2_is_not_repeated(reddit):
     again = reddit.post(url=URL)
     reddit.restart()
     assert reddit.outcome(again) == ("skipped", "repeat")
+
+
+def test_the_older_copy_gets_the_summary_though_it_is_read_more_slowly(reddit):
+    older, newer = reddit.post(url=URL, age=9), reddit.post(url=f"{URL}?utm_source=feed")
+    reddit.links.answers[URL] = [slow := Future()]
+    reddit.start()
+    for job in reddit.bot.jobs():
+        job.run()
+    assert not reddit.comments()
+    slow.set_result(reddit.links.story_at(URL))
+    reddit.run()
+    assert (reddit.outcome(older), reddit.outcome(newer)) == (
+        ("replied", ""),
+        ("skipped", "repeat"),
+    )

@@ -1,7 +1,6 @@
 """Whether a draft may go out: asked when it is written, and again just before it is sent."""
 
 import logging
-from collections import deque
 from dataclasses import dataclass
 
 from tldrbot.bot.pipeline.corrections import Corrections
@@ -33,11 +32,11 @@ class Clearance:
     corrections: Corrections
     outcomes: Outcomes
 
-    def take_drafts(self, drafted: deque[Entry]) -> bool:
-        """Queue each new draft, hold it for review or end it. Returns whether there was any."""
-        any_taken = bool(drafted)
-        while drafted:
-            entry = self.ledger.current(drafted[0])
+    def take_drafts(self, drafted: list[Entry]) -> bool:
+        """Queue each new draft, hold it for review or end it. Returns whether it took any."""
+        due = [each for each in drafted if not self.repeats.lets_older_go_first(each)]
+        for draft in due:
+            entry = self.ledger.current(draft)
             # It may have started over since, and be in the middle of another reading.
             if entry and entry.state is State.READING and entry.is_summary:
                 try:
@@ -47,8 +46,8 @@ class Clearance:
                 except (Unavailable, Refused, CommunityClosed) as error:
                     log.warning("%s will be tried again: %s", label(entry), error)
                     self.outcomes.put_off(entry, str(error))
-            drafted.popleft()
-        return any_taken
+            drafted.remove(draft)
+        return bool(due)
 
     def last_check(self, entry: Entry, post: Post) -> Entry | None:
         """The entry as it is to be sent, or None if it must not be sent now. It may raise `Skip`.

@@ -1,7 +1,7 @@
 """The entries whose drafts are being written, each as a job of the drafting service."""
 
 import logging
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import contextmanager
@@ -54,7 +54,7 @@ class Readings:
     repeats: Repeats
     outcomes: Outcomes
     status: ForumStatus
-    drafted: deque[Entry] = field(default_factory=deque)
+    drafted: list[Entry] = field(default_factory=list)
     _under_way: dict[int, _Reading] = field(default_factory=dict)
 
     def resume_after_crash(self) -> None:

@@ -58,6 +58,15 @@ class Repeats:
         """Raises `Skip` if the article's summary was deleted or rejected under another post."""
         self._check_decisions(self._others(entry))
 
+    def lets_older_go_first(self, entry: Entry) -> bool:
+        """Of two copies that are read at once, the older post gets the summary, not the quicker."""
+        if entry.kind != "post" or self.communities.settings(entry.community).repeats:
+            return False
+        return any(
+            other.kind == "post" and other.state is State.READING and other.created < entry.created
+            for other in self._others(entry)
+        )
+
     def struck(self, entry: Entry) -> frozenset[str]:
         """The hashes of the article's sentences that were struck out under any post."""
         entries = [
