@@ -11,11 +11,11 @@ from tldrbot.cli.options import load_settings
 from tldrbot.cli.sources import article_in, is_link, read_bytes
 from tldrbot.clock import SystemClock
 from tldrbot.daemon.logs import start_logging
+from tldrbot.drafting import rules
 from tldrbot.drafting.choosers.model.chooser import open_model
 from tldrbot.drafting.choosers.task import Chosen, Task
 from tldrbot.drafting.corpus_file import CorpusFile
 from tldrbot.drafting.request import Request, Venue
-from tldrbot.drafting.rules import needs_review
 from tldrbot.drafting.service import Drafter
 from tldrbot.drafting.setup import open_reader
 from tldrbot.drafting.steps import Steps, finish, result_of
@@ -135,9 +135,7 @@ def _summarize(source: str, options: Options, drafter: Drafter) -> Steps[Result]
     if request is None:
         return _result(article, options, (yield from drafter.choose(_task(article, options))))
     draft = yield from drafter.write(request, article)
-    is_held = needs_review(
-        draft.summary.confidence, request.venue.settings, is_disputed=draft.chosen.is_disputed
-    )
+    is_held = rules.is_held(draft, request.venue.settings)
     return replace(
         _result(article, options, draft.chosen), comment=draft.body, needs_review=is_held
     )

@@ -32,7 +32,7 @@ class Request:
     blurb: str = ""
     is_text_post: bool = False  # Then `text` is summarized, and `url` is not read.
     is_asked: bool = False  # Someone asked for this summary.
-    is_redo: bool = False
+    fresh: bool = False  # The page is fetched again, though the reader may remember it.
     left_out: frozenset[str] = frozenset()  # The `sentence_hash` of each struck sentence.
     explain: bool = False
 

@@ -6,7 +6,7 @@ import re
 from tldrbot.articles.urls import is_media
 from tldrbot.domains import host_of, matching_domain, matching_pattern
 from tldrbot.drafting.comment import percent_saved
-from tldrbot.drafting.request import Request
+from tldrbot.drafting.request import Draft, Request
 from tldrbot.errors import Skip
 from tldrbot.forums.values import Post
 from tldrbot.settings.community import CommunitySettings
@@ -81,6 +81,11 @@ def check_summary(summary: Summary, article: Article, request: Request) -> None:
     may_repeat = request.is_asked or request.is_text_post
     if request.text and not may_repeat and _is_quoted_in(request.text, summary.sentences):
         raise Skip("already-quoted")
+
+
+def is_held(draft: Draft, settings: CommunitySettings) -> bool:
+    """`needs_review`, for a draft that nobody asked for."""
+    return needs_review(draft.summary.confidence, settings, is_disputed=draft.chosen.is_disputed)
 
 
 def needs_review(

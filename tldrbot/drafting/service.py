@@ -45,7 +45,7 @@ class Drafter:
             return Source(article=(yield from result_of(self.workers.submit(_own_text, request))))
         settings = request.venue.settings
         rules.check_link(request.url, settings)
-        story = yield from self.fetch(request.url, fresh=request.is_redo)
+        story = yield from self.fetch(request.url, fresh=request.fresh)
         rules.check_link(story.url, settings)
         if not to_remember:
             return Source(article=story.article, final_url=story.url)
@@ -61,7 +61,7 @@ class Drafter:
         return (yield from result_of(future, cancel=partial(self.reader.cancel, url)))
 
     def write(self, request: Request, article: Article) -> Steps[Draft]:
-        """Whether the draft is sure enough to go out is for `rules.needs_review` to say."""
+        """Whether the draft is sure enough to go out is for `rules.is_held` to say."""
         yield from self.check(request, article)
         chosen = yield from self.choose(self.task(request, article))
         return (yield from self.word(request, article, chosen))
@@ -82,7 +82,6 @@ class Drafter:
             post_text="" if request.is_text_post else request.text,
             blurb=request.blurb,
             left_out=request.left_out,
-            is_redo=request.is_redo,
             explain=request.explain,
         )
 

@@ -88,7 +88,7 @@ def _read(services: Services, request: Request, text: str) -> Article:
             return finish(drafter.read_pasted(text, title=request.title), seconds=seconds)
         _check_link_and_title(request)
         # Read afresh, as for a redo, so that an earlier fault is not reported as the present one.
-        return finish(drafter.read(replace(request, is_redo=True)), seconds=seconds).article
+        return finish(drafter.read(replace(request, fresh=True)), seconds=seconds).article
     except TimeoutError:
         raise ReadFailed("timeout", f"it was not read in {seconds:g} s; try again") from None
 
@@ -145,7 +145,7 @@ def _attempt(
         html = comment_html(draft.body)
         attempt = replace(attempt, markup=draft.body, html=html, confidence=confidence)
         settings = request.venue.settings
-        is_held = rules.needs_review(confidence, settings, is_disputed=chosen.is_disputed)
+        is_held = rules.is_held(draft, settings)
         return replace(attempt, is_held=is_held)
     except Skip as skip:
         return replace(attempt, skip=skip)

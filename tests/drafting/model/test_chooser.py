@@ -66,8 +66,8 @@ def test_a_fault_leaves_the_built_in_silence_too(choose, stand_in):
 def test_a_redo_is_free_and_the_same_until_a_sentence_is_struck(choose, stand_in):
     stand_in.usual = [1]
     first = choose()
-    assert (choose(is_redo=True), len(stand_in.chats)) == (first, 1)
+    assert (choose(), len(stand_in.chats)) == (first, 1)
     (struck,) = first.summary.sentences
-    again = choose(is_redo=True, left_out=frozenset({sentence_hash(struck)}))
+    again = choose(left_out=frozenset({sentence_hash(struck)}))
     assert struck not in again.summary.sentences
     assert struck not in stand_in.chats[1].sentences.values()

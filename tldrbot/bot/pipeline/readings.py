@@ -125,7 +125,7 @@ class Readings:
         request = replace(
             request_for(post, venue, now=services.clock.now()),
             is_asked=entry.kind != "post",
-            is_redo=entry.kind == "correction" or entry.held_at is not None,
+            fresh=entry.kind == "correction" or entry.held_at is not None,
         )
         with self._timed("read"):
             source = yield from drafter.read(request, to_remember=True)

@@ -8,7 +8,7 @@ from tldrbot.bot.pipeline.related import MOST_LINKS, is_barred, may_link
 from tldrbot.bot.trial.history import Progress
 from tldrbot.bot.trial.links import FetchedLinks
 from tldrbot.bot.trial.results import Verdict, silent_verdict
-from tldrbot.bot.trial.timeline import Candidate, Timeline, needs_review
+from tldrbot.bot.trial.timeline import Candidate, Timeline
 from tldrbot.drafting import rules
 from tldrbot.drafting.comment import related_line, with_line
 from tldrbot.drafting.request import Request, Source, Venue, request_for
@@ -122,7 +122,7 @@ class Judge:
         draft = None
         try:
             draft = finish(self._drafter.write(request, article))
-            is_held = needs_review(draft, settings)
+            is_held = rules.is_held(draft, settings)
         except (Skip, ReadFailed) as cause:
             return silent_verdict(post, cause, unsure_draft=draft)
         outcome = State.REVIEW if is_held else State.REPLIED

@@ -35,12 +35,6 @@ class Candidate:
     copies: Sequence[str]
 
 
-def needs_review(draft: Draft, settings: CommunitySettings) -> bool:
-    return rules.needs_review(
-        draft.summary.confidence, settings, is_disputed=draft.chosen.is_disputed
-    )
-
-
 class Timeline:
     """It is given the posts from the oldest on. A draft under review counts as approved."""
 
@@ -65,7 +59,7 @@ class Timeline:
         if repeat := self.repeat(post, candidate.copies):
             return repeat
         try:
-            is_held = needs_review(draft, self._settings)
+            is_held = rules.is_held(draft, self._settings)
         except Skip as skip:
             return silent_verdict(post, skip, unsure_draft=draft)
         if is_held:

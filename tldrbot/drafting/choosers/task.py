@@ -25,7 +25,6 @@ class Task:
     post_text: str = ""
     blurb: str = ""
     left_out: frozenset[str] = frozenset()  # The `sentence_hash` of each struck sentence.
-    is_redo: bool = False
     standalone: bool = True  # If false, `tfidf` and `ridf` go by their scores alone.
     explain: bool = False
 
